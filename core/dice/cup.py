@@ -1,0 +1,94 @@
+"""Where new faces come from while one commit is decided."""
+
+import os
+from collections.abc import Iterable, Mapping
+from hashlib import blake2b
+
+from ..errors import MissingDie, Refusal
+from .die import Die, Key, Ledger, Owner
+
+_NONE: dict[Key, Die] = {}
+
+
+def seeded_face(seed: int, key: str, sides: int) -> int:
+    """A face that depends on seed and key alone, the same on every platform."""
+    fair_below = 2**64 - 2**64 % sides
+    attempt = 0
+    while True:
+        digest = blake2b(f"{attempt}|{key}".encode(), digest_size=8, key=str(seed).encode())
+        if (number := int.from_bytes(digest.digest(), "big")) < fair_below:
+            return number % sides + 1
+        attempt += 1
+
+
+def random_face(sides: int) -> int:
+    fair_below = 2**64 - 2**64 % sides
+    while (number := int.from_bytes(os.urandom(8), "big")) >= fair_below:
+        pass
+    return number % sides + 1
+
+
+class Cup:
+    """The ledger as it would be with this commit's dice, which the ledger does not have yet.
+
+    A `dry` cup gives averages. One with `recorded` faces, by die id, gives those in place of the
+    operating system's, so that an audit can decide a commit again.
+    """
+
+    __slots__ = ("dry", "keyed_ids", "last_id", "ledger", "new", "recorded", "seed", "table_only")
+
+    def __init__(
+        self, ledger: Ledger, dry: bool = False, recorded: Mapping[int, int] | None = None
+    ) -> None:
+        self.ledger = ledger
+        self.dry = dry
+        self.recorded = recorded
+        self.seed: int | None = None
+        self.table_only = False
+        self.last_id = ledger.last_id
+        self.new: dict[Owner, dict[Key, Die]] = {}
+        self.keyed_ids: set[int] = set()
+
+    def owned(self, owner: Owner) -> Mapping[Key, Die]:
+        return self.new.get(owner) or self.ledger.by_owner.get(owner, _NONE)
+
+    def keep(self, die: Die) -> None:
+        owned = self.new.get(die.owner)
+        if owned is None:
+            owned = self.new[die.owner] = dict(self.owned(die.owner))
+        owned[die.role, die.purpose, die.sides, die.nth] = die
+        self.keyed_ids.add(die.id)
+
+    def free_spares(self, dice: Iterable[Die]) -> list[Die]:
+        return [
+            die
+            for die in dice
+            if die.use == "spare"
+            and die.id not in self.keyed_ids
+            and die.id not in self.ledger.keyed_ids
+        ]
+
+    def next_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
+    def roll(self, owner: Owner, key: Key, who: str, rerolled: Die | None = None) -> Die:
+        role, purpose, sides, nth = key
+        if self.table_only:
+            raise MissingDie(sides, who, purpose)
+        number = self.next_id()
+        if self.dry:
+            return Die(number, sides, (sides + 1) // 2, who, purpose, "average", owner, role, nth)
+        if self.seed is not None:
+            salt = f"|{number}" if rerolled else ""
+            face = seeded_face(self.seed, f"{owner}|{role}|{purpose}|{sides}|{nth}{salt}", sides)
+        elif self.recorded is None:
+            face = random_face(sides)
+        elif not 1 <= (face := self.recorded.get(number, 0)) <= sides:
+            raise Refusal(f"Its d{sides} for {purpose} is missing or impossible.", "")
+        if rerolled is None:
+            return Die(number, sides, face, who, purpose, "engine", owner, role, nth)
+        return Die(
+            number, sides, face, who, purpose, "engine", owner, role, nth,
+            replaces=rerolled.id, was=rerolled.face,
+        )  # fmt: skip

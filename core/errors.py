@@ -1,0 +1,47 @@
+"""What goes wrong, always as one sentence and a hint."""
+
+
+class Refusal(Exception):
+    """The request was not carried out, and nothing was recorded."""
+
+    def __init__(self, reason: str, hint: str) -> None:
+        super().__init__(reason, hint)
+        self.reason = reason
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return self.reason
+
+    def at(self, place: str) -> "Refusal":
+        """The same refusal, saying where it arose: a line of a file, a row of a roster."""
+        self.reason = f"{place}: {self.reason}"
+        return self
+
+
+class Misuse(Refusal):
+    """The words do not form a command at all."""
+
+
+class MissingDie(Refusal):
+    """Under `table-dice`, the rules call for a die whose face nobody has entered."""
+
+    def __init__(self, sides: int, who: str, purpose: str) -> None:
+        super().__init__(
+            f"This needs a d{sides} for {who}'s {purpose} roll.",
+            f"Roll it at the table and add {face_option(sides)}, after any faces already given.",
+        )
+        self.sides = sides
+        self.who = who
+        self.purpose = purpose
+
+
+class StoreError(Refusal):
+    """The log could not be opened, read or written."""
+
+
+COMMON_DICE = (2, 3, 4, 6, 8, 10, 12, 20, 100)
+
+
+def face_option(sides: int, faces: str = "FACE") -> str:
+    """The option that enters faces for a die of this size."""
+    return f"--d{sides} {faces}" if sides in COMMON_DICE else f"--face d{sides}={faces}"

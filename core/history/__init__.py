@@ -1,0 +1,1 @@
+"""How a fight is recorded, and decided again when its past is amended."""

@@ -1,0 +1,120 @@
+"""One version of an action, with all that came of it."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from ..actions import Action, AnyAction
+from ..dice.die import Die
+from ..outcomes import AnyOutcome, Offered, Outcome, TurnSkipped, TurnStarted, WindowClosed
+from ..values import Event, Turn, Value
+
+
+class Snag(Value, frozen=True):
+    """A conflict as it is stored.
+
+    The action is `impossible`, or lacks a `die` of so many `sides`; or it gave `who` a `turn` or a
+    `reaction` that nobody played.
+    """
+
+    kind: Literal["impossible", "die", "turn", "reaction"]
+    reason: str
+    who: str = ""
+    sides: int = 0
+    accepted: bool = False
+
+
+class Lapse(Value, frozen=True):
+    """A turn that ended, or reactions that were declined, with no action to say so."""
+
+    kind: Literal["turn", "reaction"]
+    outcomes: tuple[AnyOutcome, ...]
+    dice: tuple[Die, ...] = ()
+
+
+class Entry(Value, frozen=True):
+    number: int
+    action: AnyAction
+    # The turn that it was declared in, and whether reactions were waiting then.
+    turn: Turn = Turn()
+    paused: bool = False
+    revision: int = 1
+    dice: tuple[Die, ...] = ()
+    outcomes: tuple[AnyOutcome, ...] = ()
+    # What followed by itself before the next action.
+    lapses: tuple[Lapse, ...] = ()
+    # Why it did nothing, where that is no conflict.
+    idle: str = ""
+    snags: tuple[Snag, ...] = ()
+    pins: dict[str, int | str] = {}
+    # The undone action whose dice it inherits or abandons.
+    follows: int | None = None
+
+    @property
+    def all_dice(self) -> tuple[Die, ...]:
+        if not self.lapses:
+            return self.dice
+        return (*self.dice, *(die for lapse in self.lapses for die in lapse.dice))
+
+    @property
+    def all_outcomes(self) -> tuple[Outcome, ...]:
+        if not self.lapses:
+            return self.outcomes
+        return (*self.outcomes, *(o for lapse in self.lapses for o in lapse.outcomes))
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return (self.action, *self.all_dice, *self.all_outcomes)
+
+    @property
+    def opens_a_turn(self) -> bool:
+        return any(isinstance(outcome, TurnStarted | TurnSkipped) for outcome in self.outcomes)
+
+    @property
+    def void(self) -> Snag | None:
+        """The conflict that leaves the action itself without effect."""
+        for snag in self.snags:
+            if snag.kind == "impossible" or (snag.kind == "die" and not self.outcomes):
+                return snag
+        return None
+
+
+class Track:
+    """Entries in the order that they take effect, with look-up by number."""
+
+    def __init__(self, entries: list[Entry], places: dict[int, int]) -> None:
+        self.entries = entries
+        # May hold stale places, so that cutting the list short costs nothing.
+        self.places = places
+
+    def __contains__(self, number: int) -> bool:
+        place = self.places.get(number, len(self.entries))
+        return place < len(self.entries) and self.entries[place].number == number
+
+    def __getitem__(self, number: int) -> Entry:
+        return self.entries[self.places[number]]
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def append(self, entry: Entry) -> None:
+        self.places[entry.number] = len(self.entries)
+        self.entries.append(entry)
+
+    def action(self, number: int) -> Action:
+        return self[number].action
+
+    def dice(self, number: int) -> tuple[Die, ...]:
+        return self[number].dice
+
+    def outcomes(self, number: int) -> list[Outcome]:
+        """Its own, and for one that reactions held up, those that came once it went on."""
+        if number not in self:
+            return []
+        found: list[Outcome] = list(self[number].outcomes)
+        if not any(isinstance(outcome, Offered) for outcome in found):
+            return found
+        for place in range(self.places[number], len(self.entries)):
+            outcomes = self.entries[place].all_outcomes
+            if WindowClosed(number) in outcomes:
+                return [*found, *outcomes[outcomes.index(WindowClosed(number)) :]]
+        return found

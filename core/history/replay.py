@@ -1,0 +1,212 @@
+"""Playing recorded actions again, driven by the schedule.
+
+As each turn comes, the actions declared in it are decided afresh. Those of a turn that no longer
+comes are dealt with as soon as it has gone by. A turn or a reaction that nobody answers lapses.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from .. import actions as a
+from ..dice.cup import Cup
+from ..dice.tray import Tray
+from ..errors import MissingDie, Refusal
+from ..rules.decide import decide
+from ..rules.play import Idle, Play
+from ..rules.ruleset import Ruleset
+from ..rules.shared.turns import anyone_plays
+from ..state import State
+from ..values import Slot
+from .entry import Entry, Lapse, Snag, Track
+from .sitting import rules_for
+
+# Readies the amended action once the replay reaches it: gives it resolved, with its rules and tray.
+Prepare = Callable[[Entry, State], tuple[Entry, Ruleset, Tray]]
+
+
+class Replay:
+    """`subject` is the action being amended. If the rules refuse it, so is the amendment."""
+
+    def __init__(self, past: Track, state: State, cup: Cup) -> None:
+        self.past = past
+        self.state = state
+        self.cup = cup
+        self.subject = 0
+        self.subject_is_new = False
+        self.prepare: Prepare | None = None
+        self._first = len(past.entries)
+        self._accepted: dict[int, set[Snag]] = {}
+        # The action that last opened a turn, and whether the current turn holds any action.
+        self._opener = 0
+        self._played = True
+
+    def run(self, entries: Iterable[Entry]) -> list[Entry]:
+        queue = deque(entries)
+        self._accepted = {
+            entry.number: {replace(snag, accepted=False) for snag in entry.snags if snag.accepted}
+            for entry in queue
+            if entry.snags
+        }
+        while queue:
+            place = 0 if queue[0].turn == self.state.turn else self._next_due(queue)
+            if place is None:
+                self._let_turn_lapse()
+                continue
+            entry = queue[place]
+            if self.state.windows:
+                self._let_reactions_lapse(entry)
+            del queue[place]
+            self._decide(entry)
+        return self.past.entries[self._first :]
+
+    def _next_due(self, queue: deque[Entry]) -> int | None:
+        """The place of the first action whose turn has come or gone by."""
+        state, now = self.state, self.state.turn
+        if not state.round or state.ended or not anyone_plays(self._play(a.Next(), state)):
+            return 0
+        slots = {slot: place for place, slot in enumerate(state.slots)}
+        for place, entry in enumerate(queue):
+            home = entry.turn
+            if home.round > now.round + 1:
+                break
+            if home.round > now.round or (place and isinstance(entry.action, a.End)):
+                continue
+            # A slot that is not there may yet come, with a newcomer that an earlier action adds.
+            slot = slots.get(Slot(home.who, home.nth), len(slots) if place else -1)
+            if home.round < now.round or slot <= state.current:
+                return place
+        return None
+
+    def _decide(self, old: Entry) -> None:
+        entry, is_subject = old, old.number == self.subject
+        if is_subject and self.prepare:
+            entry, rules, tray = self.prepare(old, self.state)
+        else:
+            rules = rules_for(self.state, old.action, self.cup)
+            tray = Tray(self.cup, old.number, old.dice)
+        play = Play(rules, self.state.fork(), entry.action, tray, self.past)
+        play.replaying = not (is_subject and self.subject_is_new)
+        play.pins = dict(entry.pins)
+        in_its_turn = entry.turn == self.state.turn
+        idle, snags = "", []
+        try:
+            if not in_its_turn:
+                _check_skipped(entry, self.state)
+            decide(play)
+        except Idle as reason:
+            idle = str(reason)
+        except Refusal as refusal:
+            lacks_a_die = isinstance(refusal, MissingDie) and play.replaying
+            if is_subject and not lacks_a_die:
+                raise
+            snags = [_snag(refusal)]
+        if idle or snags:
+            tray.used = [replace(die, use="dormant") for die in tray.used]
+            play.outcomes = []
+        else:
+            self.state = play.state
+            snags = [_snag(missing) for missing in play.missing]
+        entry = replace(
+            entry, dice=tray.close(), outcomes=tuple(play.outcomes), lapses=(), idle=idle, snags=(),
+            pins=play.pins,
+        )  # fmt: skip
+        self.past.append(old if entry == old else entry)
+        for snag in snags:
+            self._attach(entry.number, snag)
+        if entry.opens_a_turn:
+            self._opener, self._played = entry.number, False
+        elif in_its_turn:
+            self._played = True
+
+    def _attach(self, number: int, snag: Snag) -> None:
+        if number not in self.past or self.past.places[number] < self._first:
+            number = self.past.entries[-1].number
+        if snag in self._accepted.get(number, ()):
+            snag = replace(snag, accepted=True)
+        entry = self.past[number]
+        self.past.entries[self.past.places[number]] = replace(entry, snags=(*entry.snags, snag))
+
+    def _let_turn_lapse(self) -> None:
+        while self.state.windows:
+            self._decline_waiting()
+        if not self._played and (who := self.state.acting):
+            reason = f"{who}'s turn in round {self.state.round} was not played"
+            self._attach(self._opener, Snag("turn", reason, who))
+        if anyone_plays(self._play(a.Next(), self.state)):
+            self._lapse(a.Next())
+        self._played = False
+
+    def _let_reactions_lapse(self, entry: Entry) -> None:
+        """Decline what is waiting, unless this action answers it or was declared meanwhile."""
+        action = entry.action
+        if isinstance(action, a.React | a.Pass):
+            for _ in range(self._windows_before(a.author(action))):
+                self._decline_waiting()
+        elif not entry.paused or (isinstance(action, a.Next) and not action.force):
+            while self.state.windows:
+                self._decline_waiting()
+
+    def _windows_before(self, reactor: str | None) -> int:
+        """How many pauses a move makes before this creature gets its chance; 0 if it gets none."""
+        state, count = self.state, 0
+        while reactor and reactor not in state.waiting:
+            if len(state.windows) != 1 or state.windows[0].kind != "move":
+                return 0
+            trial = self._play(a.Pass(), state.fork())
+            decide(trial)
+            state, count = trial.state, count + 1
+        return count
+
+    def _decline_waiting(self) -> None:
+        source = self.state.windows[-1].source
+        for who in self.state.waiting:
+            self._attach(source, Snag("reaction", f"{who}'s reaction was not answered", who))
+        self._lapse(a.Pass())
+
+    def _play(self, action: a.Action, state: State) -> Play:
+        """For a step that nobody declared. It may use the spare faces of the action before it."""
+        last = self.past.entries[-1]
+        tray = Tray(self.cup, last.number, last.dice)
+        play = Play(rules_for(state, action, self.cup), state, action, tray, self.past)
+        play.replaying = True
+        return play
+
+    def _lapse(self, action: a.Next | a.Pass) -> None:
+        play = self._play(action, self.state.fork())
+        decide(play)
+        self.state = play.state
+        lapse = Lapse(
+            "turn" if isinstance(action, a.Next) else "reaction",
+            tuple(play.outcomes),  # type: ignore[arg-type]
+            tuple(play.tray.used),
+        )
+        last = self.past.entries[-1]
+        self.past.entries[-1] = replace(last, lapses=(*last.lapses, lapse))
+        for missing in play.missing:
+            self._attach(last.number, _snag(missing))
+
+
+def _snag(refusal: Refusal) -> Snag:
+    if isinstance(refusal, MissingDie):
+        reason = f"needs a d{refusal.sides} for {refusal.who}'s {refusal.purpose} roll"
+        return Snag("die", reason, refusal.who, refusal.sides)
+    return Snag("impossible", refusal.reason.removesuffix("."))
+
+
+def _check_skipped(entry: Entry, state: State) -> None:
+    """In a turn that does not come, its holder can do nothing, even by force."""
+    action, who = entry.action, entry.turn.who
+    if isinstance(action, a.Next):
+        raise Idle(f"{who or 'nobody'} has no turn there")
+    free = isinstance(action, a.React | a.Release) or (
+        isinstance(action, a.Move) and (action.forced or action.teleport)
+    )
+    needs_turn = (
+        action.cost != "reaction" if action.cost else isinstance(action, a.Deed) and not free
+    )
+    if needs_turn and a.author(action) == who and state.round and not state.ended:
+        creature = state[who]
+        reason = "has no such turn" if creature.state == "up" else f"is {creature.state}"
+        raise Refusal(f"{who} {reason}.", "Move the action with --before or --after, or drop it.")

@@ -1,0 +1,71 @@
+"""Making an action's next revision out of its last one and the options that change."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import NODEFAULT
+from msgspec.structs import fields, replace
+
+from .. import actions as a
+from ..errors import Refusal
+from ..syntax.verbs import BY_TYPE, command_name, fields_of
+from ..words import find_keyword, suggestion
+
+
+def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterable[str]) -> a.Action:
+    """Options named replace the old ones; with `add`, those that hold several values grow."""
+    options, bag_field = fields_of(type(old)), BY_TYPE[type(old)].bag
+    bag = dict(getattr(old, bag_field))
+    new: dict[str, Any] = {}
+    by_name = {
+        option.name.lower(): field
+        for field, option in options.items()
+        if _default(old, field) not in (NODEFAULT, getattr(old, field))
+    }
+    other_names = {o.short: o.name for o in options.values()} | {f: n for n, f in by_name.items()}
+    for name in unset:
+        known = [*by_name, *bag]
+        found = find_keyword(other_names.get(name.lstrip("-"), name), known)
+        if found is None:
+            hint = suggestion(name, known) if known else "It has no options."
+            raise Refusal(f"That {command_name(old)} has no '{name}' to unset.", hint)
+        if found in bag:
+            del bag[found]
+        else:
+            new[by_name[found]] = _default(old, by_name[found])
+    for field, value in changes.items():
+        if field == bag_field and isinstance(value, Mapping):
+            for key, detail in value.items():
+                key = find_keyword(str(key), bag) or key
+                bag[key] = _grown(bag.get(key), detail) if add else detail
+        elif field not in options or field == "reroll":
+            raise Refusal(
+                f"An amendment of {command_name(old)} takes no {field}.",
+                "It keeps the dice; give faces to correct one."
+                if field == "reroll"
+                else suggestion(field, options),
+            )
+        else:
+            new[field] = _grown(getattr(old, field), value) if add else value
+    if isinstance(old, a.New) and new.get("name", old.name) != old.name:
+        raise Refusal("A fight keeps its name.", "Export it and import it under another.")
+    if "monster" in new:
+        new["block"] = None
+    return replace(old, **new, **{bag_field: bag})
+
+
+def _default(action: a.Action, name: str) -> Any:
+    return next(field.default for field in fields(action) if field.name == name)
+
+
+def _grown(old: Any, more: Any) -> Any:
+    if not isinstance(old, tuple) or (len(old) == 2 and all(type(n) is int for n in old)):
+        return more
+    return (*old, *(more if isinstance(more, tuple | list) else [more]))
+
+
+def redeclared(old: a.Action, new: a.Action) -> a.Action:
+    """A new declaration keeps the old one's label and reason, unless it has its own."""
+    if isinstance(old, a.New) and isinstance(new, a.New):
+        new = replace(new, name=old.name)
+    return replace(new, label=new.label or old.label, why=new.why or old.why)

@@ -1,0 +1,269 @@
+"""The actions and outcomes now in force, as the commits so far have left them."""
+
+from collections.abc import Hashable, Sequence
+
+from msgspec import Struct
+
+from .. import actions as a
+from ..dice.die import Ledger
+from ..errors import Refusal
+from ..fold import evolve
+from ..state import State
+from ..values import Turn
+from ..words import clipped, counted, name_key, suggestion
+from .commits import Amended, BrokenChain, Commit, Played, Redone, Undone
+from .entry import Entry, Track
+
+_CHECKPOINT = 64
+
+
+class Step(Struct, frozen=True):
+    """What one action or amendment did: from the place `since`, `old` became `new`."""
+
+    commit: Played | Amended
+    since: int
+    old: Sequence[Entry]
+    new: Sequence[Entry]
+
+    @property
+    def number(self) -> int:
+        commit = self.commit
+        return commit.entry.number if isinstance(commit, Played) else commit.amendment.number
+
+    @property
+    def recorded(self) -> Entry | None:
+        """The action that it brought in, if it is not an amendment of an older one."""
+        commit = self.commit
+        if isinstance(commit, Played):
+            return commit.entry
+        inserted = commit.amendment.how == "insert"
+        return next(e for e in commit.entries if e.number == self.number) if inserted else None
+
+
+def kinship(action: a.Action, turn: Turn) -> Hashable:
+    """Equal for an undone action and one that may inherit its dice."""
+    rollers = a.targets(action) if not isinstance(action, a.Deed | a.Damage | a.Heal) else ()
+    return turn, type(action), a.author(action), rollers, getattr(action, "what", None)
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.commits: list[Commit] = []
+        self.track = Track([], {})
+        self.ledger = Ledger()
+        self.done: list[Step] = []
+        self.undone: list[Step] = []
+        self.last_number = 0
+        # The latest version of each action that is undone or dropped.
+        self.retired: dict[int, Entry] = {}
+        self.inheritable: dict[Hashable, list[Entry]] = {}
+        self.conflicted: set[int] = set()
+        self.labels: dict[str, int] = {}
+        self._checkpoints = [State()]
+        self._head = self._checkpoints[0]
+        self._folded = 0
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self.track.entries
+
+    def in_conflict(self) -> list[Entry]:
+        places = sorted([self.track.places[number] for number in self.conflicted])
+        return [self.track.entries[place] for place in places]
+
+    # Applying commits
+
+    def apply(self, commit: Commit, state: State | None = None) -> None:
+        """`state` spares folding an action whose result the caller already has."""
+        if isinstance(commit, Played):
+            step = Step(commit, len(self.track.entries), (), (commit.entry,))
+        elif isinstance(commit, Amended):
+            step = Step(commit, commit.since, self.entries[commit.since :], self._amended(commit))
+        else:
+            self._retrace(commit)
+            self.commits.append(commit)
+            return
+        self.commits.append(commit)
+        self.done.append(step)
+        if self.undone:
+            self.undone = []
+        self._splice(step.since, step.new)
+        if entry := step.recorded:
+            if entry.number != self.last_number + 1:
+                raise BrokenChain(f"action {entry.number} is out of sequence", commit)
+            self.last_number = entry.number
+            if entry.follows:
+                self._settle_estate(entry.follows, entry)
+        if state and self._folded == step.since:
+            self._advance(state)
+
+    def _amended(self, commit: Amended) -> list[Entry]:
+        """The entries from `since` on, as the amendment leaves them."""
+        old = self.entries[commit.since :]
+        versions = {entry.number: entry for entry in (*old, *commit.entries)}
+        first = self.entries[commit.since - 1].number if commit.since else 0
+        follows = dict(zip((e.number for e in old), (first, *versions), strict=False))
+        follows.update(commit.links)
+        if commit.amendment.how == "drop":
+            follows.pop(commit.amendment.number, None)
+        next_after = {before: number for number, before in follows.items()}
+        new, number = [], first
+        while number := next_after.pop(number, 0):
+            if number in versions:
+                new.append(versions[number])
+        if len(new) != len(follows):
+            raise BrokenChain("its order of actions does not join up", commit)
+        return new
+
+    def _retrace(self, commit: Undone | Redone) -> None:
+        try:
+            steps = self.steps_of(commit)
+        except Refusal:
+            raise BrokenChain("it steps over what is not there", commit) from None
+        for step in steps:
+            entry = step.recorded
+            if isinstance(commit, Redone):
+                self.done.append(self.undone.pop())
+                self._splice(step.since, step.new)
+                if entry:
+                    self._settle_estate(entry.number, entry)
+                continue
+            self.undone.append(self.done.pop())
+            if isinstance(step.commit, Amended):
+                self._forget_corrections(step.commit)
+            self._splice(step.since, step.old)
+            if entry:
+                self.inheritable.setdefault(kinship(entry.action, entry.turn), []).append(entry)
+
+    def steps_of(self, commit: Undone | Redone) -> list[Step]:
+        """What it would step over, in that order."""
+        undoing = isinstance(commit, Undone)
+        stack, most = (
+            (self.done, len(self.done) - 1) if undoing else (self.undone, len(self.undone))
+        )
+        verb = "undo" if undoing else "redo"
+        if most < 1:
+            hint = (
+                "Only the opening is left." if undoing else "A new action ends the chance to redo."
+            )
+            raise Refusal(f"There is nothing to {verb}.", hint)
+        if not 1 <= commit.steps <= most:
+            raise Refusal(
+                f"There {'is' if most == 1 else 'are'} only {counted(most, 'step')} to {verb}.",
+                f"Give --steps from 1 to {most}.",
+            )
+        return stack[: -commit.steps - 1 : -1]
+
+    def _forget_corrections(self, commit: Amended) -> None:
+        for entry in commit.entries:
+            for die in entry.all_dice:
+                if die.replaces and commit.amendment.faces:
+                    self.ledger.forget(die)
+
+    def _settle_estate(self, number: int, heir: Entry) -> None:
+        estate = self.inheritable.get(kinship(heir.action, heir.turn), [])
+        estate[:] = [entry for entry in estate if entry.number != number]
+
+    def _splice(self, since: int, new: Sequence[Entry]) -> None:
+        entries = self.track.entries
+        old: dict[int, Entry] = {}
+        if since < len(entries):
+            old = {entry.number: entry for entry in entries[since:]}
+            del entries[since:]
+            self.retired.update(old)
+            self.conflicted.difference_update(old)
+            del self._checkpoints[since // _CHECKPOINT + 1 :]
+            if self._folded > since:
+                self._head = self._checkpoints[-1]
+                self._folded = (len(self._checkpoints) - 1) * _CHECKPOINT
+        for entry in new:
+            self.track.append(entry)
+            if self.retired:
+                self.retired.pop(entry.number, None)
+            if (entry.dice or entry.lapses) and old.get(entry.number) is not entry:
+                self.ledger.enter(entry.all_dice)
+            if entry.snags and not all(snag.accepted for snag in entry.snags):
+                self.conflicted.add(entry.number)
+            if entry.action.label:
+                self.labels[name_key(entry.action.label)] = entry.number
+
+    def preview(self, commit: Commit) -> tuple[int, Sequence[Entry]]:
+        """The place from which the commit would change the timeline, and what would stand there."""
+        if isinstance(commit, Played):
+            return len(self.track.entries), (commit.entry,)
+        if isinstance(commit, Amended):
+            return commit.since, self._amended(commit)
+        steps = self.steps_of(commit)
+        since = min(step.since for step in steps)
+        entries = self.entries[since:]
+        for step in steps:
+            entries[step.since - since :] = step.old if isinstance(commit, Undone) else step.new
+        return since, entries
+
+    # The state at any place
+
+    @property
+    def state(self) -> State:
+        """The state now. Fork it before folding further."""
+        if self._folded < len(self.track.entries):
+            state = self._head.fork()
+            for entry in self.entries[self._folded :]:
+                fold_entry(state, entry)
+                self._advance(state)
+        return self._head
+
+    def _advance(self, state: State) -> None:
+        self._head = state
+        self._folded += 1
+        if self._folded == len(self._checkpoints) * _CHECKPOINT:
+            self._checkpoints.append(state.fork())
+
+    def state_before(self, place: int) -> State:
+        """A state of the caller's own."""
+        if place == self._folded:
+            return self._head.fork()
+        if place > self._folded:
+            self.state  # noqa: B018
+        mark = place // _CHECKPOINT
+        state = self._checkpoints[mark].fork()
+        for entry in self.entries[mark * _CHECKPOINT : place]:
+            fold_entry(state, entry)
+        return state
+
+    # References
+
+    def labelled(self, label: str) -> int | None:
+        """The action in force that has this label."""
+        number = self.labels.get(name_key(label), 0)
+        current = number in self.track and self.track.action(number).label
+        return number if current and name_key(current) == name_key(label) else None
+
+    def number_of(self, ref: int | str, retired: bool = False) -> int:
+        """The action that a number, a label or `last` refers to."""
+        text = str(ref).strip()
+        if name_key(text) == "last":
+            number = next(n for n in range(self.last_number, 0, -1) if n in self.track)
+        elif text.isascii() and text.isdigit() and len(text) < 10:
+            number = int(text)
+            if not 1 <= number <= self.last_number:
+                raise Refusal(f"There is no action {number}.", "`log` shows the numbers.")
+        else:
+            number = self.labelled(text) or self.labels.get(name_key(text), 0)
+            if not number or (number in self.track and not self.labelled(text)):
+                known = [label for entry in self.entries if (label := entry.action.label)]
+                hint = suggestion(text, known, "Give its number, its --label or `last`.")
+                raise Refusal(f"No action is labelled '{clipped(text)}'.", hint)
+        if number not in self.track and not retired:
+            raise Refusal(
+                f"Action {number} is undone or dropped.", f"`explain {number}` still shows it."
+            )
+        return number
+
+
+def fold_entry(state: State, entry: Entry) -> None:
+    try:
+        evolve(state, entry.outcomes)
+        for lapse in entry.lapses:
+            evolve(state, lapse.outcomes)
+    except (KeyError, ValueError):
+        raise BrokenChain(f"Action {entry.number} does not fit those before it.") from None

@@ -1,0 +1,18 @@
+"""The sizes beyond which input is refused at once."""
+
+from .errors import Refusal
+
+DICE = 1_000
+SIDES = 10_000
+EXPRESSION = 1_000
+BRACKETS = 20
+NUMBER = 1_000_000
+CREATURES = 1_000
+ACTIONS = 100_000
+NAME = 100
+NOTE = 10_000
+FILE_BYTES = 200_000_000
+
+
+def past_limit(limit: int, what: str, hint: str) -> Refusal:
+    return Refusal(f"That is past the limit of {limit:,} {what}.", hint)

@@ -1,0 +1,55 @@
+"""The rule systems. Each is a package that exports a `RULES` value and is named here."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+
+from msgspec.structs import replace
+
+from ..errors import Refusal
+from ..words import find_keyword, match_keyword, suggestion
+from .ruleset import Ruleset
+
+SYSTEMS = {
+    "5e": "fifth",
+    "5e-house": "house",
+    "adnd1e": "adnd1e",
+    "metric": "metric",
+    "lite": "lite",
+}
+
+
+def system(name: str) -> Ruleset:
+    """A system with only the options that it always has."""
+    package = SYSTEMS[match_keyword(name, SYSTEMS, "rule system")]
+    rules: Ruleset = import_module(f".{package}", __name__).RULES
+    return rules
+
+
+def systems() -> Iterator[Ruleset]:
+    """Each system in turn, loaded only when it is reached."""
+    return map(system, SYSTEMS)
+
+
+@cache
+def ruleset(name: str, options: tuple[str, ...] = ()) -> Ruleset:
+    """A system with its options applied, always in the order that it lists them."""
+    rules = system(name)
+    wanted = set(rules.chosen)
+    for option in options:
+        known = find_keyword(option, rules.options)
+        if known is None:
+            raise Refusal(
+                f"{rules.name} has no option '{option}'.", suggestion(option, rules.options)
+            )
+        wanted.add(known)
+    chosen = tuple(option for option in rules.options if option in wanted)
+    for option in chosen:
+        if apply := rules.options[option].apply:
+            rules = apply(rules)
+    return replace(rules, chosen=chosen)
+
+
+def with_every_option(rules: Ruleset) -> Ruleset:
+    """For listing all that a system can understand."""
+    return ruleset(rules.name, tuple(rules.options))

@@ -1,0 +1,121 @@
+"""`adnd1e`: the first-edition advanced rules."""
+
+from msgspec.structs import replace
+
+from ...syntax.kinds import choice
+from ...syntax.option import Option, flag
+from ..play import Play
+from ..ruleset import Ruleset, SimpleAction, TableOption, swapped
+from ..shared import blow, effects, movement, table, turns
+from . import acts, attack, melee, rounds, sheet, tables, wounds
+
+RULINGS = (
+    "The tables come from second-hand sources, and the weapon damage is unconfirmed.",
+    "Speed defaults to 120 feet a round, shared by all of a creature's slots.",
+    "Unarmed is d2, a hit deals at least 1, and grapple and shove are left to `effect`.",
+    "Initiative is the bare d6, ties roll again, and a side's members go in the order added.",
+    "`start --order` fixes the ranking for the whole fight.",
+    "Haste counts from the next round on.",
+    "A creature may parry at any time in a round in which it has not attacked.",
+    "On squares a figure has three front cells, two flank, two rear-flank and one rear.",
+    "Only the largest of the rear, stunned and hindered bonuses counts, so stunned is +4.",
+    "Facing, prone and motionless count in melee; against missiles only `--from` and stunned do.",
+    "An invisible creature may be attacked if it attacked this round or the last.",
+    "Slaying or binding needs an attacker that no enemy attacked this round or the last.",
+    "Natural sleep is motionless, not helpless.",
+    "A creature is subdued, and skipped, once its subdual reaches its HP.",
+    "The disarmed drop their main weapon, take no damage, and stay disarmed until they wield again.",
+    "Foes of mixed sizes add up as fractions of the room around a figure.",
+    "Healing that leaves a dying character at 0 or less makes it stable; standing takes a routine.",
+)
+
+
+def _mass_melee(rules: Ruleset) -> Ruleset:
+    break_off = SimpleAction("Leave the foe that it is locked with.", melee.break_off, cost="")
+    return replace(
+        rules,
+        acts={**rules.acts, "break-off": break_off},
+        details=rules.with_details("attack", flag("single-out", "Choose a first target.")),
+        commit=(melee.engage, *rules.commit),
+        settle=(*rules.settle, melee.unlock_the_fallen),
+    )
+
+
+def _swap_hindered(rules: Ruleset) -> Ruleset:
+    return replace(rules, resolve=swapped(rules.resolve, attack.OPENINGS, attack.Openings(2, 4)))
+
+
+def _once_a_round(play: Play, who: str) -> None:
+    if not play.state.turn.nth:
+        turns.each_turn(play, who)
+
+
+_USE_EFFECT = "Judge it yourself, and record the result with `effect`."
+
+RULES = Ruleset(
+    name="adnd1e",
+    title="First-edition advanced rules",
+    rulings=RULINGS,
+    options={
+        **table.OPTIONS,
+        "hex": TableOption(
+            "Positions are hexes, in axial coordinates.",
+            lambda rules: replace(rules, hexes=True, span=lambda sheet: 1),
+        ),
+        "swap-hindered": TableOption("The two hindered bonuses change places.", _swap_hindered),
+        "mass-melee": TableOption("Targets are diced for, and pairs stay locked.", _mass_melee),
+    },
+    actions=table.ACTIONS,
+    acts=acts.ACTS,
+    sheet=sheet.OPTIONS,
+    details={
+        "attack": (
+            Option(
+                "from",
+                choice("side", "front", "flank", "rear-flank", "rear"),
+                "front, flank, rear-flank or rear.",
+            ),
+            flag("detected", "The invisible target has been found."),
+            flag("subdue", "Strike to subdue."),
+            flag("disarm", "Strike to disarm."),
+            flag("random", "Dice for the target."),
+            table.THROWN,
+        )
+    },
+    lacks={
+        **table.NO_FRAME,
+        **dict.fromkeys(("grapple", "shove", "escape", "release"), _USE_EFFECT),
+        "init": "Each side rolls a d6 every round; `start --order` fixes the ranking instead.",
+        "act break-off": "Pairs are locked only with the option mass-melee.",
+    },
+    weapons=tables.WEAPONS,
+    conditions=sheet.CONDITIONS,
+    aliases={"paralysed": "paralyzed", "hasted": "haste"},
+    purposes=("target",),
+    gauges=("subdual",),
+    span=table.span,
+    outfit=(sheet.outfit,),
+    armour=sheet.armour,
+    better_ac=-1,
+    below_zero=True,
+    wield=sheet.wield,
+    reach=attack.reach,
+    hindrance=sheet.hindrance,
+    afflict=effects.add_effect,
+    initiative=rounds.no_own_initiative,
+    schedule=rounds.schedule,
+    takes_turn=turns.takes_turn,
+    round_start=(wounds.bleed, rounds.side_initiative),
+    turn_start=(rounds.refresh, _once_a_round),
+    pay=rounds.pay,
+    aim=attack.AIM,
+    commit=attack.COMMIT,
+    resolve=attack.RESOLVE,
+    save=wounds.save,
+    damage_stages=(blow.floor_and_halve, wounds.at_least_one, blow.defences),
+    wound=wounds.wound,
+    recover=wounds.recover,
+    change_state=blow.change_state,
+    speed=sheet.speed,
+    move_cost=movement.plain_cost,
+)

@@ -1,0 +1,95 @@
+"""Side initiative, and how routines interleave and are spent."""
+
+from fractions import Fraction
+
+from ...outcomes import SideRolled
+from ...state import Creature
+from ...values import Slot
+from ..play import Play
+from ..shared.budget import no_such_cost, restore_all
+from ..shared.turns import ranked
+from .sheet import sheet_of
+from .tables import EXTRA_ROUTINES
+
+# An attack of a routine is counted in halves, since one on the helpless costs half.
+WHOLE = 2
+ROUTINE = "routine: "
+_ALL = f"{ROUTINE}all"
+
+
+def side_initiative(play: Play) -> None:
+    state = play.state
+    if state.fixed_order:
+        return
+    standing = {c.side for c in state.creatures.values() if c.state != "dead"}
+    sides = [
+        side for side in dict.fromkeys(c.side for c in state.creatures.values()) if side in standing
+    ]
+    faces: dict[str, tuple[int, ...]] = dict.fromkeys(sides, ())
+    rolling = sides
+    while rolling:
+        for side in rolling:
+            faces[side] += (play.tray.roll(6, side, "initiative"),)
+        rolled = list(faces.values())
+        tied = [side for side in rolling if rolled.count(faces[side]) > 1]
+        # A dry run gives every new die the same face, which would tie for ever.
+        rolling = [] if play.tray.used[-1].source == "average" else tied
+    for side in sides:
+        play.emit(SideRolled(side, faces[side]))
+
+
+def no_own_initiative(play: Play, names: list[str]) -> None:
+    """A newcomer goes with its side."""
+
+
+def routines(creature: Creature, round_number: int) -> int:
+    sheet = sheet_of(creature)
+    if sheet.routines:
+        rate = Fraction(sheet.routines)
+    else:
+        levels = EXTRA_ROUTINES.get(sheet.profession, ())
+        rate = 1 + Fraction(sum(sheet.level >= level for level in levels), 2)
+    if "haste" in creature.conditions:
+        rate *= 2
+    return int(rate) + (rate.denominator > 1 and round_number % 2 == 1)
+
+
+def schedule(play: Play) -> list[Slot]:
+    """Those who are in this round's slots already keep their number of routines."""
+    state = play.state
+    fixed = set(state.fixed_order)
+    held = {slot.who: slot.nth + 1 for slot in state.slots} if state.current >= 0 else {}
+
+    def initiative(creature: Creature) -> tuple[int, ...]:
+        faces = state.side_rolls.get(creature.side)
+        return (
+            (0,) if creature.name in fixed else (1, *(-face for face in faces)) if faces else (2,)
+        )
+
+    timed = []
+    for creature in sorted(ranked(play), key=initiative):
+        count = held.get(creature.name) or routines(creature, state.round)
+        for nth in range(count):
+            moment = Fraction(nth, count - 1) if count > 1 else Fraction(1, 2)
+            timed.append((moment, Slot(creature.name, nth)))
+    return [slot for _, slot in sorted(timed, key=lambda pair: pair[0])]
+
+
+def refresh(play: Play, who: str) -> None:
+    """Each slot brings a routine; movement, and the like, come once a round."""
+    restore_all(play, who, but=("movement", "once") if play.state.turn.nth else ())
+
+
+def pay(play: Play, who: str, cost: str) -> None:
+    """Anything but an attack takes the whole routine."""
+    if cost not in ("action", "attack"):
+        raise no_such_cost(play, cost)
+    if any(resource.startswith(ROUTINE) for resource in play.state[who].spent):
+        play.refuse(f"{who} has begun this routine already.", "`next` ends the turn.")
+    play.spend(who, _ALL)
+
+
+def fits(creature: Creature, attack: str, most: int, halves: int, routine: tuple[str, ...]) -> bool:
+    """Whether this attack of the routine has room, and nothing outside the routine was done."""
+    done = {r.removeprefix(ROUTINE): n for r, n in creature.spent.items() if r.startswith(ROUTINE)}
+    return all(name in routine for name in done) and done.get(attack, 0) + halves <= most * WHOLE

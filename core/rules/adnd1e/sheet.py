@@ -1,0 +1,120 @@
+"""The first-edition sheet, armour class and conditions."""
+
+import builtins
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct, field
+
+from ...errors import Refusal
+from ...state import Creature
+from ...syntax import kinds as k
+from ...syntax.option import Option, flag
+from ...values import Modifier
+from ..play import Play
+from ..shared import grid
+from ..shared.budget import first_of, is_down
+from ..shared.effects import changed_speed, end_named
+from ..shared.weapons import hold
+from . import tables
+
+HELPLESS = ("asleep", "held", "paralyzed", "immobile", "bound")
+AS_FROM_REAR = ("stunned", "prone", "motionless")
+BADLY_HINDERED = ("encumbered", "leg-held", "off-balance")
+HINDERED = ("legs-held", "slowed", "partly-bound")
+CONDITIONS = (
+    *HELPLESS, *AS_FROM_REAR, *BADLY_HINDERED, *HINDERED,
+    "disarmed", "haste", "invisible", "parrying",
+)  # fmt: skip
+
+Text = builtins.str
+
+
+class Sheet(Struct, frozen=True):
+    profession: Text = field(default="", name="class")
+    level: int = 1
+    hd: Text = "1"
+    ac: int = 10
+    shield: bool = False
+    str: Text = "10"
+    dex: int = 10
+    size: Text = "medium"
+    speed: int = 120
+    routines: Text = ""
+    routine: tuple[Text, ...] = ()
+    room: int | None = None
+    feature: tuple[Text, ...] = ()
+
+
+_STRENGTH = k.pattern("a Strength", "[3-9]|1[0-8]|18/([0-9]{2}|100)", "16 or 18/76")
+OPTIONS = (
+    Option("class", k.choice("class", *tables.CLASSES), "Its class, for the attack matrix."),
+    Option("level", k.AMOUNT, "Its level in that class (1)."),
+    Option("hd", k.pattern("hit dice", r"[0-9]+([+-][0-9]+)?|1/[2-8]", "4+1"), "A monster's (1)."),
+    flag("shield", "A shield: AC one better from the front."),
+    Option("str", _STRENGTH, "Strength, such as 16 or 18/76."),
+    Option("dex", k.number(3, 18), "Dexterity."),
+    Option("size", k.choice("size", *tables.ROOM), "small, medium or large."),
+    Option("speed", k.AMOUNT, "Feet a round (120)."),
+    Option("routines", k.pattern("a rate", "[1-9][0-9]?(/2)?", "2 or 3/2"), "Routines a round."),
+    Option("routine", k.KEYWORD, "The attacks of one routine, such as claw,claw,bite.", "commas"),
+    Option("facing", k.CELL, "The neighbouring cell that it faces."),
+    Option("room", k.AMOUNT, "How many foes can reach it in a round."),
+    Option("feature", k.KEYWORD, "A feature, such as see-invisible.", "commas"),
+)
+
+
+def sheet_of(creature: Creature) -> Sheet:
+    return creature.sheet.view(Sheet)
+
+
+def outfit(play: Play, who: Text, changed: Mapping[Text, Any]) -> None:
+    creature = play.state[who]
+    values = creature.sheet.values
+    if "class" in values and "hd" in values:
+        raise Refusal(f"{who} has both a class and hit dice.", "Give --class or --hd.")
+    if "level" in values and "class" not in values:
+        raise Refusal(f"{who} has a level but no class.", "Add --class, or use --hd.")
+    if "facing" in changed:
+        play.note(
+            who, "facing", changed["facing"] and _direction(play, creature, changed["facing"])
+        )
+
+
+def _direction(play: Play, creature: Creature, cell: tuple[int, int]) -> tuple[int, int]:
+    """Kept as a direction, so that it turns with nobody and moves with the creature."""
+    way = creature.at and grid.offset(creature.at, creature.span, cell, 1)
+    if not way or grid.length(way, play.rules.hexes) != 1:
+        raise Refusal(
+            "--facing is a cell next to the creature's own.", "Give --at, and a neighbour."
+        )
+    return way
+
+
+def armour(play: Play, creature: Creature) -> list[Modifier]:
+    sheet = sheet_of(creature)
+    parts = [Modifier("armour", sheet.ac, "sheet")]
+    if sheet.shield:
+        parts.append(Modifier("shield", -1, "shield", "a second weapon" if creature.off else ""))
+    if bonus := tables.defence(sheet.dex):
+        parts.append(Modifier("Dex bonus" if bonus < 0 else "Dex penalty", bonus, "ability"))
+    return parts
+
+
+def wield(play: Play, who: Text, main: Text | None, off: Text | None) -> None:
+    if off and off not in ("dagger", "hand-axe"):
+        play.refuse("The second weapon must be a dagger or a hand axe.", "Wield one of those.")
+    if main and off and "two-handed" in play.state[who].weapons[main].tags:
+        play.refuse(f"{main} needs both hands.", f"Use `wield {who} {main}`.")
+    hold(play, who, main, off)
+    if main:
+        end_named(play, who, "disarmed", "armed again")
+
+
+def hindrance(creature: Creature) -> Text | None:
+    cause = first_of(creature, (*HELPLESS, "stunned"))
+    return is_down(creature) or (f"is {cause}" if cause else None)
+
+
+def speed(play: Play, creature: Creature) -> int:
+    return 0 if hindrance(creature) else changed_speed(creature, sheet_of(creature).speed)

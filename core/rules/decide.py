@@ -1,0 +1,122 @@
+"""`decide`: from an action to its outcomes, or a refusal."""
+
+from msgspec.structs import replace
+
+from .. import actions as a
+from ..dice.tray import seat
+from ..errors import Refusal
+from ..outcomes import Attacked, Contested, Outcome, Revealed, Tested
+from ..syntax.resolve import given
+from ..syntax.verbs import BY_TYPE, command_name, fields_of
+from .play import Idle, Play
+from .shared.budget import charge
+from .shared.reactions import review
+from .shared.turns import settle
+
+_SCHEDULE = (a.New, a.Start, a.Next, a.End)
+
+
+def decide(play: Play) -> None:
+    """Emit the outcomes of `play.action`. Raises `Refusal`, or `Idle` if it does not apply."""
+    action, state = play.action, play.state
+    if state.ended and not isinstance(action, a.Note):
+        raise Refusal("The fight has ended.", "`undo` reopens it; `new NAME` opens another.")
+    _check_vocabulary(play)
+    named = a.targets(action)
+    if named or isinstance(action, a.Deed):
+        actor = action.actor if isinstance(action, a.Deed) else None
+        play.tray.roles = seat(actor, named, play.tray.cup.owned(play.number))
+    if action.only_if:
+        play.action = action = _narrowed(play, action, action.only_if)
+    if action.cost and (not isinstance(action, a.Deed) or isinstance(action, a.Release)):
+        charge(play, _payer(action), action.cost)
+    play.rules.actions[type(action)](play, action)
+    if state.ended:
+        return
+    if isinstance(action, a.Deed | a.Refereed):
+        _reveal(play, action)
+    settle(play)
+    if state.windows:
+        review(play)
+
+
+def _check_vocabulary(play: Play) -> None:
+    """Refuse what this system, or this table, does not have."""
+    action, rules = play.action, play.rules
+    if type(action) not in rules.actions:
+        name = command_name(action)
+        hint = rules.lacks.get(name, f"`rules {rules.name}` lists what it has.")
+        raise Refusal(f"{rules.name} has no command '{name}'.", hint)
+    honest = "no-overrides" in rules.chosen
+    options = fields_of(type(action))
+    for field, value in given(action).items():
+        if option := options.get(field):
+            if hint := rules.lacks.get(f"--{option.name}"):
+                raise Refusal(f"{rules.name} has no --{option.name}.", hint)
+            if honest and field in ("force", "rule", "reroll"):
+                raise Refusal(
+                    f"This table plays with no-overrides, so --{field} is refused.",
+                    "Let the rules and the dice decide.",
+                )
+        elif play.replaying and field == BY_TYPE[type(action)].bag:
+            command = command_name(action)
+            for key, detail in value.items():
+                if rules.detail(command, key).clean(detail) != detail:
+                    raise Refusal(f"--{key} means something else in {rules.name}.", "Amend it.")
+
+
+def _payer(action: a.Action) -> str:
+    payer = a.author(action)
+    if not payer and isinstance(action, a.Check) and len(action.targets) == 1:
+        payer = action.targets[0]
+    if payer and not isinstance(action, a.Pass):
+        return payer
+    if isinstance(action, a.Refereed):
+        raise Refusal("Someone has to pay that cost.", "Name them with --by.")
+    raise Refusal(f"{command_name(action)} is nobody's to pay for.", "Leave out --cost.")
+
+
+def _narrowed(play: Play, action: a.Action, condition: str) -> a.Action:
+    """The action for those of its targets that `--if` holds for."""
+    if isinstance(action, _SCHEDULE):
+        raise Refusal(f"{command_name(action)} cannot depend on a result.", "Leave out --if.")
+    number, _, wanted = condition.partition(":")
+    results = _results(play.past.outcomes(int(number)))
+
+    def holds(who: str | None) -> bool:
+        if wanted in ("failed", "saved") and who in results:
+            return wanted in results[who]
+        return any(wanted in found for found in results.values())
+
+    if isinstance(action, a.Targeted):
+        if left := tuple(filter(holds, action.targets)):
+            return replace(action, targets=left)
+    elif holds(next(iter(a.targets(action)), None)):
+        return action
+    phrase = {"failed": "a failed save", "saved": "a successful save"}.get(wanted, f"a {wanted}")
+    raise Idle(f"it waits on {phrase} in action {number}")
+
+
+def _results(outcomes: list[Outcome]) -> dict[str | None, tuple[str, ...]]:
+    """Each creature's first save or check, and under None how the attack or contest went."""
+    results: dict[str | None, tuple[str, ...]] = {}
+    for outcome in outcomes:
+        if isinstance(outcome, Attacked):
+            verdict = outcome.verdict
+            results.setdefault(None, ("crit", "hit") if verdict == "crit" else (verdict,))
+        elif isinstance(outcome, Contested):
+            results.setdefault(None, ("hit",) if outcome.won else ("miss",))
+            results[outcome.target] = ("failed",) if outcome.won else ("saved",)
+        elif isinstance(outcome, Tested) and outcome.passed is not None:
+            results.setdefault(outcome.who, ("saved",) if outcome.passed else ("failed",))
+    return results
+
+
+def _reveal(play: Play, action: a.Deed | a.Refereed) -> None:
+    """A secret creature acts openly when it does something to another."""
+    who = a.author(action)
+    creature = play.state.creatures.get(who or "")
+    if not creature or not creature.secret or isinstance(action, a.Save | a.Check):
+        return
+    if isinstance(action, a.AttackAction | a.Escape) or set(a.targets(action)) - {who}:
+        play.emit(Revealed(creature.name))

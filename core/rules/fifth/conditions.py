@@ -1,0 +1,139 @@
+"""What conditions do to acting, seeing and speed, and what follows when one is put on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...outcomes import Benched, Gauged, HpSet
+from ...state import Creature
+from ...values import Condition
+from ..play import Play
+from ..shared import grid
+from ..shared.budget import first_of
+from ..shared.effects import add_effect, changed_speed, end_effect, everyone_with, impose
+from .sheet import SRD_CONDITIONS, sheet_of
+
+CONDITIONS = (
+    *SRD_CONDITIONS, "climbing", "distracted", "dodging", "doffing", "donning", "helped",
+    "hidden", "surprised", "underwater",
+)  # fmt: skip
+ALIASES = {"paralysed": "paralyzed", "exhausted": "exhaustion"}
+INCAPACITATING = ("unconscious", "petrified", "paralyzed", "stunned", "incapacitated")
+# They fail Str and Dex saves, and are attacked with advantage.
+HELPLESS = ("unconscious", "petrified", "paralyzed", "stunned")
+_ROOTED = (*HELPLESS, "grappled", "restrained", "surprised")
+_SIGHTLESS = ("blinded", "unconscious", "petrified")
+
+
+def incapacity(creature: Creature) -> str | None:
+    return creature.state if creature.state != "up" else first_of(creature, INCAPACITATING)
+
+
+def hindrance(creature: Creature) -> str | None:
+    if creature.state == "up" and not creature.conditions and not creature.benched:
+        return None
+    if sheet_of(creature).object:
+        return "is an object"
+    cause = incapacity(creature) or first_of(creature, ("surprised",))
+    return f"is {cause}" if cause else None
+
+
+def exhaustion(creature: Creature) -> int:
+    return creature.gauges.get("exhaustion", 0)
+
+
+def sees(viewer: Creature, seen: Creature, distance: int | None) -> bool:
+    if not viewer.conditions and not seen.conditions:
+        return True
+    blind = first_of(viewer, _SIGHTLESS)
+    senses = sheet_of(viewer).blindsight
+    if senses and (distance or 0) <= senses and not first_of(viewer, _SIGHTLESS[1:]):
+        return True
+    return not blind and not first_of(seen, ("invisible", "hidden"))
+
+
+def fears(play: Play, creature: Creature) -> bool:
+    """Frightened, with the source in sight. With no source named, it is taken to be."""
+    for effect in creature.effects:
+        if effect.name == "frightened":
+            source = play.state.creatures.get(effect.by)
+            if not effect.by or (
+                source and sees(creature, source, grid.distance(play, creature, source))
+            ):
+                return True
+    return False
+
+
+def is_dodging(play: Play, creature: Creature) -> bool:
+    return (
+        "dodging" in creature.conditions and not incapacity(creature) and speed(play, creature) > 0
+    )
+
+
+def speed(play: Play, creature: Creature) -> int:
+    sheet, level = sheet_of(creature), exhaustion(creature)
+    if first_of(creature, _ROOTED) or level >= 5 or sheet.object:
+        return 0
+    pace = play.rules.usual_speed if sheet.speed is None else sheet.speed
+    if sheet.swim and "underwater" in creature.conditions:
+        pace = sheet.swim
+    pace = changed_speed(creature, pace)
+    return pace // 2 if level >= 2 else pace
+
+
+def afflict(play: Play, who: str, condition: Condition) -> None:
+    creature, name = play.state[who], condition.name
+    immunities = (*sheet_of(creature).immune, *(i for e in creature.effects for i in e.immune))
+    stony = name == "poisoned" and "petrified" in creature.conditions
+    if condition.known and (name in immunities or stony) and creature.state == "up":
+        play.remark(who, f"{who} cannot be {name}.")
+    elif name == "exhaustion":
+        if condition != Condition(name, condition.source, condition.by):
+            play.refuse("Exhaustion is a level, with no duration.", "Give it with no options.")
+        exhaust(play, who, exhaustion(creature) + 1)
+    else:
+        add_effect(play, who, condition)
+        if name == "unconscious":
+            impose(play, who, "prone")
+
+
+def relieve(play: Play, who: str, name: str) -> bool:
+    if name != "exhaustion" or not exhaustion(play.state[who]):
+        return False
+    exhaust(play, who, 0)
+    return True
+
+
+def exhaust(play: Play, who: str, level: int) -> None:
+    """Set the level. The fourth halves the maximum, and the sixth kills."""
+    creature, level = play.state[who], min(level, 6)
+    if level != exhaustion(creature):
+        play.emit(Gauged(who, "exhaustion", level))
+    full = creature.notes.get("full-max-hp")
+    if level >= 4 and full is None:
+        play.note(who, "full-max-hp", creature.max_hp)
+        half = max(creature.max_hp // 2, 1)
+        play.emit(HpSet(who, min(creature.hp, half), half))
+    elif level < 4 and isinstance(full, int):
+        play.note(who, "full-max-hp", None)
+        play.emit(HpSet(who, creature.hp, full))
+    if level == 6 and creature.state != "dead":
+        play.emit(HpSet(who, 0, play.state[who].max_hp))
+        play.rules.change_state(play, who, "dead", "exhaustion")
+
+
+def outfit(play: Play, who: str, changed: Mapping[str, Any]) -> None:
+    creature = play.state[who]
+    if "object" in changed and creature.benched != sheet_of(creature).object:
+        play.emit(Benched(who, not creature.benched))
+    if "exhaustion" in changed:
+        exhaust(play, who, changed["exhaustion"] or 0)
+    elif exhaustion(creature):
+        exhaust(play, who, exhaustion(creature))
+
+
+def end_lapsed_concentration(play: Play) -> None:
+    for bearer, effect in everyone_with(play):
+        if effect.concentration:
+            caster = play.state.creatures.get(effect.by)
+            if caster is None or incapacity(caster):
+                end_effect(play, bearer, effect, f"{effect.by} cannot concentrate")

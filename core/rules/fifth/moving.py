@@ -1,0 +1,62 @@
+"""What a move costs, who goes along, and opportunity attacks."""
+
+from ...actions import Move
+from ...errors import Refusal
+from ...state import Creature
+from ..play import Play
+from ..shared import grid
+from ..shared.effects import end_named, everyone_with
+from ..shared.weapons import melee_weapon
+from . import grappling, mounts
+from .conditions import sees
+from .hands import captives
+from .sheet import sheet_of
+
+
+def set_off(play: Play, action: Move) -> None:
+    mover = play.state[action.actor]
+    if steed := mounts.mount_of(play, mover):
+        raise Refusal(
+            f"{mover.name} is riding {steed.name}.",
+            f"Use `move {steed.name}`, or `act {mover.name} dismount`.",
+        )
+    for effect in mover.effects:
+        source = play.state.creatures.get(effect.by) if effect.name == "frightened" else None
+        if source and action.to:
+            now = grid.gap(play, mover, source) or 0
+            if any((grid.gap(play, mover, source, cell) or 0) < now for cell in action.to):
+                play.refuse(f"{mover.name} is too frightened to near {source.name}.", "Keep away.")
+    end_named(play, mover.name, "climbing", "moved off")
+
+
+def move_cost(play: Play, action: Move, distance: int, first: bool) -> int:
+    mover = play.state[action.actor]
+    cost = distance * (1 + ("prone" in mover.conditions) + bool(action.details.get("difficult")))
+    own = sheet_of(mover).bulk
+    dragging = any(sheet_of(play.state[n]).bulk > own - 2 for n in captives(play, mover.name))
+    return cost * 2 if dragging else cost
+
+
+def carried(play: Play, who: str) -> list[str]:
+    """Its rider, captives and climbers, and theirs in turn."""
+    holds = [(e.by, name) for name, e in everyone_with(play) if e.name in ("grappled", "climbing")]
+    along = [who]
+    for name in along:
+        rider = mounts.rider_of(play, play.state[name])
+        more = [*([rider.name] if rider else []), *(held for by, held in holds if by == name)]
+        along += [other for other in dict.fromkeys(more) if other not in along]
+    return along[1:]
+
+
+def displaced(play: Play, who: str) -> None:
+    grappling.displaced(play, who)
+    mounts.displaced(play, who)
+
+
+def provokes(
+    play: Play, action: Move, enemy: Creature, before: int, after: int | None, steps: int
+) -> bool:
+    mover, cell = play.state[action.actor], play.rules.cell
+    reach = play.rules.reach(play, enemy, melee_weapon(play, enemy))
+    leaves = after is None or before * cell <= reach < after * cell
+    return leaves and "disengage" not in mover.spent and sees(enemy, mover, before * cell)

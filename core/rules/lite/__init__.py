@@ -1,0 +1,86 @@
+"""`lite`: rules-light, with damage reduction."""
+
+from ... import actions as a
+from ...syntax.kinds import choice
+from ...syntax.option import Option, flag
+from ..ruleset import Ruleset, SimpleAction
+from ..shared import blow, budget, effects, movement, referee, table, turns
+from . import attack, sheet, wrestling
+
+RULINGS = (
+    "Speed is 30 feet, and weapon dice are those of 5e, with three more bows.",
+    "A natural 20 always hits, at range too.",
+    "Spears, polearms and weapons tagged reach strike at 10 feet.",
+    "A 20 with the off-hand attack is not doubled, but still ignores DR.",
+    "Shooting in melee means an enemy within 5 feet of the shooter, or --in-melee.",
+    "An unarmed natural 20 gives --on-crit in place of the doubling, and DR still applies.",
+    "A wrestler who wins with a natural 20 gets --on-crit as well as the outcome.",
+    "The grappled cannot move, the restrained cannot attack either, and standing takes the move.",
+    "A tie in wrestling does nothing, and `escape` is the same contest.",
+)
+_ON_CRIT = Option(
+    "on-crit",
+    choice("effect", "knock-down", "stagger", "push"),
+    "What an unarmed natural 20 does: knock-down, stagger or push.",
+)
+_OUTCOME = Option(
+    "outcome",
+    choice("outcome", *wrestling.OUTCOMES),
+    "For the loser: hold, restrain or knock-down.",
+)
+
+RULES = Ruleset(
+    name="lite",
+    title="Rules-light, with damage reduction",
+    rulings=RULINGS,
+    options=table.OPTIONS,
+    actions={
+        **table.ACTIONS,
+        a.Grapple: wrestling.grapple,
+        a.Escape: wrestling.escape,
+        a.Release: wrestling.release,
+    },
+    acts={
+        "dash": SimpleAction("Move again.", movement.dash),
+        "cast": SimpleAction("Cast a spell; the referee says what it does.", sheet.cast),
+        "stand": SimpleAction("Get up, which takes the move.", sheet.stand, cost=""),
+    },
+    sheet=sheet.OPTIONS,
+    details={
+        "attack": (_ON_CRIT, flag("in-melee", "The shooter is in melee."), table.THROWN),
+        "grapple": (_OUTCOME, _ON_CRIT),
+        "escape": (_ON_CRIT,),
+    },
+    lacks={
+        **table.NO_FRAME,
+        "shove": "Use `grapple --outcome knock-down`.",
+        "--range": "Every shot uses the same three range bands; tag it with --tags ranged.",
+        "--state subdued": "Use stable.",
+    },
+    weapons=sheet.WEAPONS,
+    conditions=("grappled", "prone", "restrained", "staggered"),
+    span=table.span,
+    armour=sheet.armour,
+    wield=sheet.wield,
+    reach=attack.reach,
+    hindrance=budget.is_down,
+    afflict=effects.add_effect,
+    settle=(wrestling.settle,),
+    initiative=sheet.no_initiative,
+    schedule=sheet.schedule,
+    takes_turn=turns.takes_turn,
+    turn_start=(sheet.refresh, turns.each_turn),
+    turn_end=(sheet.shake_off_stagger,),
+    pay=sheet.pay,
+    aim=attack.AIM,
+    commit=attack.COMMIT,
+    resolve=attack.RESOLVE,
+    save=referee.plain_save,
+    damage_stages=(blow.floor_and_halve, attack.double, blow.defences, attack.reduce),
+    wound=attack.wound,
+    recover=blow.recover,
+    change_state=blow.change_state,
+    speed=sheet.speed,
+    set_off=(sheet.close_opening,),
+    move_cost=movement.plain_cost,
+)

@@ -1,0 +1,140 @@
+"""What a rule works with while it decides one action."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from ..actions import Action
+from ..dice.die import Die, Owner
+from ..dice.notation import parse
+from ..dice.throw import Roller, Throw
+from ..dice.tray import Tray, seat
+from ..errors import MissingDie, Refusal
+from ..fold import STEPS
+from ..outcomes import Noted, Outcome, Overridden, Remarked, Spent
+from ..state import State
+from ..values import Condition, Detail
+from .ruleset import Ruleset
+
+
+class Past(Protocol):
+    """The actions in force before this one."""
+
+    def __contains__(self, number: int) -> bool: ...
+    def action(self, number: int) -> Action: ...
+    def dice(self, number: int) -> tuple[Die, ...]: ...
+    def outcomes(self, number: int) -> list[Outcome]: ...
+
+
+class Idle(Exception):
+    """The action has nothing to do, and that is no conflict."""
+
+
+class Play:
+    """Rules read `state` and `emit` outcomes, which take effect on it at once.
+
+    The state is a fork: if a rule raises a `Refusal`, all that was emitted is forgotten.
+    """
+
+    __slots__ = (
+        "action", "missing", "number", "outcomes", "past", "pins", "replaying", "rules", "state",
+        "tray", "used",
+    )  # fmt: skip
+
+    def __init__(
+        self, rules: Ruleset, state: State, action: Action, tray: Tray, past: Past
+    ) -> None:
+        self.rules = rules
+        self.state = state
+        self.action = action
+        self.number = tray.number
+        self.tray = tray
+        self.past = past
+        self.outcomes: list[Outcome] = []
+        self.replaying = False
+        self.missing: list[MissingDie] = []
+        self.pins: dict[str, int | str] = {}
+        self.used: list[tuple[str, Condition]] = []
+
+    def emit(self, outcome: Outcome) -> None:
+        self.outcomes.append(outcome)
+        if step := STEPS.get(type(outcome)):
+            step(self.state, outcome)
+
+    def refuse(self, reason: str, hint: str) -> None:
+        """An objection that `--force` overrides. Raise `Refusal` for one that it cannot."""
+        if not self.action.force:
+            raise Refusal(reason, hint)
+        self.outcomes.append(Overridden(reason))
+
+    def detail(self, name: str, default: Any = None) -> Any:
+        """One of the system's own options on this action."""
+        return self.action.details.get(name, default)
+
+    def pinned(self, name: str, value: int | str) -> int | str:
+        """What this was when the action was recorded, so a replay can tell that it has changed."""
+        return self.pins.setdefault(name, value)
+
+    def spend(self, who: str, resource: str, amount: int = 1) -> None:
+        self.emit(Spent(who, resource, amount))
+
+    def note(self, who: str, key: str, value: Detail | None) -> None:
+        if self.state[who].notes.get(key) != value:
+            self.emit(Noted(who, key, value))
+
+    def remark(self, who: str, text: str, private: bool = False) -> None:
+        self.outcomes.append(Remarked(who, text, private))
+
+    def use(self, who: str, effect: Condition) -> None:
+        """The effect applied. That costs one of its uses once the action is over."""
+        if effect.uses and (who, effect) not in self.used:
+            self.used.append((who, effect))
+
+    def roller(self, who: str, purpose: str, role: str = "") -> Roller:
+        roll = self.tray.roll
+        return lambda sides: roll(sides, who, purpose, role)
+
+    def total(self, dice: str, who: str, purpose: str, role: str = "") -> tuple[int, str]:
+        """Throw an expression, whatever its damage types: the total and its working."""
+        throw = Throw(self.roller(who, purpose, role))
+        worked = [throw.work(part.node) for part in parse(dice)]
+        return sum(total for total, _ in worked), " + ".join(text for _, text in worked)
+
+    def unbidden(self, owner: Owner, step: Callable[..., None], *arguments: Any) -> None:
+        """Run a step that nobody declared, with dice that belong to `owner`.
+
+        In a replay a missing face must not hold up the fight, so the step is cut short instead.
+        """
+        tray = self.tray
+        before = tray.owner, tray.roles
+        if owner != tray.owner:
+            tray.owner, tray.roles = owner, {}
+        try:
+            step(self, *arguments)
+        except MissingDie as missing:
+            if not self.replaying:
+                raise
+            self.missing.append(missing)
+        finally:
+            tray.owner, tray.roles = before
+
+    def resume(self, number: int, step: Callable[..., None], *arguments: Any) -> None:
+        """Go on with the action that reactions interrupted, with its own options and dice."""
+        if number not in self.past:
+            step(self, *arguments)
+            return
+
+        def as_that_action(_: Play) -> None:
+            tray, mine = self.tray, (self.action, self.number)
+            self.action, self.number = self.past.action(number), number
+            actor, target = (getattr(self.action, field, None) for field in ("actor", "target"))
+            tray.roles = seat(actor, (target,) if target else (), tray.cup.owned(number))
+            theirs = tray.cup.free_spares(self.past.dice(number))
+            theirs = [die for die in theirs if die not in tray.spares]
+            tray.spares[:0] = theirs
+            try:
+                step(self, *arguments)
+            finally:
+                tray.spares = [die for die in tray.spares if die not in theirs]
+                self.action, self.number = mine
+
+        self.unbidden(number, as_that_action)

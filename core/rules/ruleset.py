@@ -1,0 +1,186 @@
+"""A rule system as a value: tables, and small functions at each seam."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
+
+from ..actions import Action
+from ..errors import Refusal
+from ..state import Creature, State
+from ..syntax.option import Option
+from ..values import Condition, Modifier, Slot, StatBlock, Weapon, Window
+from ..words import find_keyword, suggestion
+
+if TYPE_CHECKING:
+    from ..actions import Act, Move
+    from .play import Play
+    from .shared.blow import Blow, Tally
+    from .shared.d20 import Trial
+    from .shared.strike import Strike
+
+A = TypeVar("A", bound=Action)
+S = TypeVar("S")
+
+
+class TableOption(Struct, frozen=True):
+    """A switch for `new --option`, which gives the ruleset with some parts replaced."""
+
+    help: str
+    apply: Callable[[Ruleset], Ruleset] | None = None
+
+
+class SimpleAction(Struct, frozen=True):
+    """An entry for `act`. With no `cost`, `do` sees to that itself."""
+
+    help: str
+    do: Callable[[Play, Act], None]
+    cost: str = "action"
+    needs_target: bool = False
+    needs_turn: bool = True
+    # The system's own options that it takes.
+    details: tuple[str, ...] = ()
+
+
+class Command(Struct, frozen=True):
+    """A command of this system alone. Its arguments are all creatures."""
+
+    help: str
+    example: str
+    arguments: tuple[str, ...]
+    do: Callable[..., None]
+
+
+class Ruleset(Struct, frozen=True, kw_only=True):
+    name: str
+    title: str
+    # Raise it when a change decides some recorded action differently.
+    version: int = 1
+    rulings: tuple[str, ...] = ()
+    options: Mapping[str, TableOption] = {}
+    chosen: tuple[str, ...] = ()
+
+    # Vocabulary
+    actions: Mapping[type[Action], Callable[[Play, Any], None]]
+    commands: Mapping[str, Command] = {}
+    acts: Mapping[str, SimpleAction]
+    sheet: tuple[Option, ...]
+    # Its own options for each command; and shared commands and options that it lacks, with hints.
+    details: Mapping[str, tuple[Option, ...]] = {}
+    lacks: Mapping[str, str] = {}
+    weapons: Mapping[str, Weapon]
+    conditions: tuple[str, ...]
+    aliases: Mapping[str, str] = {}
+    purposes: tuple[str, ...] = ()
+    gauges: tuple[str, ...] = ()
+    # Fills in what an action leaves to a table, such as a monster's sheet, when it is recorded.
+    completions: Mapping[type[Action], Callable[[Ruleset, Any, State], Any]] = {}
+    # Puts a stat block from the bestiary into this system's terms.
+    adapt_block: Callable[[StatBlock], StatBlock] = lambda block: block
+
+    # Space
+    unit: str = "ft"
+    cell: int = 5
+    hexes: bool = False
+    span: Callable[[Mapping[str, Any]], int]
+
+    # Creatures
+    outfit: tuple[Callable[[Play, str, Mapping[str, Any]], None], ...] = ()
+    armour: Callable[[Play, Creature], list[Modifier]]
+    # 1 where a higher armour class is better, -1 where it descends.
+    better_ac: int = 1
+    below_zero: bool = False
+    wield: Callable[[Play, str, str | None, str | None], None]
+    # What it can attack with although it was never given as a weapon.
+    improvised: Callable[[Creature], Weapon | None] | None = None
+    reach: Callable[[Play, Creature, Weapon], int]
+    # Why it cannot act, if it cannot.
+    hindrance: Callable[[Creature], str | None]
+    afflict: Callable[[Play, str, Condition], None]
+    # Ends a condition that is not kept as an effect; says whether there was one.
+    relieve: Callable[[Play, str, str], bool] | None = None
+    # Draws the consequences of whatever has just happened.
+    settle: tuple[Callable[[Play], None], ...] = ()
+
+    # Schedule and budget
+    initiative: Callable[[Play, list[str]], None]
+    schedule: Callable[[Play], list[Slot]]
+    takes_turn: Callable[[Play, Creature], bool]
+    # Whether it acts in the turn of the second creature.
+    shares_turn: Callable[[Creature, str], bool] | None = None
+    fight_start: tuple[Callable[[Play], None], ...] = ()
+    round_start: tuple[Callable[[Play], None], ...] = ()
+    turn_start: tuple[Callable[[Play, str], None], ...]
+    turn_end: tuple[Callable[[Play, str], None], ...] = ()
+    pay: Callable[[Play, str, str], None]
+
+    # Attacks: `aim` only checks, `commit` pays and may pause, `resolve` rolls.
+    aim: tuple[Callable[[Play, Strike], None], ...]
+    commit: tuple[Callable[[Play, Strike], None], ...]
+    resolve: tuple[Callable[[Play, Strike], None], ...]
+
+    # Saves and damage. `save` takes the creature, the ability and the DC.
+    save: Callable[[Play, str, str | None, int | None], bool | None]
+    trial_edges: tuple[Callable[[Play, Creature, Trial], list[Modifier]], ...] = ()
+    damage_stages: tuple[Callable[[Play, Creature, Blow, Tally], None], ...]
+    wound: Callable[[Play, str, Blow, Tally], None]
+    # Brings its state into line with hit points that were healed or set.
+    recover: Callable[[Play, str], None]
+    change_state: Callable[[Play, str, str, str], None]
+
+    # Movement and reactions
+    usual_speed: int = 30
+    speed: Callable[[Play, Creature], int]
+    set_off: tuple[Callable[[Play, Move], None], ...] = ()
+    # What a distance costs; the flag says that it starts with the move's first step.
+    move_cost: Callable[[Play, Move, int, bool], int]
+    carried: Callable[[Play, str], list[str]] | None = None
+    displaced: Callable[[Play, str], None] | None = None
+    # Whether this enemy may react to the step that takes the gap between them, in cells, from
+    # the first number to the second (None: out of all reach). The third counts earlier steps.
+    provokes: Callable[[Play, Move, Creature, int, int | None, int], bool] | None = None
+    may_react: Callable[[Play, Creature], bool] | None = None
+    resumes: Mapping[str, Callable[[Play, Window], None]] = {}
+
+    def details_of(self, command: str) -> tuple[Option, ...]:
+        return self.sheet if command in ("add", "set") else self.details.get(command, ())
+
+    def detail(self, command: str, name: str) -> Option:
+        """This system's option of that name, or a refusal."""
+        options = self.details_of(command)
+        for option in options:
+            if option.name == name:
+                return option
+        by_name = {option.name: option for option in options}
+        if found := find_keyword(name, by_name):
+            return by_name[found]
+        hint = self.lacks.get(f"--{name}") or self._switch_for(command, name)
+        otherwise = f"`rules {self.name}` lists what it has."
+        raise Refusal(
+            f"{self.name} has no --{name} for {command}.",
+            hint or suggestion(name, [f"--{known}" for known in by_name], otherwise),
+        )
+
+    def _switch_for(self, command: str, name: str) -> str:
+        for switch, option in self.options.items():
+            if option.apply and name in (o.name for o in option.apply(self).details_of(command)):
+                return f"It belongs to the option {switch}: `amend 1 --add --option {switch}`."
+        return ""
+
+    def complete(self, action: A, state: State) -> A:
+        completion = self.completions.get(type(action))
+        completed: A = completion(self, action, state) if completion else action
+        return completed
+
+    def with_details(self, command: str, *options: Option) -> dict[str, tuple[Option, ...]]:
+        """Its `details` with more options for a command; those of `attack` serve `react` too."""
+        commands = ("attack", "react") if command == "attack" else (command,)
+        return {**self.details, **{c: self.details.get(c, ()) + options for c in commands}}
+
+
+def swapped(steps: tuple[S, ...], old: S, *new: S) -> tuple[S, ...]:
+    """The steps with one of them replaced by any number of others."""
+    place = steps.index(old)
+    return (*steps[:place], *new, *steps[place + 1 :])

@@ -1,0 +1,1 @@
+"""The rules that every system shares, each reaching the rest through the ruleset."""

@@ -1,0 +1,206 @@
+"""Adding, changing and removing creatures."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from ... import limits
+from ...actions import Add, Remove, Set, SheetAction
+from ...errors import Refusal
+from ...outcomes import HpSet, Left, Moved, Profiled, Unarmed
+from ...state import Creature
+from ...syntax.kinds import word
+from ...syntax.resolve import newcomers, too_many_creatures
+from ...syntax.verbs import SHEET
+from ...values import Detail
+from ...words import find_name, match_keyword, name_key
+from ..play import Play
+from .blow import state_at_zero
+from .effects import end_effect, refresh_armour
+from .reactions import decline_all, review
+from .turns import advance, reschedule, settle
+from .weapons import from_table, give
+
+
+def add(play: Play, action: Add) -> None:
+    state, block = play.state, action.block
+    names = newcomers(action)
+    if not names:
+        raise Refusal("The creature has no name.", "Write `add NAME --hp N` or `add --monster M`.")
+    if len(state.creatures) + len(names) > limits.CREATURES:
+        raise too_many_creatures()
+    taken = {name_key(name): name for name in state.creatures}
+    hp = _hit_points(action)
+    sheet = _merged(_block_sheet(play, action), action)
+    weapons = [*(block.weapons if block else ())]
+    weapons += [from_table(play.rules, name) for name in action.weapons]
+    side = _side(play, action.side or ("party" if action.pc else "foes"))
+    play.tray.roles = {name: f"#{place}" for place, name in enumerate(names, 1)}
+    for name in map(word, names):
+        if name_key(name) in taken:
+            raise Refusal(
+                f"{taken[name_key(name)]} is in the fight already.",
+                "Choose another name, or change that one with `set`.",
+            )
+        span = play.rules.span(sheet)
+        pc, secret = bool(action.pc), bool(action.secret)
+        play.emit(Profiled(name, side, pc, secret, action.at_zero or "", span, sheet))
+        current, most = _current_and_most(play, name, hp)
+        play.emit(HpSet(name, current, most or current))
+        if action.at:
+            x, y = action.at
+            play.emit(Moved(name, "placed", (x + names.index(name) * span, y)))
+        for weapon in weapons:
+            give(play, name, weapon)
+        _finish(play, name, sheet)
+        if state[name].max_hp < 1:
+            raise Refusal("Its maximum must be 1 HP or more.", "For one that is down, use 0/MAX.")
+        _match_state(play, name)
+    if state.round:
+        play.rules.initiative(play, list(names))
+        reschedule(play)
+
+
+def _hit_points(action: Add) -> int | str:
+    block = action.block
+    if action.roll_hp:
+        if not (block and block.hit_dice) or action.hp is not None:
+            raise Refusal("--roll-hp rolls a monster's hit dice.", "Give --monster, and no --hp.")
+        return block.hit_dice
+    if action.hp is not None:
+        return action.hp
+    if not block:
+        raise Refusal(f"{action.name} has no hit points.", "Give --hp N, or --monster M.")
+    return block.hp
+
+
+def _block_sheet(play: Play, action: Add) -> dict[str, Detail]:
+    if not (block := action.block):
+        return {}
+    sheet = {key: play.rules.detail("add", key).clean(value) for key, value in block.sheet.items()}
+    return sheet if block.ac is None else {"ac": block.ac, **sheet}
+
+
+def _merged(sheet: Mapping[str, Detail], action: SheetAction) -> dict[str, Detail]:
+    """The sheet with the action's options. Bonuses such as `athletics=5` replace only their own."""
+    merged = dict(sheet)
+    for key, value in action.sheet.items():
+        old = merged.get(key)
+        if (
+            isinstance(old, tuple)
+            and isinstance(value, tuple)
+            and all("=" in str(v) for v in value)
+        ):
+            value = tuple({str(v).partition("=")[0]: v for v in (*old, *value)}.values())
+        merged[key] = value
+    if action.ac is not None:
+        merged["ac"] = action.ac
+    return merged
+
+
+def _side(play: Play, side: str) -> str:
+    return find_name(side, {c.side for c in play.state.creatures.values()}) or side
+
+
+def _current_and_most(play: Play, who: str, hp: int | str) -> tuple[int, int | None]:
+    if pair := re.fullmatch(r"(-?[0-9]+) */ *([0-9]+)", str(hp)):
+        current, most = int(pair[1]), int(pair[2])
+        if current > most or most < 1:
+            raise Refusal(f"{current} HP do not fit a maximum of {most}.", "Write CURRENT/MAXIMUM.")
+    elif isinstance(hp, int):
+        current, most = hp, None
+    else:
+        current, most = play.total(hp, who, "hp")[0], None
+        current = current if hp.isdigit() else max(current, 1)
+    if current < 0 and not play.rules.below_zero:
+        raise Refusal("Hit points cannot be below 0.", "Give 0 or more.")
+    return current, most
+
+
+def _finish(play: Play, who: str, changed: Mapping[str, Any]) -> None:
+    for step in play.rules.outfit:
+        step(play, who, changed)
+    refresh_armour(play, who)
+
+
+def _match_state(play: Play, who: str) -> None:
+    creature = play.state[who]
+    if creature.hp <= 0 and creature.state in ("up", "subdued"):
+        play.rules.change_state(play, who, state_at_zero(creature), "")
+
+
+def set_sheet(play: Play, action: Set) -> None:
+    who, creature = action.name, play.state[action.name]
+    if replace(action, why=None, label=None, force=False, only_if=None) == Set(who):
+        raise Refusal("That changes nothing.", "Give an option of `add`, --state or --unset.")
+    names = [option.name for option in (*SHEET, *play.rules.sheet) if option.name != "hp"]
+    unset = {match_keyword(name, names, "option to unset") for name in action.unset}
+    sheet = _merged({k: v for k, v in creature.sheet.values.items() if k not in unset}, action)
+    pc = _pick(action.pc, "pc" not in unset and creature.pc)
+    side = action.side or (("party" if pc else "foes") if "side" in unset else creature.side)
+    play.emit(Profiled(
+        who, _side(play, side), pc, _pick(action.secret, "secret" not in unset and creature.secret),
+        action.at_zero or ("" if "at-zero" in unset else creature.at_zero),
+        play.rules.span(sheet), sheet,
+    ))  # fmt: skip
+    if action.at or "at" in unset:
+        play.emit(Moved(who, "placed", action.at))
+    if "weapon" in unset:
+        play.emit(Unarmed(who))
+    for name in action.weapons:
+        give(play, who, from_table(play.rules, name))
+    if action.hp is not None:
+        _overwrite_hp(play, creature, action.hp)
+    _finish(play, who, {**dict.fromkeys(unset), **action.sheet})
+    if action.state:
+        _set_state(play, who, action.state)
+
+
+def _pick(given: bool | None, otherwise: bool) -> bool:
+    return otherwise if given is None else given
+
+
+def _overwrite_hp(play: Play, creature: Creature, hp: int | str) -> None:
+    who = creature.name
+    if (overwrote := play.pinned("hp", creature.hp)) != creature.hp:
+        raise Refusal(
+            f"It overwrote {who}'s {overwrote} HP, and {who} now has {creature.hp} there.",
+            "Amend it to confirm or change the figure.",
+        )
+    current, most = _current_and_most(play, who, hp)
+    if most is None and current > creature.max_hp:
+        raise Refusal(
+            f"{who}'s maximum is {creature.max_hp} HP.",
+            f"Raise it too, with --hp {current}/{current}.",
+        )
+    play.emit(HpSet(who, current, most or creature.max_hp))
+    if most:
+        play.note(who, "full-max-hp", None)
+    if current > 0:
+        play.rules.recover(play, who)
+    _match_state(play, who)
+
+
+def _set_state(play: Play, who: str, state: str) -> None:
+    creature = play.state[who]
+    if hint := play.rules.lacks.get(f"--state {state}"):
+        raise Refusal(f"{play.rules.name} has no state '{state}'.", hint)
+    hp = max(creature.hp, 1) if state in ("up", "subdued") else min(creature.hp, 0)
+    if hp != creature.hp:
+        play.emit(HpSet(who, hp, creature.max_hp))
+    play.rules.change_state(play, who, state, "")
+
+
+def remove(play: Play, action: Remove) -> None:
+    state, who = play.state, action.name
+    acting = state.acting == who
+    for effect in state[who].effects:
+        end_effect(play, who, effect, "removed")
+    play.emit(Left(who))
+    settle(play)
+    review(play)
+    if acting:
+        decline_all(play)
+        advance(play)

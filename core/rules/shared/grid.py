@@ -1,0 +1,67 @@
+"""Distances and paths on squares or hexes."""
+
+from collections.abc import Iterator
+
+from ...state import Creature
+from ...values import Cell
+from ..play import Play
+
+
+def sign(number: int) -> int:
+    return (number > 0) - (number < 0)
+
+
+def offset(a: Cell, a_span: int, b: Cell, b_span: int) -> Cell:
+    """The shortest way from one footprint to the other."""
+
+    def along(first: int, second: int) -> int:
+        return max(second - (first + a_span - 1), 0) + min(second + b_span - 1 - first, 0)
+
+    return along(a[0], b[0]), along(a[1], b[1])
+
+
+def length(way: Cell, hexes: bool) -> int:
+    x, y = way
+    return max(abs(x), abs(y), abs(x + y) if hexes else 0)
+
+
+def span(play: Play, creature: Creature) -> int:
+    """Cells to a side. A rider fills its mount's space."""
+    mount = play.state.creatures.get(str(creature.notes.get("riding"))) if creature.notes else None
+    return (mount or creature).span
+
+
+def gap(play: Play, a: Creature, b: Creature, a_at: Cell | None = None) -> int | None:
+    """Cells between two creatures, 1 if they touch; None unless both have a position."""
+    a_at = a_at or a.at
+    if a_at is None or b.at is None:
+        return None
+    return length(offset(a_at, span(play, a), b.at, span(play, b)), play.rules.hexes)
+
+
+def distance(play: Play, a: Creature, b: Creature) -> int | None:
+    cells = gap(play, a, b)
+    return None if cells is None else cells * play.rules.cell
+
+
+def within(play: Play, a: Creature, b: Creature, reach: int) -> bool:
+    """Without positions the referee's word is taken."""
+    apart = distance(play, a, b)
+    return apart is None or apart <= reach
+
+
+def steps(start: Cell, end: Cell, hexes: bool) -> Iterator[Cell]:
+    """Diagonally first, then straight."""
+    x, y = start
+    while (x, y) != end:
+        dx, dy = sign(end[0] - x), sign(end[1] - y)
+        if hexes and dx == dy:
+            dy = 0
+        x, y = x + dx, y + dy
+        yield x, y
+
+
+def enemies(play: Play, creature: Creature) -> list[Creature]:
+    """The living of other sides, in the order added."""
+    side = creature.side
+    return [c for c in play.state.creatures.values() if c.side != side and c.state != "dead"]

@@ -1,0 +1,124 @@
+"""Giving weapons out, and what the hands hold."""
+
+from msgspec.structs import replace
+
+from ...actions import Arm, Wield
+from ...dice.notation import parse
+from ...errors import Refusal
+from ...outcomes import Armed, Wielded
+from ...state import Creature
+from ...syntax.kinds import keyword
+from ...values import Weapon
+from ...words import find_keyword, keyword_key, listed, suggestion
+from ..play import Play
+from ..ruleset import Ruleset
+from .effects import refresh_armour
+
+
+def from_table(rules: Ruleset, name: str) -> Weapon:
+    found = find_keyword(name, rules.weapons)
+    if found is None:
+        raise Refusal(
+            f"{rules.name} has no weapon '{name}'.",
+            suggestion(name, rules.weapons, "Make your own with `arm NAME WEAPON --damage DICE`."),
+        )
+    return rules.weapons[found]
+
+
+def arm(play: Play, action: Arm) -> None:
+    creature, rules = play.state[action.name], play.rules
+    owned = find_keyword(action.weapon, creature.weapons)
+    if owned:
+        weapon = creature.weapons[owned]
+    elif action.damage is None or find_keyword(action.weapon, rules.weapons):
+        weapon = from_table(rules, action.weapon)
+    else:
+        weapon = Weapon(keyword(action.weapon))
+    if action.damage is not None:
+        named = parse(action.damage)[0].type
+        weapon = replace(
+            weapon, damage=action.damage, damage_type=named or weapon.damage_type, other_damage=""
+        )
+    tags = [*weapon.tags, *action.tags]
+    if action.range:
+        limits = tuple(map(int, action.range.split("/")))
+        if list(limits) != sorted(limits):
+            raise Refusal(f"The range {action.range} does not grow.", "Write it like 80/320.")
+        if "ranged" not in tags and "thrown" not in tags:
+            tags.append("thrown" if action.reach or weapon.name in rules.weapons else "ranged")
+        weapon = replace(weapon, range=limits)
+    changes = {field: getattr(action, field) for field in ("reach", "to_hit", "magic")}
+    changes |= action.details
+    weapon = replace(
+        weapon,
+        tags=tuple(dict.fromkeys(tags)),
+        **{field.replace("-", "_"): value for field, value in changes.items() if value is not None},
+    )
+    give(play, action.name, weapon)
+
+
+def needs_hand(weapon: Weapon) -> bool:
+    tags = weapon.tags
+    return weapon.to_hit is None and not ("spell" in tags or "natural" in tags or "shield" in tags)
+
+
+def give(play: Play, who: str, weapon: Weapon) -> None:
+    """The first weapon that needs a hand goes into it."""
+    creature = play.state[who]
+    first = not any(map(needs_hand, creature.weapons.values()))
+    play.emit(Armed(who, weapon))
+    if first and needs_hand(weapon):
+        hold(play, who, weapon.name, None)
+    elif not needs_hand(weapon) and weapon.name in (creature.main, creature.off):
+        others = [name for name in (creature.main, creature.off) if name != weapon.name]
+        hold(play, who, others[0] if others else None, None)
+
+
+def hold(play: Play, who: str, main: str | None, off: str | None) -> None:
+    creature = play.state[who]
+    if (creature.main, creature.off) != (main, off):
+        play.emit(Wielded(who, main, off))
+        if off or creature.off:
+            refresh_armour(play, who)
+
+
+def wield(play: Play, action: Wield) -> None:
+    creature = play.state[action.name]
+    if action.off and not action.main:
+        raise Refusal("The main hand comes first.", "Name the main weapon too.")
+    held = [carried(play, creature, name) if name else None for name in (action.main, action.off)]
+    for weapon in held:
+        if weapon and not needs_hand(weapon):
+            raise Refusal(f"{weapon.name} needs no hand.", f"Attack --with {weapon.name}.")
+    main, off = (weapon.name if weapon else None for weapon in held)
+    play.rules.wield(play, creature.name, main, off)
+
+
+def carried(play: Play, creature: Creature, name: str) -> Weapon:
+    """Its weapon of that name, or the one that starts so."""
+    weapons = creature.weapons
+    if found := find_keyword(name, weapons):
+        return weapons[found]
+    if keyword_key(name) == "unarmed":
+        return play.rules.weapons["unarmed"]
+    improvised = play.rules.improvised and play.rules.improvised(creature)
+    if improvised and keyword_key(name) == improvised.name:
+        return improvised
+    started = [w for w in weapons.values() if keyword_key(w.name).startswith(keyword_key(name))]
+    if len(started) == 1:
+        return started[0]
+    has = f"It has {listed([*weapons, 'unarmed'])}; `arm` gives it more."
+    raise Refusal(f"{creature.name} has no {name}.", suggestion(name, weapons, has))
+
+
+def usual_weapon(play: Play, creature: Creature) -> Weapon:
+    """The one in its main hand, else the first given, else none at all."""
+    if creature.main:
+        return creature.weapons[creature.main]
+    return next(iter(creature.weapons.values()), None) or play.rules.weapons["unarmed"]
+
+
+def melee_weapon(play: Play, creature: Creature) -> Weapon:
+    held = [creature.weapons[name] for name in (creature.main, creature.off) if name]
+    melee = (w for w in (*held, *creature.weapons.values()) if "ranged" not in w.tags)
+    return next(melee, None) or play.rules.weapons["unarmed"]

@@ -1,0 +1,17 @@
+"""Where commits are kept: eventsourcing's recorders for memory, SQLite and PostgreSQL."""
+
+from .store import Store
+
+
+def open_store(where: str) -> Store:
+    if where == ":memory:":
+        from .memory import MemoryStore
+
+        return MemoryStore()
+    if where.startswith(("postgresql://", "postgres://")):
+        from .postgres import PostgresStore
+
+        return PostgresStore(where)
+    from .sqlite import SQLiteStore
+
+    return SQLiteStore(where)

@@ -1,0 +1,199 @@
+"""A store in one SQLite file."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from threading import Lock
+
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
+
+from ..errors import StoreError
+from .store import Clash, Store
+
+# "FLOG", in the header of every log, so that another program's database is left alone.
+_APPLICATION_ID = 0x464C4F47
+_WAIT_SECONDS = 30
+# Hops from each stream to the next along the key, and so reads one row of each.
+_STREAMS = """
+WITH RECURSIVE hop(id) AS (
+    SELECT min(originator_id) FROM stored_events WHERE originator_id >= :prefix
+    UNION ALL
+    SELECT (SELECT min(originator_id) FROM stored_events WHERE originator_id > id)
+    FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
+)
+SELECT id FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
+"""
+
+
+class SQLiteStore(Store):
+    def __init__(self, path: str) -> None:
+        if not path or "\0" in path or "://" in path:
+            raise StoreError(
+                "That is no place for a log.", "Give a file, a postgresql:// URL or :memory:."
+            )
+        self._name = path
+        self._path = Path(os.path.realpath(os.path.expanduser(path)))
+        self._lock = Lock()
+        self._opened: SQLiteAggregateRecorder | None = None
+
+    def _recorder(self, create: bool = False) -> SQLiteAggregateRecorder | None:
+        """None while there is no log here and none is to be created."""
+        with self._lock:
+            if self._opened is None and (create or os.path.exists(self._path)):
+                uri = self._uri(create)
+                datastore = SQLiteDatastore(
+                    uri, lock_timeout=_WAIT_SECONDS, pool_timeout=2 * _WAIT_SECONDS,
+                    originator_id_type="text",
+                )  # fmt: skip
+                # Set once, with retries, as the file is made; the pool would try it on any file.
+                datastore.pool.is_journal_mode_wal = True
+                recorder = SQLiteAggregateRecorder(datastore)
+                if self._is_log(uri, recorder.create_table_statements if create else ()):
+                    self._opened = recorder
+            return self._opened
+
+    def _uri(self, create: bool) -> str:
+        path = self._path
+        if os.path.isdir(path):
+            raise StoreError(f"{self._name} is a folder, not a log.", "Name a file in it.")
+        if not os.path.isdir(path.parent):
+            raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
+        writable = os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)
+        if writable or not os.path.exists(path):
+            return f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+        # Reading would leave side files, or fail for want of them; but they may hold commits.
+        in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
+        return f"{path.as_uri()}?mode=ro{'' if in_use else '&immutable=1'}"
+
+    def _is_log(self, uri: str, create_statements: Sequence[str]) -> bool:
+        """Make it one if it is empty and there are statements to do it with."""
+        deadline = time.monotonic() + _WAIT_SECONDS
+        while True:
+            try:
+                with closing(
+                    sqlite3.connect(uri, _WAIT_SECONDS, isolation_level=None, uri=True)
+                ) as db:
+                    return self._examine(db, create_statements)
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                self.back_off(10)
+
+    def _examine(self, db: sqlite3.Connection, create_statements: Sequence[str]) -> bool:
+        owner, tables = db.execute(
+            "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
+        ).fetchone()
+        if owner != _APPLICATION_ID and (owner or tables):
+            raise StoreError(
+                f"{self._name} is another program's database, and was left untouched.",
+                "Name another file with --log.",
+            )
+        if not create_statements:
+            return bool(tables)
+        if not tables:
+            db.execute("BEGIN IMMEDIATE")
+            for statement in (f"PRAGMA application_id = {_APPLICATION_ID}", *create_statements):
+                db.execute(statement)
+            db.execute("COMMIT")
+        db.execute("PRAGMA journal_mode = WAL")
+        return True
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError:
+            raise Clash from None
+        except (PersistenceError, sqlite3.Error, OSError) as error:
+            raise _explain(self._name, error) from None
+
+    def _select(
+        self, stream: str, after: int | None = None, last: bool = False
+    ) -> Sequence[StoredEvent]:
+        with self._explained():
+            recorder = self._recorder()
+            limit = 1 if last else None
+            return (
+                recorder.select_events(stream, gt=after, desc=last, limit=limit) if recorder else ()
+            )
+
+    def _insert(self, events: Sequence[StoredEvent]) -> None:
+        with self._explained():
+            recorder = self._recorder(create=True)
+            assert recorder
+            recorder.insert_events(events)
+
+    def streams(self, prefix: str) -> list[str]:
+        with self._explained():
+            if not (recorder := self._recorder()):
+                return []
+            with recorder.datastore.transaction(commit=False) as cursor:
+                cursor.execute(_STREAMS, {"prefix": prefix})
+                return [row[0] for row in cursor.fetchall()]
+
+    def require(self) -> None:
+        if not os.path.exists(self._path):
+            raise StoreError(
+                f"There is no log at {self._name}.",
+                "Start one with `fightlog new NAME`, or name another with --log FILE.",
+            )
+
+    def backup(self, path: str) -> None:
+        with self._explained():
+            self._recorder()
+            uri = self._uri(create=False)
+        with (
+            whole_file(path) as draft,
+            closing(sqlite3.connect(uri, _WAIT_SECONDS, uri=True)) as source,
+            closing(sqlite3.connect(draft)) as copy,
+        ):
+            source.backup(copy)
+
+    def close(self) -> None:
+        """Closing folds the write-ahead file back in, so that the log is one file again."""
+        with self._lock:
+            if self._opened:
+                self._opened.datastore.close()
+                self._opened = None
+
+
+@contextmanager
+def whole_file(path: str) -> Iterator[str]:
+    """A path to write to, which becomes `path` only once it is complete."""
+    if os.path.lexists(path):
+        raise StoreError(
+            f"{path} exists already.", "Choose a new name; a backup overwrites nothing."
+        )
+    draft = f"{path}.{os.getpid()}.part"
+    try:
+        yield draft
+        os.replace(draft, path)
+    except (sqlite3.Error, OSError) as error:
+        raise _explain(path, error) from None
+    finally:
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            with suppress(OSError):
+                os.remove(draft + suffix)
+
+
+_CAUSES = (
+    ("not a database", "is not a fightlog log", "Check the path; an export goes to `import`."),
+    ("malformed", "is damaged or cut short", "Restore a backup, or import an export."),
+    ("no such table", "is damaged", "Restore a backup, or import an export."),
+    ("full", "cannot be written, as the disk is full", "Free some space; nothing was lost."),
+    ("readonly", "is read-only, or its folder is", "Copy it to where you may write."),
+    ("locked", "is locked by another program", "Close that program and try again."),
+    ("unable to open", "cannot be opened", "Check the path, and that you may write there."),
+    ("I/O", "cannot be read or written", "Check that the disk is not full; nothing was lost."),
+)
+
+
+def _explain(name: str, error: Exception) -> StoreError:
+    for words, cause, hint in _CAUSES:
+        if words in str(error):
+            return StoreError(f"{name} {cause}.", hint)
+    return StoreError(f"{name} cannot be used: {error}.", "Check the file and its folder.")

@@ -1,0 +1,116 @@
+"""What a log asks of a store. Rows are only ever added."""
+
+import os
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+from eventsourcing.persistence import StoredEvent
+from msgspec import Struct
+
+from ..history.commits import FORMAT, newer_format
+
+COMMIT_TOPIC = f"fightlog.commit/{FORMAT}"
+NOTE_TOPIC = f"fightlog.note/{FORMAT}"
+
+
+class Clash(Exception):
+    """Another writer has appended to the stream first."""
+
+
+class Row(Struct, frozen=True, gc=False):
+    version: int
+    topic: str
+    line: bytes
+
+    @property
+    def is_commit(self) -> bool:
+        """Refuses a row of a newer format outright."""
+        if self.topic == COMMIT_TOPIC:
+            return True
+        kind, _, version = str(self.topic).partition("/")
+        if kind == "fightlog.commit" and version.isdecimal() and int(version[:9]) > FORMAT:
+            raise newer_format(int(version[:9]))
+        return False
+
+
+class Store(ABC):
+    """Streams of rows numbered from 1. A fight is one; a note, such as a name, is its last row."""
+
+    @abstractmethod
+    def _select(
+        self, stream: str, after: int | None = None, last: bool = False
+    ) -> Sequence[StoredEvent]:
+        """The rows past the version `after`, or just the `last` one."""
+
+    @abstractmethod
+    def _insert(self, events: Sequence[StoredEvent]) -> None:
+        """All or none. Raises `Clash` if a version is taken."""
+
+    @abstractmethod
+    def streams(self, prefix: str) -> list[str]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def require(self) -> None:  # noqa: B027
+        """Refuse if there is no log here at all."""
+
+    def read(self, stream: str, after: int = 0) -> list[Row]:
+        events = self._select(stream, after or None)
+        return [Row(e.originator_version, e.topic, _as_bytes(e.state)) for e in events]
+
+    def holds(self, stream: str) -> bool:
+        return bool(self._select(stream, last=True))
+
+    def append(
+        self,
+        stream: str,
+        after: int,
+        lines: Sequence[bytes],
+        first_notes: Mapping[str, str] | None = None,
+    ) -> None:
+        events = [
+            StoredEvent(stream, n, COMMIT_TOPIC, line) for n, line in enumerate(lines, after + 1)
+        ]
+        if first_notes:
+            events += [StoredEvent(s, 1, NOTE_TOPIC, t.encode()) for s, t in first_notes.items()]
+        self._insert(events)
+
+    def latest_note(self, stream: str) -> str | None:
+        rows = self._select(stream, last=True)
+        return _as_bytes(rows[0].state).decode(errors="replace") if rows else None
+
+    def add_note(self, stream: str, text: str) -> None:
+        attempt = 0
+        while True:
+            version = max(
+                (row.originator_version for row in self._select(stream, last=True)), default=0
+            )
+            try:
+                self._insert([StoredEvent(stream, version + 1, NOTE_TOPIC, text.encode())])
+            except Clash:
+                self.back_off(attempt := attempt + 1)
+            else:
+                return
+
+    def back_off(self, attempt: int) -> None:
+        """Wait a random moment, longer after each loss, so that writers fall out of step."""
+        time.sleep(os.urandom(1)[0] / 255 * min(attempt, 20) / 1000)
+
+    def backup(self, path: str) -> None:
+        """Each stream is read at one moment, so every fight in the copy is whole."""
+        from .sqlite import SQLiteStore, whole_file
+
+        with whole_file(path) as draft:
+            copy = SQLiteStore(draft)
+            try:
+                for stream in self.streams(""):
+                    copy._insert(self._select(stream))
+            finally:
+                copy.close()
+
+
+def _as_bytes(state: object) -> bytes:
+    """SQLite lets an editor put text, or anything else, where bytes were."""
+    return state if isinstance(state, bytes) else str(state).encode(errors="replace")

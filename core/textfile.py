@@ -1,0 +1,95 @@
+"""Reading text as people really save it: any common encoding and line ending."""
+
+import codecs
+import os
+from typing import BinaryIO
+
+from . import limits
+from .errors import Refusal
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": ("a zip archive or a spreadsheet workbook", "Unpack it, or save it as CSV."),
+    b"\xd0\xcf\x11\xe0": ("an Office document", "Save it as CSV or plain text."),
+    b"\x1f\x8b": ("compressed with gzip", "Unpack it first."),
+    b"%PDF-": ("a PDF", "Give the text file that it was made from."),
+    b"{\\rtf": ("rich text", "Save it as plain text."),
+    b"SQLite format 3\0": ("a database", "To open a log, put --log FILE before the command."),
+}
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    """The file's text, with `\\n` ending its lines."""
+    name = os.fspath(path)
+    try:
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > limits.FILE_BYTES:
+                raise _too_big()
+            return read_stream(file, name)
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise Refusal(f"Cannot read {name}: {cause}.", "Check the path.") from None
+
+
+def read_stream(file: BinaryIO, name: str) -> str:
+    data = bytearray()
+    while block := file.read(1 << 20):
+        data += block
+        if len(data) > limits.FILE_BYTES:
+            raise _too_big()
+    text = _decode(data, name)
+    del data
+    if "\0" in text:
+        raise Refusal(f"{name} is not a text file.", "Check that it is the file you meant.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+
+
+def _too_big() -> Refusal:
+    return limits.past_limit(limits.FILE_BYTES // 10**6, "MB in a file", "Split the file.")
+
+
+def _decode(data: bytearray, name: str) -> str:
+    for start, (kind, hint) in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise Refusal(f"{name} is {kind}, not text.", hint)
+    encoding = next((code for mark, code in _MARKS if data.startswith(mark)), None)
+    encoding = encoding or _unmarked_utf16(data[:400])
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding or error.reason == "unexpected end of data":
+            raise Refusal(
+                f"{name} is damaged or cut short: byte {error.start} is not {error.encoding}.",
+                "Save it again as UTF-8.",
+            ) from None
+    return _legacy(data, name)
+
+
+def _unmarked_utf16(head: bytearray) -> str | None:
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) * 3 < len(head) or min(even, odd) * 10 > len(head):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _legacy(data: bytearray, name: str) -> str:
+    """Text in a code page. A few accents among ASCII are too little to guess from: Windows wins."""
+    sample = bytes(data[:200_000])
+    beyond_ascii = [byte > 127 for byte in sample]
+    in_runs = sum(map(all, zip(beyond_ascii, beyond_ascii[1:], beyond_ascii[2:], strict=False)))
+    encoding = "cp1252"
+    if in_runs * 5 > sum(beyond_ascii):
+        from charset_normalizer import from_bytes
+
+        if best := from_bytes(sample).best():
+            encoding = best.encoding
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError:
+        raise Refusal(f"{name} is not text in a known encoding.", "Save it as UTF-8.") from None
