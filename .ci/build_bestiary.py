@@ -28,8 +28,12 @@ from fightlog.core.values import Detail, StatBlock, Weapon
 Record = dict[str, Any]
 OUTPUT = Path(__file__).parents[1] / "core/rules/fifth/monsters.jsonl"
 
-# The data gives it 6d8-5, which its Constitution of 12 rules out.
-CORRECTIONS: dict[str, Record] = {"Cult Fanatic": {"hit_points": 33, "hit_points_roll": "6d8+6"}}
+CORRECTIONS: dict[str, Record] = {
+    # The data has 12, and the SRD 15.
+    "Basilisk": {"armor_class": [{"value": 15}]},
+    # The data has 6d8-5, which its Constitution of 12 rules out.
+    "Cult Fanatic": {"hit_points": 33, "hit_points_roll": "6d8+6"},
+}
 # Multiattacks that the data does not count, or counts against their description.
 ATTACKS = {"Hydra": 5, "Veteran": 3, "Violet Fungus": 2}
 
