@@ -1,6 +1,7 @@
 """Rosters: files that list creatures to add, as CSV, TSV, JSON or TOML."""
 
 import os
+import re
 
 from msgspec import Struct
 
@@ -35,6 +36,8 @@ def read_roster(
     name, text = os.path.basename(path), read_text(path)
     if len(text) > MOST_CHARACTERS:
         raise too_long()
+    # Text copied from a chat comes in a code fence. Its lines stay, for the sake of row numbers.
+    text = re.sub(r"(?m)^```\w*$", "", text)
     columns = Columns(rules)
     listing = read_document(name, text, columns) or read_table(name, text, columns)
     if not listing.records:

@@ -10,7 +10,8 @@ from ..words import clipped, name_key
 
 _YES = ("yes", "y", "true", "t", "1", "x", "on", "✓", "✔", "☑", "✅", "ja", "oui", "wahr", "vrai")
 _NO = ("no", "n", "false", "f", "0", "off", "☐", "nein", "non", "falsch", "faux")
-_NOTHING = ("-", "--", "–", "—", "n/a", "na", "none", "null", "nan")
+_NOT_APPLICABLE = ("n/a", "na", "none", "null")
+_WIDE_DIGITS = {0xFF10 + digit: str(digit) for digit in range(10)}
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 _DISTANCES = ("speed", "swim", "reach", "blindsight")
 _UNITS = {"ft": r"(ft\.?|feet|')", "m": r"(m|metres?|meters?)"}
@@ -59,15 +60,17 @@ def _text(value: object) -> str:
 
 def _is_nothing(option: Option, text: str) -> bool:
     word = name_key(text)
-    return not text or (
-        word in _NOTHING and word not in option.kind.choices and option.name != "name"
-    )
+    if word in _NOT_APPLICABLE:
+        # Everyone has these, so the word marks a figure that went missing.
+        needed = option.name in ("name", "ac") or option.kind is kinds.HP
+        return not needed and word not in option.kind.choices
+    return not word.strip("-–—")
 
 
 def _from_table(option: Option, table: dict[str, Any]) -> object:
     """`{"athletics": 5}` and `{"current": 11, "max": 17}`."""
     if "=" in option.kind.metavar:
-        return [f"{key}={_text(bonus)}" for key, bonus in table.items()]
+        return [f"{key}={_plain_number(_text(bonus))}" for key, bonus in table.items()]
     if option.name == "hp" and table.keys() == {"current", "max"}:
         return "/".join(_plain_number(_text(table[key])) for key in ("current", "max"))
     return table
@@ -96,7 +99,7 @@ def _plain_number(text: str) -> str:
 
 
 def _figure(option: Option, written: str, unit: str) -> str:
-    text = written.removeprefix("'").lower()
+    text = written.removeprefix("'").lower().translate(_WIDE_DIGITS)
     if _DATE.fullmatch(text):
         raise _date(written)
     # A stat block's `16 (+3)`, `15 (leather armor)` or `7 (2d6)`, but not `11 (17)`.

@@ -102,8 +102,11 @@ def _creatures(
         for key, value in node.items():
             if isinstance(value, dict) and _is_creature(value, columns):
                 yield _with(_cells(value), "name", key, columns)
-            elif isinstance(value, dict) or _is_list_of_tables(value):
-                inner = list(_creatures(name, value, columns, ignored))
+                continue
+            within: list[str] = []
+            nested = isinstance(value, dict) or _is_list_of_tables(value)
+            if inner := list(_creatures(name, value, columns, within)) if nested else []:
+                ignored += within
                 side = name_key(key) in _SIDES
                 yield from (_with(c, "side", name_key(key), columns) if side else c for c in inner)
             else:

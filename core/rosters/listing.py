@@ -5,7 +5,7 @@ from msgspec import Struct
 from .. import limits
 from ..errors import Refusal
 
-MOST_CHARACTERS = 5_000_000
+MOST_CHARACTERS = 2_000_000
 
 
 class Record(Struct, frozen=True):

@@ -12,7 +12,7 @@ from .columns import Columns
 from .listing import Listing
 
 _DELIMITERS = ",;\t|"
-# How far down the headings may be, and how many of them are looked at to tell.
+# How far down the headings may be, and how many of them are read.
 _TITLE_LINES = 100
 _WIDEST = 1_000
 _SUMMARY = re.compile(r"((grand|party|sub)[ -]?)?(totals?|sum|average|avg|mean)( \(?\d+\)?)?:?")
@@ -58,7 +58,8 @@ def _rows(name: str, text: str, above: int, delimiter: str) -> Iterator[tuple[in
     number = above
     try:
         for number, row in enumerate(reader, above + 1):
-            yield number, row
+            if any(row):
+                yield number, row
     except csv.Error as error:
         raise Refusal(
             f"{name}, row {number + 1}: It is not valid CSV ({error}).",
@@ -74,8 +75,9 @@ def tabulate(name: str, rows: Iterable[tuple[int, list[str]]], columns: Columns)
     for number, row in rows:
         cells, place = [cell.strip() for cell in row], f"{name}, row {number}"
         if not headings:
-            headings = cells
-            naming = [n for n, h in enumerate(cells) if (o := columns.find(h)) and o.name == "name"]
+            headings = cells[:_WIDEST]
+            options = map(columns.find, headings)
+            naming = [n for n, option in enumerate(options) if option and option.name == "name"]
         elif cells == headings or _is_filler(cells):
             continue
         elif _is_summary(cells, naming):
@@ -96,10 +98,9 @@ def _is_summary(cells: list[str], naming: list[int]) -> bool:
 
 
 def _paired(place: str, headings: list[str], cells: list[str]) -> list[tuple[str, object]]:
-    last = max(n for n, heading in enumerate(headings, 1) if heading)
     if stray := next(filter(None, cells[len(headings) :]), None):
         raise Refusal(
-            f"{place}: '{clipped(stray)}' stands beyond the last of the {last} columns.",
+            f"{place}: '{clipped(stray)}' stands beyond the last of the {len(headings)} columns.",
             'Put a value that holds the separator in quotation marks, like "dagger, sling".',
         )
     return [
