@@ -60,12 +60,16 @@ def _decode(data: bytearray, name: str) -> str:
             raise Refusal(f"{name} is {kind}, not text.", hint)
     encoding = next((code for mark, code in _MARKS if data.startswith(mark)), None)
     encoding = encoding or _unmarked_utf16(data[:400])
+    if encoding in (None, "utf-8-sig") and b"\r" in data:
+        # Done on the bytes, since one emoji makes each copy of the text four times their size.
+        data[:] = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         if encoding or error.reason == "unexpected end of data":
+            line = error.object.count(b"\n", 0, error.start) + 1
             raise Refusal(
-                f"{name} is damaged or cut short: byte {error.start} is not {error.encoding}.",
+                f"{name} is damaged or cut short: line {line} is not {error.encoding}.",
                 "Save it again as UTF-8.",
             ) from None
     return _legacy(data, name)
