@@ -1,0 +1,51 @@
+"""How often an audit calls fair dice biased, by simulation. The promise is 1 audit in 100."""
+
+import random
+from collections import Counter
+
+from fightlog.projections.fairness import Tally, dice_rows
+
+AUDITS = 20_000
+
+# Each table: its rollers, its sources, and how many dice of each size a roller takes from a source.
+TABLES: dict[str, tuple[int, tuple[str, ...], dict[int, int]]] = {
+    "one roller, 14 d2": (1, ("engine",), {2: 14}),
+    "one roller, 100 d20": (1, ("engine",), {20: 100}),
+    "one roller, 1,000 d20": (1, ("engine",), {20: 1000}),
+    "5 rollers, 4 sizes, 2 sources, 5 a face": (
+        5,
+        ("engine", "entered"),
+        {4: 20, 6: 30, 8: 40, 20: 100},
+    ),
+    "40 rollers, 30 d6 each": (40, ("engine",), {6: 30}),
+    "6 rollers, a campaign": (6, ("",), {6: 150, 8: 90, 12: 20, 20: 300}),
+}
+
+
+def false_alarm_rate(
+    rollers: int, sources: tuple[str, ...], dice: dict[int, int], audits: int
+) -> float:
+    rng = random.Random(1)
+    hands = [
+        ([(f"P{roller}", source, sides, face) for face in range(1, sides + 1)], count)
+        for roller in range(rollers)
+        for source in sources
+        for sides, count in dice.items()
+    ]
+    alarms = 0
+    for _ in range(audits):
+        tally: Tally = Counter()
+        for faces, count in hands:
+            tally.update(rng.choices(faces, k=count))
+        alarms += any(row.verdict == "biased" for row in dice_rows(tally))
+    return alarms / audits
+
+
+def measure() -> dict[str, float]:
+    """For each table, the share of audits with any row called biased."""
+    return {name: false_alarm_rate(*table, AUDITS) for name, table in TABLES.items()}
+
+
+if __name__ == "__main__":
+    for name, rate in measure().items():
+        print(f"{name:42}{rate:.2%} of {AUDITS:,} audits")
