@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .arithmetic import LABEL
 from .ledger import NOBODY, Ledger, Roll
@@ -138,19 +139,27 @@ def _working(markup: str) -> Working:
     return Working(LABEL.sub("", "".join(text)).removesuffix("="), dice)
 
 
-def _pieces(markup: str) -> Iterator[tuple[list[str], str]]:
+def _pieces(markup: str) -> Iterator[tuple[tuple[str, ...], str]]:
     """Each tag's classes, with the text from there to the next tag."""
     parts = _TAG.split(markup)
-    yield [], _unescaped(parts[0]).strip()
+    yield (), _unescaped(parts[0]).strip()
     for inside, content in zip(parts[1::2], parts[2::2], strict=True):
         if "roll" in inside:
-            yield _attributes(inside).get("class", "").split(), _unescaped(content).strip()
+            yield _classes(inside), _unescaped(content).strip()
         elif content:
-            yield [], _unescaped(content).strip()
+            yield (), _unescaped(content).strip()
+
+
+@lru_cache(maxsize=256)
+def _classes(inside: str) -> tuple[str, ...]:
+    return tuple(_attributes(inside).get("class", "").split())
 
 
 def _attributes(inside: str) -> dict[str, str]:
-    return {name.lower(): "".join(value) for name, *value in _ATTRIBUTE.findall(inside)}
+    return {
+        name.lower(): double or single or bare
+        for name, double, single, bare in _ATTRIBUTE.findall(inside)
+    }
 
 
 def _plain(markup: str) -> str:
@@ -158,6 +167,10 @@ def _plain(markup: str) -> str:
 
 
 def _unescaped(markup: str) -> str:
+    if "&" not in markup:
+        return markup
+    # Titles are full of these three, and `replace` is far quicker than `unescape`.
+    markup = markup.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
     try:
         return html.unescape(markup)
     except ValueError:  # a character reference of thousands of digits
