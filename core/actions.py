@@ -75,6 +75,8 @@ class Arm(Action, frozen=True):
     range: str | None = None
     reach: int | None = None
     magic: int | None = None
+    other_damage: str | None = None
+    afresh: bool = False
 
 
 class Wield(Action, frozen=True):

@@ -37,7 +37,7 @@ def verified(lines: list[tuple[int, bytes]], source: str) -> tuple[list[bytes], 
         try:
             previous = seal
             seal, commit = c.open_line(previous, line)
-            timeline.apply(commit)
+            timeline.apply(commit, seal)
             timeline.state  # noqa: B018
         except c.BrokenChain as broken:
             raise Refusal(

@@ -1,5 +1,6 @@
 """One fight in a log: everything that records in it."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import RLock
@@ -7,13 +8,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from .actions import Action
+from .actions import Action, Add
 from .dice.cup import Cup
 from .errors import MissingDie, Misuse, Refusal, StoreError
 from .history import commits as c
 from .history.sitting import next_number, play_live
 from .history.timeline import Timeline
-from .receipt import Receipt, receipt_for
+from .receipt import Enrolment, Receipt, receipt_for
+from .rules import ruleset
+from .rules.ruleset import Ruleset
 from .state import State
 from .stores.store import Clash, Row, Store
 from .syntax import kinds
@@ -46,8 +49,8 @@ class Fight:
     @property
     def seal(self) -> str:
         """The hash of the last commit, which vouches for all before it."""
-        with self._reading():
-            return self._seal
+        with self._reading() as timeline:
+            return timeline.seal
 
     def apply(
         self,
@@ -79,11 +82,24 @@ class Fight:
 
     def apply_all(self, actions: Iterable[Action]) -> list[Receipt]:
         """Record several actions, all or none."""
+        return self._record([_live(action) for action in actions])
 
-        def decision(action: Action) -> _Decision:
-            return lambda timeline, cup: play_live(timeline, action, {}, cup)
+    def add_roster(self, path: str | os.PathLike[str], defaults: Add | None = None) -> Enrolment:
+        """Add every row of a CSV, TSV, JSON or TOML file, or none. `defaults` fill in its gaps."""
+        from .rosters import read_roster
 
-        return self._record([decision(action) for action in actions])
+        roster = read_roster(path, self._rules(), defaults)
+        receipts = self._record([_live(action, place) for place, action in roster.rows])
+        return Enrolment(tuple(receipts), roster.ignored, roster.skipped)
+
+    def add_from(self, earlier: "Fight") -> Enrolment:
+        """Carry the party over from another fight, with the hit points that it has there."""
+        from .carrying import carried_over
+
+        rules = self._rules()
+        with earlier._reading() as timeline:
+            party = carried_over(timeline.state, rules)
+        return Enrolment(tuple(self._record([_live(one, str(one.name)) for one in party])))
 
     def amend(
         self,
@@ -169,6 +185,10 @@ class Fight:
             self._catch_up()
             yield self._timeline
 
+    def _rules(self) -> Ruleset:
+        with self._reading() as timeline:
+            return ruleset(timeline.state.opened.rules, timeline.state.opened.options)
+
     def _rows(self) -> Sequence[Row]:
         return self._store.read(self._stream)
 
@@ -176,7 +196,6 @@ class Fight:
 
     def _forget(self) -> None:
         self._timeline = Timeline()
-        self._seal = ""
         self._loaded = False
 
     def _catch_up(self) -> bool:
@@ -186,9 +205,8 @@ class Fight:
         try:
             for row in rows:
                 check_row(row, len(timeline.commits) + 1)
-                seal, commit = c.open_line(self._seal, row.line)
-                timeline.apply(commit)
-                self._seal = seal
+                seal, commit = c.open_line(timeline.seal, row.line)
+                timeline.apply(commit, seal)
         except BaseException as error:
             self._forget()
             if isinstance(error, c.BrokenChain):
@@ -217,14 +235,16 @@ class Fight:
         raise StoreError("Others keep writing to this fight.", "Try again in a moment.")
 
     def _attempt(self, decisions: list[_Decision], dry_run: bool) -> list[Receipt]:
-        timeline, sealed = self._timeline, self._seal
+        timeline = self._timeline
         stored = len(timeline.commits)
         receipts, lines, last = [], [], len(decisions) - 1
         applying = False
         try:
             for place, decide in enumerate(decisions):
                 commit, state = decide(timeline, Cup(timeline.ledger, dry_run))
-                seal, line = (self._seal, b"") if dry_run else c.seal_commit(self._seal, commit)
+                seal, line = (
+                    (timeline.seal, b"") if dry_run else c.seal_commit(timeline.seal, commit)
+                )
                 receipts.append(receipt_for(timeline, commit, seal, dry_run))
                 if dry_run:
                     break
@@ -232,14 +252,12 @@ class Fight:
                 if place == last:
                     self._store.append(self._stream, stored, lines)
                 applying = True
-                timeline.apply(commit, state)
-                self._seal = seal
+                timeline.apply(commit, seal, state)
         except BaseException:
             if applying:
                 self._forget()
-                for commit in timeline.commits[:stored]:
-                    self._timeline.apply(commit)
-                self._seal = sealed
+                for commit, seal in zip(timeline.commits[:stored], timeline.seals, strict=False):
+                    self._timeline.apply(commit, seal)
             raise
         return receipts
 
@@ -250,6 +268,16 @@ def check_row(row: Row, expected: int) -> None:
         raise c.BrokenChain(f"commit {expected} is missing, and {row.version} stands there")
     if not row.is_commit:
         raise c.BrokenChain("its topic is not that of a commit")
+
+
+def _live(action: Action, place: str = "") -> _Decision:
+    def decide(timeline: Timeline, cup: Cup) -> tuple[c.Commit, State]:
+        try:
+            return play_live(timeline, action, {}, cup)
+        except Refusal as refusal:
+            raise (refusal.at(place) if place else refusal) from None
+
+    return decide
 
 
 def _reason(why: str | None) -> str | None:

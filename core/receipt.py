@@ -46,6 +46,14 @@ class Receipt(Struct, frozen=True):
         return f"Receipt(action={self.action}, events={self.events}, conflicts={self.conflicts})"
 
 
+class Enrolment(Struct, frozen=True):
+    """What adding several creatures gave, and a roster's `ignored` columns and `skipped` rows."""
+
+    receipts: tuple[Receipt, ...]
+    ignored: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+
+
 def open_conflicts(entries: Iterable[Entry]) -> tuple[Conflict, ...]:
     return tuple(
         Conflict(entry.number, snag.reason, _fixes(entry.number, snag))

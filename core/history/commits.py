@@ -63,6 +63,12 @@ class Redone(Event, frozen=True):
 Commit = Played | Amended | Undone | Redone
 
 
+def entries_of(commit: Commit) -> tuple[Entry, ...]:
+    if isinstance(commit, Played):
+        return (commit.entry,)
+    return commit.entries if isinstance(commit, Amended) else ()
+
+
 class _Line(Struct, forbid_unknown_fields=True, gc=False):
     format: int
     seal: str

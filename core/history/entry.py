@@ -96,6 +96,9 @@ class Track:
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.entries)
 
+    def get(self, number: int) -> Entry | None:
+        return self[number] if number in self else None
+
     def append(self, entry: Entry) -> None:
         self.places[entry.number] = len(self.entries)
         self.entries.append(entry)

@@ -47,6 +47,8 @@ def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterabl
             )
         else:
             new[field] = _grown(getattr(old, field), value) if add else value
+    if not isinstance(old, a.Set):
+        bag = {key: detail for key, detail in bag.items() if detail is not False}
     if isinstance(old, a.New) and new.get("name", old.name) != old.name:
         raise Refusal("A fight keeps its name.", "Export it and import it under another.")
     if "monster" in new:

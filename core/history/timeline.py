@@ -24,6 +24,8 @@ class Step(Struct, frozen=True):
     since: int
     old: Sequence[Entry]
     new: Sequence[Entry]
+    # The commit's place among all commits.
+    index: int
 
     @property
     def number(self) -> int:
@@ -49,6 +51,7 @@ def kinship(action: a.Action, turn: Turn) -> Hashable:
 class Timeline:
     def __init__(self) -> None:
         self.commits: list[Commit] = []
+        self.seals: list[str] = []
         self.track = Track([], {})
         self.ledger = Ledger()
         self.done: list[Step] = []
@@ -67,18 +70,24 @@ class Timeline:
     def entries(self) -> list[Entry]:
         return self.track.entries
 
+    @property
+    def seal(self) -> str:
+        return self.seals[-1] if self.seals else ""
+
     def in_conflict(self) -> list[Entry]:
         places = sorted([self.track.places[number] for number in self.conflicted])
         return [self.track.entries[place] for place in places]
 
     # Applying commits
 
-    def apply(self, commit: Commit, state: State | None = None) -> None:
+    def apply(self, commit: Commit, seal: str, state: State | None = None) -> None:
         """`state` spares folding an action whose result the caller already has."""
+        self.seals.append(seal)
         if isinstance(commit, Played):
-            step = Step(commit, len(self.track.entries), (), (commit.entry,))
+            step = Step(commit, len(self.track.entries), (), (commit.entry,), len(self.commits))
         elif isinstance(commit, Amended):
-            step = Step(commit, commit.since, self.entries[commit.since :], self._amended(commit))
+            old, new = self.entries[commit.since :], self._amended(commit)
+            step = Step(commit, commit.since, old, new, len(self.commits))
         else:
             self._retrace(commit)
             self.commits.append(commit)

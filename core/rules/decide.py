@@ -45,8 +45,8 @@ def _check_vocabulary(play: Play) -> None:
     action, rules = play.action, play.rules
     if type(action) not in rules.actions:
         name = command_name(action)
-        hint = rules.lacks.get(name, f"`rules {rules.name}` lists what it has.")
-        raise Refusal(f"{rules.name} has no command '{name}'.", hint)
+        instead = rules.lacks.get(name, f"`rules {rules.name}` lists what it has.")
+        raise Refusal(f"{rules.name} has no command '{name}'.", instead)
     honest = "no-overrides" in rules.chosen
     options = fields_of(type(action))
     for field, value in given(action).items():

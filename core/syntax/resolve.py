@@ -100,7 +100,7 @@ class Resolver:
             raise Refusal(f"{left} has left the fight.", f"Undo that, or add {left} again.")
         return match_name(name, known, "creature", "Add it first, with `add NAME --hp N`.")
 
-    def faces(self, faces: Mapping[str, Any], action: a.Action) -> Faces:
+    def faces(self, faces: Mapping[Any, Any], action: a.Action) -> Faces:
         """Under keys that are `dN`, or `WHO:PURPOSE:dN` with either part empty."""
         if not isinstance(faces, Mapping):
             raise Misuse("The faces are not a dict.", 'Write {"d20": (14, 3)}.')

@@ -102,12 +102,14 @@ _VERBS = (
         'arm Orc axe --to-hit 5 --damage "1d12+3 slashing"',
         (_NAME, argument("WEAPON", k.WORD)),
         (
-            Option("damage", k.DAMAGE, "Its damage."),
+            Option("damage", k.DAMAGE_OR_NONE, "Its damage, or none."),
             Option("to-hit", k.INTEGER, "Makes it a stat-block attack, with final numbers."),
             Option("tags", k.KEYWORD, "Properties to add, such as finesse or silvered.", "commas"),
             Option("range", k.RANGE, "Its normal and long range."),
             Option("reach", k.COUNT, "Its reach."),
             Option("magic", k.INTEGER, "Its bonus to hit and damage."),
+            Option("other-damage", k.DAMAGE, "Two-handed if versatile; in adnd1e, on the large."),
+            flag("afresh", "Take nothing from the table's weapon of that name."),
         ),
     ),
     Verb(

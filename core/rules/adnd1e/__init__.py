@@ -24,7 +24,7 @@ RULINGS = (
     "Slaying or binding needs an attacker that no enemy attacked this round or the last.",
     "Natural sleep is motionless, not helpless.",
     "A creature is subdued, and skipped, once its subdual reaches its HP.",
-    "The disarmed drop their main weapon, take no damage, and stay disarmed until they wield again.",
+    "The disarmed drop their main weapon, take no damage, and stay so until they wield again.",
     "Foes of mixed sizes add up as fractions of the room around a figure.",
     "Healing that leaves a dying character at 0 or less makes it stable; standing takes a routine.",
 )

@@ -221,4 +221,4 @@ def changed_speed(creature: Creature, speed: int) -> int:
     speed = min((int(change) for change in changes if change.isdigit()), default=speed)
     if speed:
         speed += sum(int(change) for change in changes if change[0] in "+-")
-    return max(speed, 0) * 2 ** changes.count("double") // 2 ** changes.count("half")
+    return max(speed, 0) << changes.count("double") >> changes.count("half")

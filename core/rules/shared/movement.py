@@ -142,7 +142,8 @@ def _provoked(
     reactors = []
     for enemy in watchers:
         before, after = grid.gap(play, mover, enemy, at), grid.gap(play, mover, enemy, to)
-        assert provokes and before is not None and after is not None
+        if provokes is None or before is None or after is None:
+            continue
         if after > before and provokes(play, action, enemy, before, after, steps):
             reactors.append(enemy.name)
     return reactors

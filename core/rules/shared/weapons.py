@@ -28,16 +28,19 @@ def from_table(rules: Ruleset, name: str) -> Weapon:
 def arm(play: Play, action: Arm) -> None:
     creature, rules = play.state[action.name], play.rules
     owned = find_keyword(action.weapon, creature.weapons)
-    if owned:
+    if action.afresh:
+        weapon = Weapon(owned or keyword(action.weapon))
+    elif owned:
         weapon = creature.weapons[owned]
     elif action.damage is None or find_keyword(action.weapon, rules.weapons):
         weapon = from_table(rules, action.weapon)
     else:
         weapon = Weapon(keyword(action.weapon))
     if action.damage is not None:
-        named = parse(action.damage)[0].type
+        dice = "" if action.damage == "none" else action.damage
+        named = dice and parse(dice)[0].type
         weapon = replace(
-            weapon, damage=action.damage, damage_type=named or weapon.damage_type, other_damage=""
+            weapon, damage=dice, damage_type=named or weapon.damage_type, other_damage=""
         )
     tags = [*weapon.tags, *action.tags]
     if action.range:
@@ -45,9 +48,12 @@ def arm(play: Play, action: Arm) -> None:
         if list(limits) != sorted(limits):
             raise Refusal(f"The range {action.range} does not grow.", "Write it like 80/320.")
         if "ranged" not in tags and "thrown" not in tags:
-            tags.append("thrown" if action.reach or weapon.name in rules.weapons else "ranged")
+            melee = action.reach or (weapon.name in rules.weapons and not action.afresh)
+            tags.append("thrown" if melee else "ranged")
         weapon = replace(weapon, range=limits)
-    changes = {field: getattr(action, field) for field in ("reach", "to_hit", "magic")}
+    changes = {
+        field: getattr(action, field) for field in ("reach", "to_hit", "magic", "other_damage")
+    }
     changes |= action.details
     weapon = replace(
         weapon,

@@ -19,12 +19,12 @@ OPTIONS = {
 
 RULINGS = (
     "injuries: the referee decides what an injury does.",
-    "shield-sizes: a bash adds Str, a big shield bashes for 1d6, and its penalty spares other saves.",
+    "shield-sizes: a bash adds Str; a big shield bashes for 1d6 and spares other saves.",
     "lethal: a 1 raised by crit-ones adds no die, and added dice are neither doubled nor raised.",
     "cleave: the first target must be hit, and critical dice do not carry over.",
     "strong-two-weapons: the feature dual-weapon-expert lifts the need for light weapons.",
-    "wrestling: a hold takes its attack as the turn starts, and gives it back if `release` is first.",
-    "standing-provokes: they strike while the creature is prone; with no grid, --leaving names them.",
+    "wrestling: a hold takes its attack as the turn starts; an immediate `release` returns it.",
+    "standing-provokes: they strike while it is still prone; with no grid, --leaving names them.",
     "saddles: the saddle counts for the Dex save too.",
     "armored-sleep: a long rest restores all MP.",
 )

@@ -1,0 +1,113 @@
+"""The `fightlog` command."""
+
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import click
+
+from ..core.errors import Misuse, Refusal
+from . import commands
+from .output import say_refusal
+from .session import Session
+from .vocabulary import system_verbs
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return commands.names()
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        try:
+            return commands.find(cmd_name)
+        except Misuse:
+            if ctx.resilient_parsing:
+                return None
+            raise
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, names in {**commands.TASKS, "In some rule systems": system_verbs()}.items():
+            with formatter.section(task):
+                for name in names:
+                    command = commands.find(name)
+                    example = str(command.epilog).rpartition("fightlog ")[2]
+                    formatter.write(f"  {name:<9}{command.get_short_help_str(200)}\n")
+                    formatter.write(f"{'':<13}{example}\n")
+
+
+@click.group(
+    "fightlog",
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="`fightlog COMMAND --help` lists a command's options.",
+)
+@click.option(
+    "--log", "where", envvar="FIGHTLOG_LOG", default="fightlog.db", metavar="FILE",
+    help="A SQLite file (fightlog.db), a postgresql:// URL or :memory:.",
+)  # fmt: skip
+@click.option("--fight", envvar="FIGHTLOG_FIGHT", metavar="NAME", help="Not the current fight.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@click.version_option(package_name="fightlog", message="fightlog %(version)s")
+@click.pass_context
+def fightlog(ctx: click.Context, where: str, fight: str | None, as_json: bool) -> None:
+    """A combat log for tabletop role-playing games: amend a ruling, keep the dice."""
+    if ctx.invoked_subcommand is None:
+        click.echo(ctx.get_help())
+        return
+    ctx.obj = session = Session(where, fight)
+    session.json = as_json
+    ctx.call_on_close(session.close)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Carry out one command, and give its exit status."""
+    as_json = "--json" in arguments
+    try:
+        try:
+            status = fightlog.main(
+                list(arguments), "fightlog", standalone_mode=False, windows_expand_args=False
+            )
+        except click.ClickException as error:
+            raise commands.as_misuse(error) from None
+        except MemoryError:
+            raise Refusal("There is not enough memory for that.", "Try a smaller file.") from None
+    except Refusal as refusal:
+        say_refusal(refusal, as_json)
+        return 2 if isinstance(refusal, Misuse) else 1
+    except (click.Abort, KeyboardInterrupt):
+        return 128 + signal.SIGINT
+    return status if isinstance(status, int) else 0
+
+
+def _stop(number: int, _: Any) -> NoReturn:
+    """Leave by the usual way out, so that the log is closed and is one file again."""
+    raise SystemExit(128 + number)
+
+
+def main() -> NoReturn:
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), _stop)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # What has been imported will never be garbage, and events make no cycles.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            reason = f"The output cannot be written: {error.strerror}."
+            say_refusal(Refusal(reason, "What was recorded stands; `log` shows it."), False)
+        status = 1
+    sys.exit(status)

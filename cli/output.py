@@ -1,0 +1,131 @@
+"""Writing to the terminal. Whatever came from a user is printed as text, never obeyed."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+import click
+import msgspec
+
+from ..core.errors import Refusal
+from ..core.words import printable
+
+_RAW_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_BEYOND_ASCII = re.compile("[^\x00-\x7e]")
+
+
+class Styled(str):
+    """Text that is safe to print as it is."""
+
+
+def coloured(stream: TextIO | None = None) -> bool:
+    stream = stream or sys.stdout
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb" and stream.isatty()
+
+
+def styled(text: str, stream: TextIO | None = None, **style: Any) -> Styled:
+    text = printable(text)
+    return Styled(click.style(text, **style) if text and style and coloured(stream) else text)
+
+
+def joined(*pieces: str) -> Styled:
+    return Styled("".join(p if isinstance(p, Styled) else printable(p) for p in pieces))
+
+
+def say(*pieces: str, stream: TextIO | None = None) -> None:
+    (stream or sys.stdout).write(joined(*pieces).rstrip(" ") + "\n")
+
+
+def say_all(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
+
+
+def say_json(value: Any) -> None:
+    import json
+
+    text = msgspec.json.encode(value).decode()
+    unsafe = _RAW_CONTROL if "utf" in (sys.stdout.encoding or "").lower() else _BEYOND_ASCII
+    sys.stdout.write(
+        unsafe.sub(lambda c: json.dumps(c[0])[1:-1].replace("\x7f", "\\u007f"), text) + "\n"
+    )
+
+
+def say_refusal(refusal: Refusal, as_json: bool) -> None:
+    reason, hint = (
+        text.encode(errors="backslashreplace").decode() for text in (refusal.reason, refusal.hint)
+    )
+    if as_json:
+        say_json({"error": reason, "hint": hint})
+    sys.stdout.flush()
+    say(styled("Error: ", sys.stderr, fg="red", bold=True), reason, stream=sys.stderr)
+    say(styled("Hint: ", sys.stderr, fg="cyan"), hint, stream=sys.stderr)
+
+
+def width(text: str) -> int:
+    """Columns on a terminal."""
+    plain = click.unstyle(text) if isinstance(text, Styled) else printable(text)
+    if plain.isascii():
+        return len(plain)
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in plain
+    )
+
+
+def columns(rows: Sequence[Sequence[str]], align: str = "", indent: str = "") -> list[Styled]:
+    """Rows as aligned lines. `align` has `>` for each column that is set to the right."""
+    count = max(map(len, rows), default=0)
+    widths = [max((width(row[n]) for row in rows if n < len(row)), default=0) for n in range(count)]
+    lines = []
+    for row in rows:
+        cells: list[str] = []
+        for n, cell in enumerate(row):
+            if widths[n]:
+                gap = " " * (widths[n] - width(cell))
+                cells += (gap, cell, "  ") if align[n : n + 1] == ">" else (cell, gap, "  ")
+        lines.append(Styled(joined(indent, *cells).rstrip(" ")))
+    return lines
+
+
+def wrapped(prefix: str, text: str) -> list[str]:
+    """On a terminal, long text breaks between words and stays clear of the prefix."""
+    text = printable(text)
+    if not sys.stdout.isatty():
+        return [joined(prefix, text)]
+    import shutil
+    import textwrap
+
+    room = max(shutil.get_terminal_size().columns - 1 - width(prefix), 20)
+    first, *rest = textwrap.wrap(text, room, break_on_hyphens=False) or [""]
+    return [joined(prefix, first), *(joined(" " * width(prefix), line) for line in rest)]
+
+
+def write_file(path: str, text: str, protected: str, encoding: str = "utf-8") -> None:
+    """Whole or not at all, and never over a database."""
+    target = os.path.realpath(path)
+    draft = f"{target}.{os.getpid()}.part"
+    try:
+        if os.path.isfile(target) and (_same(target, protected) or _is_database(target)):
+            raise Refusal(f"{path} is a log, and would be overwritten.", "Choose another name.")
+        in_place = os.path.exists(path) and not os.path.isfile(path)
+        with open(path if in_place else draft, "w", encoding=encoding, newline="") as file:
+            file.write(text)
+        if not in_place:
+            os.replace(draft, target)
+    except OSError as error:
+        if os.path.exists(draft):
+            os.remove(draft)
+        raise Refusal(f"Cannot write {path}: {error.strerror}.", "Choose another place.") from None
+
+
+def _same(path: str, log: str) -> bool:
+    return any(path == os.path.realpath(log) + end for end in ("", "-wal", "-shm"))
+
+
+def _is_database(path: str) -> bool:
+    with open(path, "rb") as file:
+        return file.read(16) == b"SQLite format 3\0"

@@ -1,0 +1,1 @@
+"""Auditing a fight: the chain, the arithmetic, the rulings and the dice."""

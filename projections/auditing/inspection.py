@@ -1,0 +1,160 @@
+"""Going through one fight's commits in order, and deciding each again."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from ...core import actions as a
+from ...core.dice.cup import Cup
+from ...core.dice.die import Die
+from ...core.errors import Refusal, StoreError
+from ...core.fight import check_row
+from ...core.history import commits as c
+from ...core.history.amending import amend
+from ...core.history.entry import Entry
+from ...core.history.sitting import play_live
+from ...core.history.timeline import Timeline
+from ...core.outcomes import Attacked, Damaged, Healed
+from ...core.rules import ruleset
+from ...core.stores.store import Row
+from ...core.values import REFEREE
+from ..fairness import Tally
+from .findings import Deeds, Finding
+from .rulings import left_over, rulings_in
+
+
+class Inspection:
+    """Stops at the first bad commit: nothing after it can be vouched for."""
+
+    def __init__(self, rows: Sequence[Row], step: Callable[[], None]) -> None:
+        self.timeline = Timeline()
+        self.findings: list[Finding] = []
+        self.checked = 0
+        self._dice: dict[int, Die] = {}
+        self._mistyped: set[int] = set()
+        fault = None
+        for row in rows:
+            if fault := self._inspect(row):
+                break
+            step()
+        self.unchecked = len(rows) - self.checked
+        self.findings = [*([fault] if fault else []), *self.findings, *left_over(self.timeline)]
+
+    def _inspect(self, row: Row) -> Finding | None:
+        timeline = self.timeline
+        place = len(timeline.commits) + 1
+        try:
+            check_row(row, place)
+            seal, commit = c.open_line(timeline.seal, row.line)
+        except StoreError as error:
+            told = error.commit if isinstance(error, c.BrokenChain) else None
+            return self._fault("broken", told, error.reason.rstrip("."))
+        try:
+            if problem := self._judge_again(commit):
+                return self._fault("wrong", commit, problem)
+            rulings = list(rulings_in(timeline, commit))
+            timeline.apply(commit, seal)
+            timeline.state  # noqa: B018
+        except Refusal as refusal:
+            self._rewind(place - 1)
+            return self._fault("wrong", commit, f"it could not have been recorded: {refusal}")
+        except (LookupError, ValueError, TypeError, AssertionError, StopIteration):
+            # A forger who works out the hashes again can store anything of the right shape.
+            self._rewind(place - 1)
+            return self._fault("wrong", commit, "it makes no sense in its place")
+        self.findings += rulings
+        self._count_dice(commit)
+        return None
+
+    def _rewind(self, count: int) -> None:
+        old, self.timeline = self.timeline, Timeline()
+        for commit, seal in zip(old.commits[:count], old.seals, strict=False):
+            self.timeline.apply(commit, seal)
+
+    def _fault(self, kind: str, commit: c.Commit | None, problem: str) -> Finding:
+        number = self.timeline.last_number + 1
+        if isinstance(commit, c.Amended):
+            number, what = commit.amendment.number, "the amendment of action {}"
+        elif isinstance(commit, c.Undone | c.Redone):
+            number, what = number - 1, "the undo or redo after action {}"
+        else:
+            what = "action {}" if commit else "where action {} should be"
+        place = len(self.timeline.commits) + 1
+        return Finding(
+            kind, number, f"Commit {place}, {what.format(number)}: {problem.rstrip('.')}."
+        )
+
+    def _judge_again(self, commit: c.Commit) -> str | None:
+        """Why the rules and its recorded dice do not give this commit, if they do not."""
+        timeline = self.timeline
+        if isinstance(commit, c.Played | c.Amended):
+            opened = timeline.state.opened
+            first = commit.entry.action if isinstance(commit, c.Played) else None
+            current = ruleset(first.rules if isinstance(first, a.New) else opened.rules).version
+            if 1 <= commit.rules_version < current:
+                text = (
+                    "It was decided by an older version of the rules, so only its seal is checked."
+                )
+                self.findings.append(Finding("unchecked", timeline.last_number + 1, text))
+                return None
+            dice = [die for entry in c.entries_of(commit) for die in entry.all_dice]
+            cup = Cup(
+                timeline.ledger, recorded={d.id: d.face for d in dice if d.source == "engine"}
+            )
+            again: c.Commit
+            if isinstance(commit, c.Played):
+                declared = replace(commit.entry.action, faces=commit.faces)
+                again = play_live(timeline, declared, commit.asked, cup)[0]
+            else:
+                again = amend(timeline, commit.amendment, cup)
+            if again != commit:
+                if commit.rules_version > current:
+                    return "it claims a newer version of the rules; upgrade fightlog to check it"
+                if dice != [die for entry in c.entries_of(again) for die in entry.all_dice]:
+                    return "its dice are not those that the seed, the table or the rules gave"
+                return "its result does not follow from its dice and the rules"
+        self.checked += 1
+        return None
+
+    def _count_dice(self, commit: c.Commit) -> None:
+        for entry in c.entries_of(commit):
+            for die in entry.all_dice:
+                known = self._dice.get(die.id)
+                if known is None or (known.use == "spare" and die.use != "spare"):
+                    self._dice[die.id] = replace(
+                        die, who=die.who or a.author(entry.action) or REFEREE
+                    )
+                replaced = self._dice.get(die.replaces or 0)
+                if replaced and replaced.source == "entered" and isinstance(commit, c.Amended):
+                    self._mistyped.add(replaced.id)
+
+    def tally(self) -> Tally:
+        """Every face once, but for entered ones that an amendment corrected: those were typos."""
+        dice = (die for die in self._dice.values() if die.id not in self._mistyped)
+        return Counter((die.who, die.source, die.sides, die.face) for die in dice)
+
+
+def count_deeds(entries: Iterable[Entry], deeds: dict[str, Deeds]) -> None:
+    def of(name: str) -> Deeds:
+        return deeds.setdefault(name, Deeds(name))
+
+    for entry in entries:
+        for outcome in entry.all_outcomes:
+            if isinstance(outcome, Damaged):
+                of(outcome.who).taken += outcome.amount
+                if outcome.by:
+                    of(outcome.by).dealt += outcome.amount
+            elif isinstance(outcome, Healed):
+                of(outcome.who).healed += outcome.gained
+                if outcome.by:
+                    of(outcome.by).healing += outcome.gained
+            elif isinstance(outcome, Attacked) and outcome.how not in (
+                "confirm",
+                "cleave",
+                "cover",
+            ):
+                striker = of(outcome.who)
+                striker.attacks += 1
+                striker.hits += outcome.verdict != "miss"
+                striker.criticals += outcome.verdict == "crit"

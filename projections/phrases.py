@@ -1,0 +1,48 @@
+"""Figures as they are said aloud."""
+
+from collections.abc import Sequence
+
+from ..core import outcomes as o
+from ..core.dice.die import Die
+from ..core.state import Creature
+from ..core.values import D20
+from ..core.words import listed
+from .screen import band, is_veiled
+
+
+def health(creature: Creature) -> str:
+    if is_veiled(creature):
+        return band(creature)
+    temporary = f" +{creature.temp_hp} temp" if creature.temp_hp else ""
+    return f"{creature.hp}/{creature.max_hp}{temporary}"
+
+
+def sum_of(roll: D20) -> str:
+    """`14 + 5 = 19`, and the other die if there was one."""
+    bonus = roll.total - roll.face
+    text = (
+        f"{roll.face} {'-' if bonus < 0 else '+'} {abs(bonus)} = {roll.total}"
+        if bonus
+        else str(roll.face)
+    )
+    if len(roll.faces) < 2:
+        return text
+    better = any(edge.value > 0 for edge in roll.edges)
+    return (
+        f"{text} ({'advantage' if better else 'disadvantage'}: {roll.faces[0]} and {roll.faces[1]})"
+    )
+
+
+def amounts(damage: o.Damaged, notes: bool = True) -> str:
+    parts = [f"{amount} {kind or 'damage'}" for kind, amount in damage.parts if amount]
+    changes = [step.label for step in damage.steps if notes and not step.ignored and step.value]
+    return (listed(parts) or "no damage") + (f" ({', '.join(changes)})" if changes else "")
+
+
+def faces_line(dice: Sequence[Die]) -> str:
+    """Who got each face."""
+    groups: dict[str, list[str]] = {}
+    for die in dice:
+        owner = f"{die.who} {die.purpose}" if die.use == "used" else die.use
+        groups.setdefault(f"{owner} d{die.sides}", []).append(str(die.face))
+    return "; ".join(f"{name} {','.join(faces)}" for name, faces in groups.items())

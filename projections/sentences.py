@@ -1,0 +1,135 @@
+"""What happened, in words that read well aloud."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..core import actions as a
+from ..core import outcomes as o
+from ..core.history.entry import Entry, Lapse
+from ..core.state import State
+from ..core.words import listed
+from .declarations import declaration, option_words, quoted
+from .teller import Teller
+
+
+def sentence(entry: Entry, state: State, totals: bool = True) -> str:
+    """`state` is the one that it left. Without `totals`, nobody's hit points are quoted."""
+    if snag := entry.void:
+        return f"Conflict: `{declaration(entry.action)}` has no effect: {snag.reason}."
+    if entry.idle:
+        return f"Idle: `{declaration(entry.action)}`, as {entry.idle}."
+    teller = Teller(entry.outcomes, state, totals, entry.action, entry.turn.round)
+    opening = _OPENINGS.get(type(entry.action))
+    if opening and (text := opening(entry.action, teller)):
+        teller.said.append(text)
+    return teller.tell() or "Nothing changes."
+
+
+def lapse_sentence(lapse: Lapse, state: State, totals: bool = True) -> str:
+    opening = "The turn passes." if lapse.kind == "turn" else ""
+    return (
+        f"{opening} {Teller(lapse.outcomes, state, totals, a.Next(), state.round).tell()}".strip()
+    )
+
+
+def whole_sentence(entry: Entry, settled: State, after: State, totals: bool = True) -> str:
+    """With whatever followed it by itself."""
+    lapses = (lapse_sentence(lapse, after, totals) for lapse in entry.lapses)
+    return " ".join((sentence(entry, settled, totals), *lapses))
+
+
+def _new(action: a.New, teller: Teller) -> str:
+    opened = teller.of_kind(o.Opened)[0]
+    options = f" with {listed(action.options)}" if action.options else ""
+    seed = f", seed {opened.seed}" if opened.seed is not None else ""
+    return f"The fight {action.name} opens under {opened.rules}{options}{seed}."
+
+
+def _add(action: a.Add, teller: Teller) -> str:
+    joined = teller.of_kind(o.Profiled)
+    if not joined:
+        return ""
+    figures = []
+    if points := teller.of_kind(o.HpSet):
+        hp = {p.who: str(p.hp) if p.hp == p.max_hp else f"{p.hp}/{p.max_hp}" for p in points}
+        figures.append(
+            f"{listed(hp.values() if len(set(hp.values())) > 1 else set(hp.values()))} HP"
+        )
+    if armour := teller.of_kind(o.ArmourSet):
+        figures.append(f"AC {sum(part.value for part in armour[0].parts if not part.ignored)}")
+    figures += dict.fromkeys(armed.weapon.name for armed in teller.of_kind(o.Armed))
+    names, verb = listed(p.who for p in joined), "joins" if len(joined) == 1 else "join"
+    text = f"{names} {verb} the {joined[0].side}{', in secret' if joined[0].secret else ''}"
+    text += f": {', '.join(figures)}." if figures else "."
+    if action.block and action.block.unapplied:
+        text += f" Left to the referee: {'; '.join(action.block.unapplied)}."
+    return text
+
+
+def _set(action: a.Set, teller: Teller) -> str:
+    options = {name: w for name, w in option_words(action).items() if name not in ("why", "label")}
+    words = " ".join(quoted(word) for words in options.values() for word in words)
+    return f"{action.name} is set: {words}." if words else ""
+
+
+def _arm(action: a.Arm, teller: Teller) -> str:
+    weapon = teller.of_kind(o.Armed)[0].weapon
+    damage = (
+        weapon.damage
+        if weapon.damage_type in weapon.damage
+        else f"{weapon.damage} {weapon.damage_type}"
+    )
+    to_hit = f"{weapon.to_hit:+} to hit, " if weapon.to_hit is not None else ""
+    return f"{action.name} is armed with {weapon.name}: {to_hit}{damage.strip() or 'no damage'}."
+
+
+def _wield(action: a.Wield, teller: Teller) -> str:
+    held = next(iter(teller.of_kind(o.Wielded)), action)
+    return f"{action.name} wields {listed(filter(None, (held.main, held.off))) or 'nothing'}."
+
+
+def _act(action: a.Act, teller: Teller) -> str:
+    if (
+        any(isinstance(x, o.Contested | o.Offered) for x in teller.outcomes)
+        or action.what == "shield"
+    ):
+        return ""
+    verb = {"break-off": "breaks off", "parry": "parries", "stand": "stands up"}.get(action.what)
+    verb = verb or action.what + ("es" if action.what.endswith(("sh", "s")) else "s")
+    if action.what == "stabilize" and teller.of_kind(o.Tested):
+        verb = "tends"
+    return f"{action.actor} {verb}{f' {action.target}' if action.target else ''}."
+
+
+def _authored(action: a.Damage | a.Heal | a.Effect, teller: Teller) -> str:
+    if not action.by:
+        return ""
+    cost = {"bonus": "bonus action", "free": None}.get(action.cost or "free", action.cost)
+    what = action.name if isinstance(action, a.Effect) else action.dice or "healing"
+    verb = (
+        "deals"
+        if isinstance(action, a.Damage)
+        else "heals"
+        if isinstance(action, a.Heal)
+        else "uses"
+    )
+    return f"{action.by} {verb} {what}{f' ({cost})' if cost else ''}."
+
+
+def _special(action: a.Special, teller: Teller) -> str:
+    return f"{action.command.title()}: {' against '.join(action.names)}."
+
+
+_OPENINGS: dict[type[a.Action], Callable[[Any, Teller], str]] = {
+    a.New: _new,
+    a.Add: _add,
+    a.Set: _set,
+    a.Arm: _arm,
+    a.Wield: _wield,
+    a.Act: _act,
+    a.Damage: _authored,
+    a.Heal: _authored,
+    a.Effect: _authored,
+    a.Special: _special,
+    a.Note: lambda action, _: f"{action.by or 'Note'}: {action.text}" if action.text else "",
+}

@@ -1,0 +1,140 @@
+"""Where a fight stands: the order, and each creature's hit points and conditions."""
+
+from msgspec import Struct
+
+from ..core.fight import Fight, Ref
+from ..core.receipt import Conflict
+from ..core.state import Creature, State
+from ..core.values import Cell, Condition, Life
+from ..core.words import counted
+from .screen import band, is_veiled
+from .view import View
+
+
+class ActiveEffect(Struct, frozen=True):
+    """`action` put it there, and `left` says what is left of it."""
+
+    name: str
+    action: int
+    by: str | None
+    left: str
+
+
+class Combatant(Struct, frozen=True):
+    """In the players' view the figures of all but player characters are None; `band` remains."""
+
+    name: str
+    side: str
+    pc: bool
+    hp: int | None
+    max_hp: int | None
+    temp_hp: int | None
+    ac: int | None
+    band: str
+    state: Life
+    conditions: tuple[str, ...]
+    effects: tuple[ActiveEffect, ...]
+    at: Cell | None
+    # Cells to a side of the space that it fills.
+    span: int
+    successes: int
+    failures: int
+    initiative: int | None
+    secret: bool
+    # The rule system's own figures, such as `exhaustion` or `subdual`.
+    gauges: dict[str, int | None]
+
+
+class Status(Struct, frozen=True):
+    fight: str
+    rules: str
+    options: tuple[str, ...]
+    round: int
+    turn: str | None
+    order: tuple[str, ...]
+    # The place in `order` of the turn in progress.
+    slot: int | None
+    waiting: tuple[str, ...]
+    ended: bool
+    conflicts: tuple[Conflict, ...]
+    seal: str
+    combatants: tuple[Combatant, ...]
+
+    def __getitem__(self, name: str) -> Combatant:
+        for combatant in self.combatants:
+            if combatant.name == name:
+                return combatant
+        raise KeyError(name)
+
+
+def status(fight: Fight, *, at: Ref | None = None, players: bool = False) -> Status:
+    """Now, or just after the action `at`."""
+    view = View(fight, at, players)
+    return status_of(view.state, view.name, view.conflicts, view.seal)
+
+
+def initiative(fight: Fight, *, at: Ref | None = None, players: bool = False) -> tuple[str, ...]:
+    """This round's slots, without the dead or removed."""
+    return _order(View(fight, at, players).state)[0]
+
+
+def conditions(
+    fight: Fight, *, at: Ref | None = None, players: bool = False
+) -> dict[str, tuple[ActiveEffect, ...]]:
+    """Each creature's conditions and effects."""
+    return {c.name: c.effects for c in status(fight, at=at, players=players).combatants}
+
+
+def status_of(
+    state: State, name: str = "", conflicts: tuple[Conflict, ...] = (), seal: str = ""
+) -> Status:
+    order, slot = _order(state)
+    return Status(
+        name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
+        tuple(state.waiting), state.ended, conflicts, seal,
+        tuple([combatant(creature, state) for creature in state.creatures.values()]),
+    )  # fmt: skip
+
+
+def _order(state: State) -> tuple[tuple[str, ...], int | None]:
+    order: list[str] = []
+    current = None
+    for place, slot in enumerate(state.slots):
+        creature = state.creatures.get(slot.who)
+        if creature and creature.state != "dead" and not creature.benched:
+            if place == state.current and slot.who == state.acting:
+                current = len(order)
+            order.append(slot.who)
+    return tuple(order), current
+
+
+def combatant(c: Creature, state: State) -> Combatant:
+    figures = (None,) * 4 if is_veiled(c) else (c.hp, c.max_hp, c.temp_hp, c.ac)
+    hp, max_hp, temp_hp, ac = figures
+    effects = [
+        ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, state.round))
+        for e in c.effects
+    ]
+    return Combatant(
+        c.name, c.side, c.pc, hp, max_hp, temp_hp, ac, band(c), c.state,
+        tuple(sorted(c.conditions)), tuple(effects), c.at, c.span, c.successes, c.failures,
+        c.initiative, c.secret,
+        {gauge: None if hp is None else c.gauges.get(gauge, 0) for gauge in state.opened.gauges},
+    )  # fmt: skip
+
+
+def what_is_left(effect: Condition, round_now: int) -> str:
+    parts, expiry = [], effect.expiry
+    if expiry and expiry.at == "turn":
+        rounds = expiry.turn.round - max(round_now, 1)
+        parts.append(counted(rounds, "round") if rounds > 0 else "ends this round")
+    elif expiry:
+        whose = f"{expiry.who}'s turn" if expiry.who else "this turn"
+        parts.append(f"until {whose} {expiry.at}s")
+    if effect.uses:
+        parts.append(counted(effect.uses, "use"))
+    if effect.concentration:
+        parts.append(f"{effect.by} concentrates" if effect.by else "concentration")
+    if effect.part_of:
+        parts.append(f"part of {effect.part_of}")
+    return ", ".join(parts)
