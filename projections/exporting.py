@@ -32,7 +32,7 @@ _RAW_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def _script(fight: Fight) -> Iterator[str]:
-    return script_lines([scene.entry for scene in View(fight).scenes()])
+    return script_lines(View(fight))
 
 
 def _csv(fight: Fight) -> Iterator[str]:

@@ -7,16 +7,28 @@ from msgspec.structs import replace
 from ..core import actions as a
 from ..core.dice.die import Die
 from ..core.history.entry import Entry
+from ..core.state import State
 from ..core.syntax.resolve import newcomers
 from ..core.values import Weapon
 from ..core.words import name_key, printable
 from .declarations import declaration, face_words
+from .view import View
 
 
-def script_lines(entries: list[Entry]) -> Iterator[str]:
-    writer = _Writer(entries)
-    for entry in entries:
-        yield from writer.lines(entry)
+def script_lines(view: View) -> Iterator[str]:
+    writer = _Writer([scene.entry for scene in view.scenes()])
+    for scene in view.scenes():
+        action = _without_absentees(scene.entry.action, scene.settled)
+        yield from writer.lines(replace(scene.entry, action=action))
+
+
+def _without_absentees(action: a.Action, state: State) -> a.Action:
+    """An amendment may have taken away someone whom an order or an edge names."""
+    named = {f: getattr(action, f, ()) for f in ("order", "surprised", "adv_for", "dis_for")}
+    present = {f: tuple(n for n in names if n in state.creatures) for f, names in named.items() if names}
+    if present.get("order") == ():
+        present["order"] = state.fixed_order
+    return replace(action, **present)
 
 
 def _references(action: a.Action) -> dict[str, int]:

@@ -97,7 +97,7 @@ class Track:
         return iter(self.entries)
 
     def get(self, number: int) -> Entry | None:
-        return self[number] if number in self else None
+        return self.entries[self.places[number]] if number in self else None
 
     def append(self, entry: Entry) -> None:
         self.places[entry.number] = len(self.entries)

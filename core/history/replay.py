@@ -94,6 +94,8 @@ class Replay:
         try:
             if not in_its_turn:
                 _check_skipped(entry, self.state)
+            if not is_subject:
+                _check_names(entry.action, self.state)
             decide(play)
         except Idle as reason:
             idle = str(reason)
@@ -210,3 +212,15 @@ def _check_skipped(entry: Entry, state: State) -> None:
         creature = state[who]
         reason = "has no such turn" if creature.state == "up" else f"is {creature.state}"
         raise Refusal(f"{who} {reason}.", "Move the action with --before or --after, or drop it.")
+
+
+def _check_names(action: a.Action, state: State) -> None:
+    """Everyone whom it depends on must still be there. An order or an edge can do without one."""
+    named = [a.author(action), *getattr(action, "leaving", ())]
+    if not isinstance(action, a.Add):
+        named += a.targets(action)
+    if isinstance(action, a.Effect) and action.until:
+        named.append(action.until.partition(":")[2])
+    for name in named:
+        if name and not isinstance(action, a.Pass):
+            state[name]
