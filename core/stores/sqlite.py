@@ -31,7 +31,7 @@ SELECT id FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
 
 class SQLiteStore(Store):
     def __init__(self, path: str) -> None:
-        if not path or "\0" in path or "://" in path:
+        if not path or "\0" in path or _is_address(path):
             raise StoreError(
                 "That is no place for a log.", "Give a file, a postgresql:// URL or :memory:."
             )
@@ -161,14 +161,22 @@ class SQLiteStore(Store):
                 self._opened = None
 
 
+def _is_address(path: str) -> bool:
+    """Whether a server was meant: such a name must not become a file, nor be quoted."""
+    return "://" in path or "password=" in path or path.startswith(("postgresql:", "postgres:"))
+
+
 @contextmanager
 def whole_file(path: str) -> Iterator[str]:
     """A path to write to, which becomes `path` only once it is complete."""
+    if not path or "\0" in path or path in ("-", ":memory:") or _is_address(path):
+        raise StoreError("A backup is a file.", "Give a file's name, such as thursday.db.")
+    path = os.path.expanduser(path)
     if os.path.lexists(path):
         raise StoreError(
             f"{path} exists already.", "Choose a new name; a backup overwrites nothing."
         )
-    draft = f"{path}.{os.getpid()}.part"
+    draft = f"{path}.{os.urandom(4).hex()}.part"
     try:
         yield draft
         os.replace(draft, path)
