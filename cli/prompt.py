@@ -1,10 +1,141 @@
-"""The live prompt."""
+"""The `play` command: the script language, a line at a time, outliving every mistake."""
 
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ..core import limits
+from ..core.errors import MissingDie, Refusal
+from ..core.syntax.kinds import face_list, whole
+from ..core.words import printable
 from .command import command
+from .output import say, say_all, say_refusal
 from .session import Session
+from .shellwords import split
+
+# Shows a question and gives the answer. Raises EOFError or KeyboardInterrupt.
+Reader = Callable[[str], str]
+_LONGEST_LINE = 20 * limits.NOTE
+
+
+class _Cancelled(Exception):
+    pass
 
 
 @command("play")
 def play(session: Session, as_json: bool) -> None:
     """Play at a prompt, with completion and the tracker in view."""
-    raise NotImplementedError
+    session.json = as_json
+    read: Reader = _read_plainly
+    answer: Reader = _read_plainly
+    if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
+        from .console import Console
+
+        console = Console(session)
+        read, answer = console.read_command, console.read_answer
+        say("`help` lists the commands, Tab completes, and `quit` leaves.")
+    elif isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="surrogateescape")
+    if not sys.stdin.isatty():
+        _converse(session, read)
+        return
+    session.ask = lambda missing: _ask(answer, missing)
+    # Ctrl-C is heard only where it is expected, however often it is pressed.
+    with _on_interrupt(lambda *_: None):
+        _converse(session, read)
+
+
+def _converse(session: Session, read: Reader) -> None:
+    while True:
+        try:
+            lines = read("> ").split("\n")
+            for line in lines:
+                if not _survive(session, line):
+                    return
+                sys.stdout.flush()
+        except EOFError:
+            return
+        except KeyboardInterrupt:
+            if not sys.stdin.isatty():
+                raise
+
+
+def _survive(session: Session, line: str) -> bool:
+    """Carry out a line, and say whether to go on."""
+    try:
+        with _on_interrupt(signal.default_int_handler):
+            return _obey(session, line)
+    except Refusal as refusal:
+        say_refusal(refusal, session.json)
+    except _Cancelled:
+        say("Cancelled; nothing was recorded.")
+    except KeyboardInterrupt:
+        say("Interrupted; `log` shows what stands.", stream=sys.stderr)
+        raise
+    except OSError:
+        raise
+    except Exception as error:
+        reason = f"fightlog failed on that line, with {type(error).__name__}: {error}."
+        say_refusal(Refusal(reason, "What was recorded stands; `log` shows it."), session.json)
+    return True
+
+
+def _obey(session: Session, line: str) -> bool:
+    from . import prompt_help
+    from .implied import command_place, with_actor
+    from .scripts import read_step, take_step
+
+    if len(line) > _LONGEST_LINE:
+        raise limits.past_limit(_LONGEST_LINE, "characters in a line", "Shorten it.")
+    words = split(line.removeprefix("\ufeff"))
+    if not words:
+        return True
+    name, *rest = words[command_place(words) :] or [""]
+    name = name.lower()
+    if name in ("quit", "exit"):
+        return False
+    if name in ("help", "?", "--help", "-h"):
+        about = rest[0] if rest and rest[0] not in ("help", "quit", "exit", "expect") else None
+        say_all(prompt_help.brief(session, about) if about else prompt_help.overview(session))
+    elif {"--help", "-h"} & set(rest[: rest.index("--")] if "--" in rest else rest):
+        say_all(prompt_help.full(name))
+    else:
+        take_step(session, read_step(session, with_actor(session, words)))
+    return True
+
+
+def _ask(read: Reader, missing: MissingDie) -> int:
+    die = f"d{missing.sides}"
+    while True:
+        try:
+            text = read(f"{die} for {missing.who}'s {missing.purpose} roll: ").strip()
+        except (EOFError, KeyboardInterrupt):
+            raise _Cancelled from None
+        try:
+            return face_list(die, whole(text))[0]
+        except Refusal as refusal:
+            reason = f"{refusal.reason} " if text else ""
+            say(f"{reason}Give a face from 1 to {missing.sides}; Ctrl-C cancels.")
+
+
+def _read_plainly(question: str) -> str:
+    sys.stdout.flush()
+    if sys.stdin.isatty():
+        print(printable(question), end="", file=sys.stderr, flush=True)
+    with _on_interrupt(signal.default_int_handler):
+        line = sys.stdin.readline()
+    if not line:
+        raise EOFError
+    return line.rstrip("\r\n")
+
+
+@contextmanager
+def _on_interrupt(handler: Callable[..., object]) -> Iterator[None]:
+    before = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

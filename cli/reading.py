@@ -1,7 +1,6 @@
 """The commands that show a fight."""
 
 import sys
-import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -16,9 +15,8 @@ from .session import Session
 from .tracker import status_json, tracker_lines
 
 if TYPE_CHECKING:
-    from ..projections import Explanation, Status
+    from ..projections import Explanation
 
-_WATCH_SECONDS = 0.25
 _SOURCES = {"engine": "rolled by the engine", "seed": "derived from the seed", "entered": "entered"}
 
 
@@ -31,43 +29,22 @@ def status(
     session: Session, at: str | None, with_map: bool, watch: bool, players: bool, as_json: bool
 ) -> None:
     """Show the order, hit points, conditions, reactions and conflicts."""
+    if watch:
+        from . import watching
 
-    def draw(now: "Status") -> None:
-        if as_json:
-            say_json(status_json(now))
-            return
-        say_all(tracker_lines(now, fixes=not players))
-        if with_map:
-            from .grid_map import map_lines
-
-            say_all(["", *map_lines(now)])
-
-    if not watch:
-        draw(projections.status(session.fight, at=at, players=players))
+        if at is not None:
+            raise Misuse("--watch follows the present.", "Leave out --at.")
+        watching.watch(session, players, with_map, as_json)
         return
-    if at is not None:
-        raise Misuse("--watch follows the present.", "Leave out --at.")
-    try:
-        for now in _changes(session, players):
-            if not as_json:
-                click.clear()
-            draw(now)
-            sys.stdout.flush()
-    except KeyboardInterrupt:
+    now = projections.status(session.fight, at=at, players=players)
+    if as_json:
+        say_json(status_json(now))
         return
+    say_all(tracker_lines(now, fixes=not players))
+    if with_map:
+        from .grid_map import map_lines
 
-
-def _changes(session: Session, players: bool) -> Iterator["Status"]:
-    """Unless a fight was named, this goes on to each one that becomes current."""
-    shown = None
-    while True:
-        if session.fight_name is None and session.log._current() != session.fight.name:
-            session.fight = session.log.fight()
-        if session.fight.seal != shown:
-            now = projections.status(session.fight, players=players)
-            shown = now.seal
-            yield now
-        time.sleep(_WATCH_SECONDS)
+        say_all(["", *map_lines(now)])
 
 
 @command("log --round 2 --who Mira")
@@ -142,18 +119,17 @@ def _explained(told: "Explanation", fixes: bool) -> Iterator[str]:
     yield from wrapped("", f"Declared {when}{turn}: {told.declared}")
     if told.dice:
         yield from ("", styled("Dice", bold=True))
-        rows = [
-            (
+        faces: dict[tuple[str, str, str], list[str]] = {}
+        for die in told.dice:
+            origin = (_SOURCES[die.source], die.use * (die.use != "used"), die.note)
+            row = (
                 f"d{die.sides}",
-                str(die.face),
                 f"{die.who} {die.purpose}".strip(),
-                ", ".join(
-                    filter(None, (_SOURCES[die.source], die.use * (die.use != "used"), die.note))
-                ),
+                ", ".join(filter(None, origin)),
             )
-            for die in told.dice
-        ]
-        yield from columns(rows, ">>", "  ")
+            faces.setdefault(row, []).append(str(die.face))
+        rows = [(die, ",".join(shown), *rest) for (die, *rest), shown in faces.items()]
+        yield from columns(rows, ">", "  ")
     for working in told.workings:
         yield from ("", styled(working.title, bold=True))
         first = next((term for term in working.terms if term.value is not None), None)

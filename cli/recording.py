@@ -1,5 +1,6 @@
 """The commands that record an action, made from the table of verbs."""
 
+import os
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -71,7 +72,7 @@ def _add_many(session: Session, order: Order, as_json: bool) -> None:
 
 
 class WordsCommand(click.Command):
-    """A command that reads its own words. Click gives it help and shell completion."""
+    """A command that reads its own words. Click gives it help."""
 
     def sections(self) -> dict[str, list[Option]]:
         raise NotImplementedError
@@ -82,10 +83,7 @@ class WordsCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if ctx.resilient_parsing:
-            from .completion import completion_params
-
-            self.params = completion_params(self)
-            return super().parse_args(ctx, args)
+            return []
         options = args[: args.index("--")] if "--" in args else args
         if "--help" in options or "-h" in options:
             click.echo(self.get_help(ctx))
@@ -131,7 +129,7 @@ class ActionCommand(WordsCommand):
 
     def sections(self) -> dict[str, list[Option]]:
         verb = self.verb
-        general: Iterable[Option] = (*COMMON, _REACTION, *PLACING)
+        general: Iterable[Option] = (*COMMON, REACTION, *PLACING)
         return {
             "Options": [*verb.options, *(BULK if verb.name == "add" else ())],
             **self._by_systems,
@@ -146,4 +144,10 @@ class ActionCommand(WordsCommand):
         record(ctx.obj, ctx.params["order"])
 
 
-_REACTION = flag("reaction", "Short for --cost reaction.")
+REACTION = flag("reaction", "Short for --cost reaction.")
+
+# Click cannot complete a command that reads its own words, so its completers are replaced.
+if "_FIGHTLOG_COMPLETE" in os.environ:
+    from .completion import register
+
+    register()

@@ -23,28 +23,27 @@ def status_json(status: Status) -> dict[str, Any]:
     return data
 
 
-def headline(status: Status) -> Styled:
+def headline_text(status: Status) -> str:
     if status.ended:
         moment = f"ended in round {status.round}"
     elif not status.round:
         moment = "not started"
     else:
         moment = f"round {status.round}" + (f", {status.turn}'s turn" if status.turn else "")
-    return styled(f"{status.fight} ({status.rules}): {moment}", bold=True)
+    return f"{status.fight} ({status.rules}): {moment}"
 
 
-def creature_lines(status: Status) -> list[Styled]:
-    """One for each slot of the round, then one for each creature that has none."""
+def seats(status: Status) -> list[tuple[Combatant, bool]]:
+    """Each slot of the round, then each creature that has none; and whether it is acting."""
     by_name = {c.name: c for c in status.combatants}
     seated = set(status.order)
-    rows = [_row(by_name[name], place == status.slot) for place, name in enumerate(status.order)]
-    rows += [_row(c, c.name == status.turn) for c in status.combatants if c.name not in seated]
-    return columns(rows, " > " + " >")
+    found = [(by_name[name], place == status.slot) for place, name in enumerate(status.order)]
+    return found + [(c, c.name == status.turn) for c in status.combatants if c.name not in seated]
 
 
 def tracker_lines(status: Status, fixes: bool = True) -> Iterator[str]:
-    yield headline(status)
-    yield from creature_lines(status)
+    yield styled(headline_text(status), bold=True)
+    yield from columns([row(c, acting, c.name) for c, acting in seats(status)], " >  >")
     if not status.combatants:
         yield "Nobody is here yet: `add NAME --hp N` brings someone in."
     if status.waiting:
@@ -52,34 +51,47 @@ def tracker_lines(status: Status, fixes: bool = True) -> Iterator[str]:
     yield from conflict_lines(status.conflicts, fixes)
 
 
-def _row(c: Combatant, acting: bool) -> list[str]:
+def bar(c: Combatant, length: int = _BAR) -> Styled:
+    """Full only when unhurt, and empty only at 0 HP."""
     if c.hp is None or not c.max_hp:
-        filled, figure = _BAND_FILL.get(c.band, 0), c.band
+        filled = -(-_BAND_FILL.get(c.band, 0) * length // _BAR)
     else:
-        filled = max(-(-c.hp * _BAR // c.max_hp), 0)
-        figure = f"{c.hp}/{c.max_hp}" + (f"+{c.temp_hp}" if c.temp_hp else "")
-    bar = joined(
-        styled("#" * filled, fg=_BAND_COLOUR.get(c.band)), styled("." * (_BAR - filled), dim=True)
+        filled = min(max(-(-c.hp * length // c.max_hp), 0), length - (c.hp < c.max_hp))
+    return joined(
+        styled("#" * filled, fg=_BAND_COLOUR.get(c.band)), styled("." * (length - filled), dim=True)
     )
+
+
+def figure(c: Combatant) -> str:
+    if c.hp is None or not c.max_hp:
+        return c.band
+    return f"{c.hp}/{c.max_hp}" + (f"+{c.temp_hp}" if c.temp_hp else "")
+
+
+def row(c: Combatant, acting: bool, name: str) -> list[str]:
     return [
         ">" if acting else " ",
         "" if c.initiative is None else str(c.initiative),
-        styled(c.name, bold=acting, dim=c.state == "dead"),
-        bar,
-        figure,
+        styled(name, bold=acting, dim=c.state == "dead"),
+        bar(c),
+        figure(c),
         "" if c.ac is None else f"AC {c.ac}",
         "" if c.at is None else f"@{c.at[0]},{c.at[1]}",
-        ", ".join(_remarks(c)),
+        ", ".join(remarks(c)),
     ]
 
 
-def _remarks(c: Combatant) -> Iterator[str]:
+def remarks(c: Combatant, brief: bool = False) -> Iterator[str]:
+    """`brief` leaves out what is left of each effect."""
     if c.state == "dying" and (c.successes or c.failures):
-        yield f"dying ({c.successes} made, {c.failures} failed)"
+        made, failed = c.successes, c.failures
+        yield f"dying +{made} -{failed}" if brief else f"dying ({made} made, {failed} failed)"
     elif c.state != "up" and c.state != (c.band if c.hp is None else ""):
         yield c.state
     if c.state != "dead":
-        yield from dict.fromkeys(f"{e.name} ({e.left})" if e.left else e.name for e in c.effects)
+        yield from dict.fromkeys(
+            f"{e.name} ({e.left})" if e.left and not brief else e.name for e in c.effects
+        )
     yield from (f"{name.replace('_', ' ')} {value}" for name, value in c.gauges.items() if value)
     if c.secret:
         yield "secret"
