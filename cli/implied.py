@@ -1,4 +1,4 @@
-"""The actor that a line at the prompt leaves out."""
+"""What a line at the prompt may leave out: the actor, and the word `act`."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
@@ -9,6 +9,7 @@ from ..core.state import State
 from ..core.syntax.option import Verb
 from ..core.syntax.verbs import VERBS
 from ..core.words import find_keyword, find_name, match_name
+from . import commands
 from .parsing import take_apart
 from .session import Session
 
@@ -20,6 +21,20 @@ def takes_actor(verb: Verb) -> bool:
 def command_place(words: Sequence[str]) -> int:
     """How many words come before the command: `!` and `fightlog` may."""
     return next((n for n, word in enumerate(words) if word not in ("!", "fightlog")), len(words))
+
+
+def with_act(session: Session, words: list[str]) -> list[str]:
+    """`dodge` is `act dodge`, unless there is a command of that name."""
+    if words[0].lower() in VERBS:
+        return words
+    with suppress(Refusal):
+        if find_keyword(words[0], session.fight._rules().acts) and not _is_command(words[0]):
+            return ["act", *words]
+    return words
+
+
+def _is_command(word: str) -> bool:
+    return word.lower() in commands.names()
 
 
 def with_actor(session: Session, words: list[str]) -> list[str]:

@@ -37,7 +37,12 @@ def play(session: Session, as_json: bool) -> None:
         console = Console(session)
         read, answer = console.read_command, console.read_answer
         say("`help` lists the commands, Tab completes, and `quit` leaves.")
-    elif isinstance(sys.stdin, io.TextIOWrapper):
+    elif sys.stdin.isatty():
+        say(
+            "`new NAME` opens a fight, `help` lists the commands, and `quit` leaves.",
+            stream=sys.stderr,
+        )
+    if read is _read_plainly and isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape")
     if not sys.stdin.isatty():
         _converse(session, read)
@@ -69,7 +74,8 @@ def _survive(session: Session, line: str) -> bool:
         with _on_interrupt(signal.default_int_handler):
             return _obey(session, line)
     except Refusal as refusal:
-        say_refusal(refusal, session.json)
+        hint = refusal.hint.replace("`fightlog --help`", "`help`").replace("`fightlog ", "`")
+        say_refusal(Refusal(refusal.reason, hint), session.json)
     except _Cancelled:
         say("Cancelled; nothing was recorded.")
     except KeyboardInterrupt:
@@ -85,7 +91,7 @@ def _survive(session: Session, line: str) -> bool:
 
 def _obey(session: Session, line: str) -> bool:
     from . import prompt_help
-    from .implied import command_place, with_actor
+    from .implied import command_place, with_act, with_actor
     from .scripts import read_step, take_step
 
     if len(line) > _LONGEST_LINE:
@@ -103,7 +109,7 @@ def _obey(session: Session, line: str) -> bool:
     elif {"--help", "-h"} & set(rest[: rest.index("--")] if "--" in rest else rest):
         say_all(prompt_help.full(name))
     else:
-        take_step(session, read_step(session, with_actor(session, words)))
+        take_step(session, read_step(session, with_actor(session, with_act(session, words))))
     return True
 
 

@@ -31,9 +31,7 @@ def overview(session: Session) -> Iterator[str]:
     for task, names in {**commands.TASKS, f"In {rules.name}": tuple(rules.commands)}.items():
         if listing := " ".join(name for name in names if name in usable):
             yield from wrapped(styled(f"{task:<19}", bold=True), listing)
-    yield from wrapped(
-        "", "Leave out the actor for whoever's turn it is: `attack gob2`, `act dodge`."
-    )
+    yield from wrapped("", "Leave out the actor for whoever's turn it is: `attack gob2`, `dodge`.")
     yield from wrapped(
         "", "`help attack` tells more. Tab completes, Up recalls, and `quit` leaves."
     )

@@ -38,7 +38,18 @@ def seats(status: Status) -> list[tuple[Combatant, bool]]:
     by_name = {c.name: c for c in status.combatants}
     seated = set(status.order)
     found = [(by_name[name], place == status.slot) for place, name in enumerate(status.order)]
-    return found + [(c, c.name == status.turn) for c in status.combatants if c.name not in seated]
+    for c in status.combatants:
+        if c.name not in seated:
+            acting = c.name == status.turn
+            found.insert(_old_place(found, c) if acting else len(found), (c, acting))
+    return found
+
+
+def _old_place(found: list[tuple[Combatant, bool]], fallen: Combatant) -> int:
+    """One who dies in its own turn stays in line, so that it is plain who comes next."""
+    return sum(
+        c.state != "dead" and (c.initiative or 0) >= (fallen.initiative or 0) for c, _ in found
+    )
 
 
 def tracker_lines(status: Status, fixes: bool = True) -> Iterator[str]:
