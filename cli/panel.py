@@ -45,7 +45,9 @@ def panel_lines(status: Status, rows: int, room: int, fixes: bool = True) -> lis
             hint = "; `status` lists everyone" * fixes
             body.append(styled(cut(f"  and {text}{hint}", room), dim=True))
     title = cut(f"-- {headline_text(status)} ", room)
-    rule = styled("-" * (room - width(title)), dim=True)
+    # No longer than it need be: a terminal that is narrowed would break it and leave a piece.
+    wide = min(max([width(title) + 3, *map(width, body)]), room)
+    rule = styled("-" * (wide - width(title)), dim=True)
     return [joined(styled(title, bold=True), rule), *body, *notices][: max(rows, 1)]
 
 
