@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..core.errors import Refusal
 from ..core.fight import Fight, Ref
@@ -12,6 +13,7 @@ from ..core.history.entry import Entry
 from ..core.history.timeline import Timeline, fold_entry
 from ..core.receipt import Conflict, open_conflicts
 from ..core.state import State
+from ..core.words import name_key
 from .screen import Screen
 
 
@@ -30,6 +32,18 @@ class Version(Struct, frozen=True):
     entry: Entry
     amendment: Amendment | None
     standing: str
+
+
+class Rewrite(Struct, frozen=True):
+    """What an amendment did when it was made: the entries that it replaced, and the state.
+
+    `entries` pairs each old version with its new one; one of the two may be missing.
+    """
+
+    amendment: Amendment
+    entries: tuple[tuple[Entry | None, Entry | None], ...]
+    before: State
+    after: State
 
 
 def scenes_of(state: State, entries: Iterable[Entry]) -> Iterator[Scene]:
@@ -53,12 +67,12 @@ class View:
         self.name = fight.name
         self._fight = fight
         with fight._reading() as timeline:
-            self._screen = Screen(timeline.state) if players else None
+            self._screen = Screen(timeline.state, timeline.retired.values()) if players else None
             self._entries = timeline.entries[:]
             self._state, self.seal = timeline.state, timeline.seal
             conflicted = timeline.in_conflict()
             if at is not None:
-                place = timeline.track.places[timeline.number_of(at)]
+                place = timeline.track.places[self._number_in(timeline, at, retired=False)]
                 del self._entries[place + 1 :]
                 self._state = timeline.state_before(place)
                 evolve(self._state, self._entries[-1].outcomes)
@@ -85,12 +99,7 @@ class View:
 
     def number_of(self, ref: Ref) -> int:
         with self._fight._reading() as timeline:
-            try:
-                return timeline.number_of(ref, retired=True)
-            except Refusal:
-                if self._screen is None:
-                    raise
-        raise self.unseen(ref)
+            return self._number_in(timeline, ref, retired=True)
 
     def unseen(self, ref: Ref) -> Refusal:
         """The same for an action that is hidden as for one that never was."""
@@ -125,23 +134,83 @@ class View:
                 return self._screened_versions(timeline, found)
         return found
 
+    def rewrites(self) -> Iterator[Rewrite]:
+        """The amendments that still stand, in the order made."""
+        with self._fight._reading() as timeline:
+            standing = {step.index for step in timeline.done if isinstance(step.commit, Amended)}
+            commits = timeline.commits[: max(standing, default=-1) + 1]
+        past = Timeline()
+        for index, commit in enumerate(commits):
+            past.apply(commit, "")
+            if index in standing and isinstance(commit, Amended):
+                step = past.done[-1]
+                base = past.state_before(step.since)
+                old, new = (list(scenes_of(base, entries)) for entries in (step.old, step.new))
+                if rewrite := self._rewrite(commit.amendment, base, old, new):
+                    yield rewrite
+
+    def _rewrite(
+        self, amendment: Amendment, base: State, old: list[Scene], new: list[Scene]
+    ) -> Rewrite | None:
+        was, now = ({scene.entry.number: scene for scene in scenes} for scenes in (old, new))
+        before, after = (scenes[-1].after if scenes else base for scenes in (old, new))
+        pairs = [(was.get(number), now.get(number)) for number in {**was, **now}]
+        pairs = [(x, y) for x, y in pairs if not (x and y and x.entry is y.entry)]
+        screen = self._screen
+        if screen is None:
+            entries = tuple((x.entry if x else None, y.entry if y else None) for x, y in pairs)
+            return Rewrite(amendment, entries, before, after)
+
+        def shown(scene: Scene | None) -> Entry | None:
+            return screen.old_entry(scene.entry, scene.before, scene.after) if scene else None
+
+        entries = tuple(pair for x, y in pairs if not _alike(*(pair := (shown(x), shown(y)))))
+        if not entries:
+            return None
+        own = [s[amendment.number].entry for s in (was, now) if amendment.number in s]
+        amendment = screen.amendment(amendment, own, after)
+        return Rewrite(amendment, entries, screen.state(before), screen.state(after))
+
+    def _number_in(self, timeline: Timeline, ref: Ref, retired: bool) -> int:
+        if self._screen is None:
+            return timeline.number_of(ref, retired)
+        try:
+            numbers = [timeline.number_of(ref)]
+        except Refusal:
+            raise self.unseen(ref) from None
+        if name_key(str(ref)) == "last":
+            numbers = [n for n in range(numbers[0], 0, -1) if n in timeline.track]
+        for number in numbers:
+            if self._scene_at(timeline, number):
+                return number
+        raise self.unseen(ref)
+
     def _screened_versions(
         self, timeline: Timeline, found: dict[int, list[Version]]
     ) -> dict[int, list[Version]]:
-        """The old versions of what the players can see; not what was undone or dropped."""
-        assert self._screen
-        shown = {}
+        """The versions of what the players can see that differ in their eyes; none undone."""
+        screen = self._screen
+        assert screen
+        shown: dict[int, list[Version]] = {}
         for number, versions in found.items():
-            if len(versions) > 1 and (
-                self._scene_at(timeline, number) if number in timeline.track else None
-            ):
-                place = timeline.track.places[number]
-                before, after = timeline.state_before(place), timeline.state_before(place + 1)
-                shown[number] = [
-                    Version(entry, self._screen.amendment(v.amendment, after), v.standing)
-                    for v in versions
-                    if (entry := self._screen.entry(v.entry, before, after))
-                ]
+            amended = any(version.amendment for version in versions)
+            if not (amended and number in timeline.track and self._scene_at(timeline, number)):
+                continue
+            place = timeline.track.places[number]
+            before, after = timeline.state_before(place), timeline.state_before(place + 1)
+            kept = shown[number] = []
+            for version in versions:
+                sift = screen.entry if version.standing == "in force" else screen.old_entry
+                entry, amendment = sift(version.entry, before, after), version.amendment
+                if entry is None or version.standing == "undone":
+                    continue
+                if kept and _alike(kept[-1].entry, entry):
+                    kept[-1] = replace(kept[-1], standing=version.standing)
+                    continue
+                if amendment:
+                    own = (v.entry for v in found.get(amendment.number, ()))
+                    amendment = screen.amendment(amendment, own, after)
+                kept.append(Version(entry, amendment, version.standing))
         return shown
 
     def _scene_at(self, timeline: Timeline, number: int) -> Scene | None:
@@ -153,6 +222,16 @@ class View:
         screen = self._screen
         if screen is None:
             return scene
+        before = screen.state(scene.before)
         entry = screen.entry(scene.entry, scene.before, scene.after)
-        states = (screen.state(state) for state in (scene.before, scene.settled, scene.after))
-        return Scene(entry, *states) if entry else None
+        if entry is None:
+            return None
+        after = screen.state(scene.after)
+        settled = after if scene.settled is scene.after else screen.state(scene.settled)
+        return Scene(entry, before, settled, after)
+
+
+def _alike(one: Entry | None, other: Entry | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return replace(one, revision=other.revision) == other
