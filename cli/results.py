@@ -73,7 +73,8 @@ def _difference_lines(changed: "Difference", dry_run: bool) -> Iterator[str]:
     pad = max((len(str(found.action)) for found in shown), default=0)
     for found in shown:
         number = f"{found.action:>{pad}}"
-        for word, text, colour in (("was", found.before, "red"), ("now", found.after, "green")):
+        was, now = _without_what_stayed(found.before, found.after)
+        for word, text, colour in (("was", was, "red"), ("now", now, "green")):
             if text is not None:
                 yield from wrapped(joined("  ", number, "  ", styled(word, fg=colour), "  "), text)
                 number = " " * pad
@@ -81,8 +82,10 @@ def _difference_lines(changed: "Difference", dry_run: bool) -> Iterator[str]:
         yield f"  and {hidden:,} more results; `log --all` or --json shows them"
     for creature in changed.creatures:
         yield from wrapped(joined("  ", styled(creature.name, bold=True), ": "), creature.text)
-    for note in changed.notes[:_MOST_SHOWN] + changed.notes[_MOST_SHOWN:][-1:]:
+    for note in changed.notes[:_MOST_SHOWN]:
         yield from wrapped("  ", note)
+    if len(changed.notes) > _MOST_SHOWN:
+        yield f"  and {len(changed.notes) - _MOST_SHOWN:,} more notes; --json shows them"
     if not (
         changed.results
         or changed.creatures
@@ -91,6 +94,18 @@ def _difference_lines(changed: "Difference", dry_run: bool) -> Iterator[str]:
     ):
         yield "  No result changes."
     yield from conflict_lines(changed.conflicts)
+
+
+def _without_what_stayed(was: str | None, now: str | None) -> tuple[str | None, str | None]:
+    """Leave out the sentences that both have, but for the first if one would be left with none."""
+    if was is None or now is None:
+        return was, now
+    old, new = (text.removesuffix(".").split(". ") for text in (was, now))
+    shared = set(old) & set(new)
+    if shared in (set(old), set(new)):
+        shared.discard(old[0])
+    was, now = (". ".join(s for s in told if s not in shared) for told in (old, new))
+    return f"{was or old[0]}.", f"{now or new[0]}."
 
 
 def conflict_lines(conflicts: Iterable[Conflict], fixes: bool = True) -> Iterator[str]:

@@ -30,15 +30,18 @@ from .actions import (
     Start,
     Wield,
 )
+from .dice.die import Die
 from .errors import MissingDie, Refusal, StoreError
 from .fight import Fight
 from .log import Log, open_log
-from .receipt import Conflict, Receipt
+from .outcomes import Attacked, Damaged, Healed, StateChanged, Tested
+from .receipt import Conflict, Enrolment, Receipt
 from .values import Event
 
 __all__ = [
-    "Act", "Action", "Add", "Arm", "Attack", "Check", "Clear", "Conflict", "Damage", "Effect",
-    "End", "Escape", "Event", "Fight", "Grapple", "Heal", "Init", "Log", "MissingDie", "Move",
-    "Next", "Note", "Pass", "React", "Receipt", "Refusal", "Release", "Remove", "Roll", "Save",
-    "Set", "Shove", "Special", "Start", "StoreError", "Wield", "open_log",
+    "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Check", "Clear", "Conflict", "Damage",
+    "Damaged", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight", "Grapple", "Heal",
+    "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass", "React", "Receipt",
+    "Refusal", "Release", "Remove", "Roll", "Save", "Set", "Shove", "Special", "Start",
+    "StateChanged", "StoreError", "Tested", "Wield", "open_log",
 ]  # fmt: skip

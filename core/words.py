@@ -48,7 +48,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def near_miss(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+def near_miss(word: str, known: Iterable[str], cutoff: float = 0.65) -> str | None:
     from difflib import get_close_matches
 
     by_key = {keyword_key(item): item for item in known}

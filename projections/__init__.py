@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .hp_history import HitPoints, hit_points
     from .narrative import Frame, Line, replay, result, transcript
     from .page import report
+    from .reference import monsters, rule_systems
     from .standing import Combatant, Status, conditions, initiative, status
 
 # Each is imported when it is first used, so that one command does not pay for them all.
@@ -24,13 +25,14 @@ _HOMES = {
     "hp_history": ("HitPoints", "hit_points"),
     "narrative": ("Frame", "Line", "replay", "result", "transcript"),
     "page": ("report",),
+    "reference": ("monsters", "rule_systems"),
     "standing": ("Combatant", "Status", "conditions", "initiative", "status"),
 }
 
 __all__ = [
     "Audit", "Combatant", "Difference", "Explanation", "Frame", "HitPoints", "Line", "Status",
-    "audit", "conditions", "difference", "explain", "export", "hit_points", "initiative", "replay",
-    "report", "result", "status", "transcript",
+    "audit", "conditions", "difference", "explain", "export", "hit_points", "initiative",
+    "monsters", "replay", "report", "result", "rule_systems", "status", "transcript",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..core.history.commits import Amended, Amendment, Played, Undone
 from ..core.history.entry import Entry
@@ -91,11 +92,12 @@ def ruling_of(amendment: Amendment, old: Entry | None) -> str:
     anchor = amendment.before or amendment.after
     place = f"{'before' if amendment.before else 'after'} {anchor}"
     if amendment.how == "insert":
-        text = f"Put {number} {place}"
+        text = f"Put {number} {place}" + (f": {declaration(replace(new, why=None))}" if new else "")
     elif amendment.how in ("drop", "accept"):
         text = (
             f"Dropped {number}" if amendment.how == "drop" else f"Accepted the conflict on {number}"
         )
+        text += f": {declaration(old.action)}" if old and amendment.how == "drop" else ""
     else:
         words = _altered(old, amendment) if old and new else []
         words += [f"moved {place}"] if anchor else []
@@ -188,7 +190,8 @@ def _dice_notes(change: Change) -> Iterator[str]:
         new = [die for die in entry.all_dice if die.id not in known]
         for die in new:
             if die.was is not None:
-                yield f"Corrected in {entry.number}: d{die.sides} {die.was} -> {die.face}"
+                was = faces_line([replace(die, face=die.was)])
+                yield f"Corrected in {entry.number}: {was} -> {die.face}"
         for source, verb in (
             ("engine", "Rolled"),
             ("entered", "Entered"),

@@ -77,3 +77,15 @@ def table(tmp_path, monkeypatch):
     for name in ("FIGHTLOG_LOG", "FIGHTLOG_FIGHT"):
         monkeypatch.delenv(name, raising=False)
     return Table()
+
+
+@pytest.fixture
+def duel(table):
+    """Mira, at +5 with a d8+3 longsword and two attacks, is to act against an orc of AC 13."""
+    table.run("""
+        new duel
+        add Mira --pc --hp 24 --ac 16 --str 16 --attacks 2 --weapon longsword
+        add Orc --hp 30 --ac 13
+        start --order Mira,Orc
+    """)
+    return table

@@ -36,6 +36,8 @@ class Option(Struct, frozen=True):
             items = value if isinstance(value, tuple | list) else [value]
             if self.many == "commas":
                 items = [piece for item in items for piece in _pieces(item)]
+            if self.required and not items:
+                raise Refusal(f"{self.name} is empty.", "Name at least one.")
             return tuple(map(self.kind.clean, items))
         except Refusal as refusal:
             raise (refusal if self.name.isupper() else refusal.at(f"--{self.name}")) from None

@@ -98,6 +98,7 @@ def _audit_fights(
     if seal and not sealed:
         text = f"The seal {seal[:12]} is not in the chain: the log was cut short or rewritten."
         findings.append(Finding("seal", None, text))
+    findings.sort(key=lambda finding: finding.kind not in FAULTS)
     faults = [finding for finding in findings if finding.kind in FAULTS]
     dice = dice_rows(tally)
     if faults:

@@ -1,0 +1,179 @@
+"""The Python API."""
+
+import msgspec
+import pytest
+
+from fightlog import core, projections
+from fightlog.core import (
+    Add,
+    Attack,
+    Damage,
+    Effect,
+    Heal,
+    MissingDie,
+    Next,
+    Note,
+    Refusal,
+    Special,
+    Start,
+    open_log,
+)
+from fightlog.projections import (
+    conditions,
+    difference,
+    hit_points,
+    initiative,
+    result,
+    status,
+    transcript,
+)
+
+SWING = Attack("Mira", "Orc", faces={"d20": (9,), "d8": (6,)})
+
+
+@pytest.fixture
+def log():
+    with open_log(":memory:") as log:
+        yield log
+
+
+@pytest.fixture
+def fight(log):
+    fight = log.new("duel")
+    fight.apply(Add("Mira", hp=24, pc=True, weapons=("longsword",), sheet={"str": 16}))
+    fight.apply(Add("Orc", hp=30, ac=13))
+    fight.apply(Start(order=("Mira", "Orc")))
+    return fight
+
+
+@pytest.mark.parametrize("package", [core, projections])
+def test_every_exported_name_exists(package):
+    assert all(getattr(package, name) for name in package.__all__)
+
+
+def test_a_receipt_holds_the_action_its_dice_and_its_outcomes(fight):
+    receipt = fight.apply(SWING)
+    kinds = [event["type"] for event in msgspec.to_builtins(receipt.events)]
+    assert kinds == ["attack", "die", "die", "spent", "spent", "attacked", "damaged"]
+    assert (receipt.action, receipt.seal) == (5, fight.seal)
+    assert list(fight.events())[-7:] == list(receipt.events)
+
+
+def test_events_are_frozen(fight):
+    for event in fight.apply(SWING).events:
+        with pytest.raises(AttributeError):
+            setattr(event, event.__struct_fields__[0], None)
+
+
+def test_an_attack_is_recorded_as_melee_or_ranged_and_weapon_or_spell(fight):
+    attacked = fight.apply(SWING).events[-2]
+    assert (attacked.range, attacked.kind) == ("melee", "weapon")
+
+
+def test_result_tells_what_an_action_came_to(fight):
+    assert result(fight.apply(SWING)).text.endswith("9 slashing. Orc 21/30.")
+
+
+def test_an_amendment_gives_its_difference(fight):
+    fight.apply(SWING)
+    (orc,) = difference(fight.amend("last", cover="half", why="the cart")).creatures
+    assert (orc.name, orc.before.hp, orc.after.hp) == ("Orc", 21, 30)
+
+
+def test_a_declaration_can_be_replaced_added_to_and_unset(fight):
+    fight.apply(SWING)
+    fight.amend(5, add=True, extra=("1d4",), faces={"d4": (4,)})
+    assert status(fight)["Orc"].hp == 17
+    fight.amend(5, unset=["extra"])
+    fight.amend(2, sheet={"str": 18})
+    assert status(fight)["Orc"].hp == 20
+    fight.amend(5, Damage(("Orc",), "1"))
+    assert status(fight)["Orc"].hp == 29
+
+
+def test_conflicts_come_with_the_receipt(fight):
+    fight.apply(SWING)
+    (conflict,) = fight.apply(Effect(("Mira",), "stunned"), before=5).conflicts
+    assert (conflict.action, conflict.reason) == (5, "Mira is stunned")
+    assert fight.accept(5).conflicts == ()
+
+
+def test_hit_points_say_how_they_got_there(fight):
+    fight.apply_all([SWING, Heal(("Orc",), "20")])
+    history = hit_points(fight)["Orc"].history
+    assert [(step.action, step.change, step.hp) for step in history] == [
+        (3, 30, 30),
+        (5, -9, 21),
+        (6, 9, 30),
+    ]
+
+
+def test_conditions_say_what_is_left_of_them(fight):
+    fight.apply_all([Effect(("Orc",), "poisoned", rounds=3), Next(), Next()])
+    assert [(e.name, e.left) for e in conditions(fight)["Orc"]] == [("poisoned", "2 rounds")]
+
+
+def test_initiative_leaves_out_the_dead_but_not_in_the_past(fight):
+    fight.apply(Damage(("Orc",), "30"))
+    assert (initiative(fight), initiative(fight, at=4)) == (("Mira",), ("Mira", "Orc"))
+
+
+def test_apply_all_records_all_or_none(fight):
+    seal = fight.seal
+    with pytest.raises(Refusal, match="no attack left"):
+        fight.apply_all([SWING, SWING])
+    assert (fight.seal, status(fight)["Orc"].hp) == (seal, 30)
+    assert fight.apply(SWING).action == 5
+
+
+def test_a_missing_die_is_named_or_asked_for(fight):
+    fight.amend(1, options=("table-dice",))
+    with pytest.raises(MissingDie) as missing:
+        fight.apply(Attack("Mira", "Orc"))
+    assert (missing.value.sides, missing.value.who, missing.value.purpose) == (20, "Mira", "attack")
+    fight.apply(Attack("Mira", "Orc"), ask=lambda die: die.sides - 1)
+    assert status(fight)["Orc"].hp == 20
+    assert projections.audit(fight).ok
+
+
+def test_a_systems_own_command_is_a_special_action(fight):
+    fight.apply_all([SWING, Special("rest", ("orc",))])
+    assert status(fight)["Orc"].hp == 30
+
+
+def test_two_handles_on_one_fight_follow_each_other(log, fight):
+    other = log.fight("duel")
+    other.apply(Next())
+    fight.apply(Attack("Orc", "Mira"))
+    assert transcript(other) == transcript(fight)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "attack",
+        None,
+        Attack(5, "Orc"),
+        Attack(None, "Orc"),
+        Attack("Mira", ["Orc"]),
+        Attack("Mira", "Orc", distance=2.5),
+        Attack("Mira", "Orc", adv="yes"),
+        Attack("Mira", "Orc", faces=[14]),
+        Attack("Mira", "Orc", faces={"d20": (1.5,)}),
+        Attack("Mira", "Orc", details={"nope": True}),
+        Damage((), "1"),
+        Damage(("Orc",), None),
+        Add("Imp", hp=3, sheet={"str": object()}),
+        Add("Imp", hp=3, at=(1,)),
+        Add("Imp", hp=3, block=7),
+        Add("Imp", hp=3, details={"str": 1}),
+        Note("\ud800"),
+        Note("x", adv=True),
+    ],
+)
+def test_a_malformed_action_is_refused_and_records_nothing(fight, action):
+    seal = fight.seal
+    with pytest.raises(Refusal) as refusal:
+        fight.apply(action)
+    assert refusal.value.hint
+    assert fight.seal == seal
