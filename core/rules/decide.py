@@ -8,6 +8,8 @@ from ..errors import Refusal
 from ..outcomes import Attacked, Contested, Outcome, Revealed, Tested
 from ..syntax.resolve import given
 from ..syntax.verbs import BY_TYPE, command_name, fields_of
+from ..values import REFEREE
+from ..words import listed
 from .play import Idle, Play
 from .shared.budget import charge
 from .shared.reactions import review
@@ -38,6 +40,20 @@ def decide(play: Play) -> None:
     settle(play)
     if state.windows:
         review(play)
+    elif action.adv or action.dis or action.bonus or action.adv_for or action.dis_for:
+        _own_up(play, action)
+
+
+def _own_up(play: Play, action: a.Action) -> None:
+    """Say so when an option for a d20 met none. An amendment may yet bring one."""
+    if isinstance(action, a.Roll):
+        return
+    rollers = {die.who for die in play.tray.used if die.sides == 20}
+    idle = [f"--{n}" for n in ("adv", "dis", "bonus") if getattr(action, n) and not rollers]
+    idle += [f"--adv-for {who}" for who in action.adv_for if who not in rollers]
+    idle += [f"--dis-for {who}" for who in action.dis_for if who not in rollers]
+    if idle:
+        play.remark(REFEREE, f"No d20 was rolled for {listed(idle, 'or')}.", private=True)
 
 
 def _check_vocabulary(play: Play) -> None:
@@ -82,10 +98,12 @@ def _narrowed(play: Play, action: a.Action, condition: str) -> a.Action:
         raise Refusal(f"{command_name(action)} cannot depend on a result.", "Leave out --if.")
     number, _, wanted = condition.partition(":")
     results = _results(play.past.outcomes(int(number)))
+    # Where no target rolled, the result is another's: a caster gains from a victim's failure.
+    each = wanted in ("failed", "saved") and any(who in results for who in a.targets(action))
 
     def holds(who: str | None) -> bool:
-        if wanted in ("failed", "saved") and who in results:
-            return wanted in results[who]
+        if each:
+            return wanted in results.get(who, ())
         return any(wanted in found for found in results.values())
 
     if isinstance(action, a.Targeted):

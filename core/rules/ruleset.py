@@ -40,6 +40,8 @@ class SimpleAction(Struct, frozen=True):
     cost: str = "action"
     needs_target: bool = False
     needs_turn: bool = True
+    # It is movement, which a creature that cannot act may still have.
+    is_movement: bool = False
     # The system's own options that it takes.
     details: tuple[str, ...] = ()
 

@@ -70,7 +70,11 @@ RULES = Ruleset(
         "move": (flag("difficult", "The ground is difficult."),),
         "damage": (_AROUND_CORNERS,),
     },
-    lacks={"--state subdued": "Use stable for one that is knocked out."},
+    lacks={
+        "--state subdued": "Use stable for one that is knocked out.",
+        "--with shield": "It belongs to the option shield-sizes: "
+        "`amend 1 --add --option shield-sizes`.",
+    },
     weapons=SRD_WEAPONS,
     conditions=conditions.CONDITIONS,
     aliases=conditions.ALIASES,

@@ -94,8 +94,8 @@ def sleep(play: Play, who: str, hit_dice: int, mp: int, levels: int) -> None:
     for gauge, amount in (("hit_dice", max(hit_dice, 1)), ("mp", mp)):
         if regained := min(amount, spent_of(play, who, gauge)[0]):
             play.emit(Gauged(who, gauge, creature.gauges.get(gauge, 0) + regained))
-    missing = play.state[who].max_hp - creature.hp
-    restore(play, who, [Modifier("all lost HP", missing, "long rest")], cause="a long rest")
+    if missing := play.state[who].max_hp - creature.hp:
+        restore(play, who, [Modifier("all lost HP", missing, "long rest")], cause="a long rest")
 
 
 def rest(play: Play, who: str) -> None:
@@ -110,11 +110,15 @@ ACTS = {
     "hide": SimpleAction("Become hidden.", hide),
     "stabilize": SimpleAction("Medicine DC 10 on the dying.", stabilize, needs_target=True),
     "shield": SimpleAction("Ready or stow a shield.", armour.shield),
-    "stand": SimpleAction("Get up, for half its speed.", stand, cost=""),
+    "stand": SimpleAction("Get up, for half its speed.", stand, cost="", is_movement=True),
     "don": SimpleAction("Put armour on.", armour.don_or_doff, cost="", details=("armor",)),
     "doff": SimpleAction("Take armour off.", armour.don_or_doff, cost=""),
     "climb": SimpleAction("Climb on a much larger creature.", grappling.climb, needs_target=True),
-    "mount": SimpleAction("Mount, for half its speed.", mounts.mount, cost="", needs_target=True),
-    "dismount": SimpleAction("Dismount, for half its speed.", mounts.dismount, cost=""),
+    "mount": SimpleAction(
+        "Mount, for half its speed.", mounts.mount, cost="", needs_target=True, is_movement=True
+    ),
+    "dismount": SimpleAction(
+        "Dismount, for half its speed.", mounts.dismount, cost="", is_movement=True
+    ),
 }
 COMMANDS = {"rest": Command("Take a long rest.", "rest Mira", ("NAME",), rest)}

@@ -28,7 +28,7 @@ def armour(play: Play, creature: Creature) -> list[Modifier]:
 def with_shield(creature: Creature, parts: list[Modifier], bonus: int) -> list[Modifier]:
     """A given `--ac` includes the shield, so it is the stowing of one that changes it."""
     held, sheet = has_shield(creature), sheet_of(creature)
-    if sheet.ac is None:
+    if sheet.ac is None or armour_worn(creature) != sheet.armor:
         return [*parts, Modifier("shield", bonus, "shield")] if held else parts
     if "shield-swapped" not in creature.notes:
         return parts
@@ -88,6 +88,7 @@ def don_or_doff(play: Play, action: Act) -> None:
     who, task = action.actor, "doff" if "doff" in action.what else "don"
     creature = may_act(play, who)
     if _BUSY[task] in creature.conditions:
+        play.remark(who, f"{who} goes on {_BUSY[task]} armour.")
         finish_dressing(play, who)
         return
     worn = armour_worn(creature)
@@ -101,7 +102,7 @@ def don_or_doff(play: Play, action: Act) -> None:
     rounds = _ROUNDS[task][ARMOUR[suit][1]]
     play.note(who, "dressing", (suit if task == "don" else "", rounds - 1))
     impose(play, who, _BUSY[task])
-    play.remark(who, f"It takes {who}'s action for {rounds} rounds.")
+    play.remark(who, f"{who} starts to {task} {suit}, which takes {rounds} rounds' actions.")
 
 
 def _work(creature: Creature) -> tuple[str, int] | None:
@@ -126,4 +127,5 @@ def finish_dressing(play: Play, who: str) -> None:
         play.note(who, "wearing", work[0])
         for name in _BUSY.values():
             end_named(play, who, name, "finished")
+        play.remark(who, f"{who} now wears {work[0] or 'no armour'}.")
         refresh_armour(play, who)

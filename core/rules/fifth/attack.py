@@ -21,6 +21,7 @@ from .sheet import sheet_of
 from .trials import cover_bonus
 
 DICE = Thrower(twice=True)
+_OF_ATTACKS = ("target", "weapon", "offhand", "cover", "distance", "extra", "rule")
 _UNDERWATER_MELEE = ("dagger", "javelin", "shortsword", "spear", "trident")
 _UNDERWATER_RANGED = ("crossbow", "net", "javelin", "spear", "trident", "dart")
 
@@ -29,6 +30,8 @@ def react(play: Play, action: React) -> None:
     """A thrown rider's reaction is to land on its feet; any other is an attack."""
     if play.state.windows and play.state.windows[-1].kind == "fall":
         offered_to(play, action.actor)
+        if action.details or any(getattr(action, field) for field in _OF_ATTACKS):
+            raise Refusal("This reaction is to land standing.", f"Write `react {action.actor}`.")
         mounts.land_standing(play, action.actor)
     else:
         shared.react(play, action)
@@ -72,6 +75,8 @@ def melee_reaction(play: Play, strike: Strike) -> None:
 def choose_ability(play: Play, strike: Strike) -> None:
     weapon, sheet = strike.weapon, sheet_of(strike.actor)
     if weapon.to_hit is not None:
+        if play.detail("ability"):
+            raise Refusal(f"The numbers of {weapon.name} are final.", "Leave out --ability.")
         return
     if ability := play.detail("ability") or weapon.ability:
         strike.ability = ability
@@ -83,6 +88,11 @@ def choose_ability(play: Play, strike: Strike) -> None:
         strike.ability = "dex" if "ranged" in weapon.tags else "str"
 
 
+def _swung(weapon: str | None) -> str:
+    """The mark of a weapon that has attacked in this turn's Attack action."""
+    return f"attack with {weapon}"
+
+
 def first_weapon(play: Play, strike: Strike) -> None:
     """An off-hand attack is a bonus action, with the hand that has not attacked."""
     if not strike.offhand:
@@ -91,13 +101,13 @@ def first_weapon(play: Play, strike: Strike) -> None:
     if strike.window:
         raise Refusal("A reaction is not an off-hand attack.", "Name the weapon --with.")
     strike.cost = "bonus"
-    if "main-hand" not in actor.spent and "off-hand" in actor.spent and not strike.action.weapon:
-        strike.weapon = actor.weapons[actor.main or strike.weapon.name]
+    if actor.main and not strike.action.weapon and _swung(actor.main) not in actor.spent:
+        strike.weapon = actor.weapons[actor.main]
     name = strike.weapon.name
-    other = "main-hand" if name == actor.off and "main-hand" in actor.spent else "off-hand"
+    other = actor.main if name == actor.off else actor.off
     if not actor.off or name not in (actor.main, actor.off):
         play.refuse(f"{name} is not in {actor.name}'s other hand.", "`wield` both weapons first.")
-    elif other not in actor.spent or (other == "off-hand" and name != actor.main):
+    elif _swung(other) not in actor.spent:
         play.refuse(
             f"{actor.name} has not attacked with the other hand's weapon in the Attack action.",
             "Make that attack first.",
@@ -105,9 +115,12 @@ def first_weapon(play: Play, strike: Strike) -> None:
 
 
 def weapon_pair(strike: Strike) -> list[Weapon]:
-    """The main and the second weapon, if it holds two."""
-    actor = strike.actor
-    return [actor.weapons[actor.main], actor.weapons[actor.off]] if actor.main and actor.off else []
+    """The main and the second weapon, if it holds two once this one is drawn."""
+    actor, weapon = strike.actor, strike.weapon
+    if not (actor.main and actor.off):
+        return []
+    drawn = needs_hand(weapon) and weapon.name not in (actor.main, actor.off)
+    return [weapon if drawn else actor.weapons[actor.main], actor.weapons[actor.off]]
 
 
 def is_light(weapon: Weapon) -> bool:
@@ -127,7 +140,9 @@ def grip(play: Play, strike: Strike) -> None:
     both = play.detail("two-handed")
     if both:
         if not weapon.other_damage or strike.ranged:
-            raise Refusal(f"{weapon.name} has no two-handed die here.", "Leave out --two-handed.")
+            raise Refusal(
+                f"The {weapon.name} has no two-handed die here.", "Leave out --two-handed."
+            )
         strike.dice = weapon.other_damage
     if (both or needs_both(strike.actor, weapon)) and needs_hand(weapon):
         if hands_free(play, play.state[who]) < 1:
@@ -135,10 +150,9 @@ def grip(play: Play, strike: Strike) -> None:
                 f"{who} needs both hands for {weapon.name}.",
                 "Free the other one with `wield`, `release` or `act NAME shield`.",
             )
-    elif strike.actor.off and strike.cost == "attack" and strike.action.cost in (None, "attack"):
-        holder = play.state[who]
-        if weapon.name in (holder.main, holder.off):
-            play.spend(who, "main-hand" if weapon.name == holder.main else "off-hand")
+    elif (strike.actor.off or "light" in weapon.tags) and needs_hand(weapon):
+        if (strike.action.cost or strike.cost) == "attack":
+            play.spend(who, _swung(weapon.name))
 
 
 # Resolve

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
+from ...errors import Refusal
 from ...outcomes import Benched, Gauged, HpSet
 from ...state import Creature
-from ...values import Condition
+from ...values import Condition, Expiry, Turn
 from ..play import Play
 from ..shared import grid
 from ..shared.budget import first_of
@@ -80,15 +83,23 @@ def speed(play: Play, creature: Creature) -> int:
     return pace // 2 if level >= 2 else pace
 
 
+def is_immune(creature: Creature, name: str) -> bool:
+    """No immunity keeps one that is down from falling unconscious and prone."""
+    if creature.state != "up" and name in ("unconscious", "prone"):
+        return False
+    immunities = (*sheet_of(creature).immune, *(i for e in creature.effects for i in e.immune))
+    return name in immunities or (name == "poisoned" and "petrified" in creature.conditions)
+
+
 def afflict(play: Play, who: str, condition: Condition) -> None:
     creature, name = play.state[who], condition.name
-    immunities = (*sheet_of(creature).immune, *(i for e in creature.effects for i in e.immune))
-    stony = name == "poisoned" and "petrified" in creature.conditions
-    if condition.known and (name in immunities or stony) and creature.state == "up":
-        play.remark(who, f"{who} cannot be {name}.")
+    if name == "surprised" and not condition.expiry:
+        condition = replace(condition, expiry=Expiry("end", Turn(), who))
+    if condition.known and is_immune(creature, name):
+        play.remark(who, f"{who} cannot be {'exhausted' if name == 'exhaustion' else name}.")
     elif name == "exhaustion":
         if condition != Condition(name, condition.source, condition.by):
-            play.refuse("Exhaustion is a level, with no duration.", "Give it with no options.")
+            raise Refusal("Exhaustion is a level, with no duration.", "Give it with no options.")
         exhaust(play, who, exhaustion(creature) + 1)
     else:
         add_effect(play, who, condition)

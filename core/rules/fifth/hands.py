@@ -32,7 +32,7 @@ def wield(play: Play, who: str, main: str | None, off: str | None) -> None:
     creature = play.state[who]
     both = next((n for n in (main, off) if n and needs_both(creature, creature.weapons[n])), None)
     if off and both:
-        play.refuse(f"{both} needs both hands.", f"Use `wield {who} {both}`.")
+        play.refuse(f"The {both} needs both hands.", f"Use `wield {who} {both}`.")
     elif main and hands_free(play, creature) < 0:
         play.refuse(
             f"{who} has no hand free for {off or main}.",

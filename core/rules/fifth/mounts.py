@@ -1,6 +1,6 @@
 """Riding, and staying in the saddle."""
 
-from ...actions import Act, Check
+from ...actions import Act, Check, Set, Shove
 from ...errors import Refusal
 from ...outcomes import Answered, Benched, Moved
 from ...state import Creature
@@ -127,7 +127,12 @@ def _fall(play: Play, who: str) -> None:
 
 
 def _keeps_seat(play: Play, who: str) -> bool:
-    return bool(trials.saving_throw(play, who, Trial("save", "dex", occasion=STAY_MOUNTED), 10, []))
+    """A shover's --adv and --bonus are for its own roll."""
+    trial, declared = (
+        Trial("save", "dex", occasion=STAY_MOUNTED),
+        not isinstance(play.action, Shove),
+    )
+    return bool(trials.saving_throw(play, who, trial, 10, [], declared))
 
 
 def displaced(play: Play, who: str) -> None:
@@ -143,10 +148,13 @@ def displaced(play: Play, who: str) -> None:
 
 def afflict(play: Play, who: str, condition: Condition) -> None:
     """A rider who is knocked prone stays upright in the saddle if it saves."""
-    if condition.name == "prone" and "riding" in play.state[who].notes:
-        if _keeps_seat(play, who):
-            return
-        _get_off(play, who)
+    rider = play.state[who]
+    if condition.name == "prone" and "riding" in rider.notes:
+        if not conditions.is_immune(rider, "prone"):
+            if _keeps_seat(play, who):
+                return
+            _get_off(play, who)
+            play.remark(who, f"{who} falls from the saddle.")
     conditions.afflict(play, who, condition)
 
 
@@ -159,6 +167,10 @@ def settle(play: Play) -> None:
         if "riding" not in creature.notes:
             continue
         steed = mount_of(play, creature)
+        placed = steed and isinstance(play.action, Set) and play.action.name == steed.name
+        if steed and placed and creature.at != steed.at:
+            play.emit(Moved(name, "carried", steed.at))
+            creature = play.state[name]
         if steed is None or creature.state == "dead" or creature.at != steed.at:
             _get_off(play, name, beside=False)
         elif steed.state != "up" or "prone" in steed.conditions:

@@ -1,5 +1,7 @@
 """What a move costs, who goes along, and opportunity attacks."""
 
+from itertools import pairwise
+
 from ...actions import Move
 from ...errors import Refusal
 from ...state import Creature
@@ -22,11 +24,20 @@ def set_off(play: Play, action: Move) -> None:
         )
     for effect in mover.effects:
         source = play.state.creatures.get(effect.by) if effect.name == "frightened" else None
-        if source and action.to:
-            now = grid.gap(play, mover, source) or 0
-            if any((grid.gap(play, mover, source, cell) or 0) < now for cell in action.to):
-                play.refuse(f"{mover.name} is too frightened to near {source.name}.", "Keep away.")
+        if source and _nears(play, mover, source, action):
+            play.refuse(
+                f"{mover.name} is too frightened to move closer to {source.name}.", "Keep away."
+            )
     end_named(play, mover.name, "climbing", "moved off")
+
+
+def _nears(play: Play, mover: Creature, source: Creature, action: Move) -> bool:
+    if mover.at is None or source.at is None:
+        return False
+    legs = pairwise((mover.at, *action.to))
+    cells = [mover.at, *(cell for a, b in legs for cell in grid.steps(a, b, play.rules.hexes))]
+    gaps = [grid.gap(play, mover, source, cell) or 0 for cell in cells]
+    return min(gaps) < gaps[0]
 
 
 def move_cost(play: Play, action: Move, distance: int, first: bool) -> int:

@@ -31,8 +31,8 @@ def save(play: Play, who: str, ability: str | None, dc: int | None) -> bool | No
     ability = ABILITY.clean(ability)
     cover = getattr(play.action, "cover", ())
     why_not = "" if ability == "dex" else "cover helps Dex saves only"
-    if play.detail("around-corners") and "total" in cover:
-        why_not = "it spreads around corners"
+    if play.detail("around-corners"):
+        cover = tuple(kind for kind in cover if kind != "total")
     return saving_throw(play, who, Trial("save", ability), dc, cover_bonus(cover, why_not))
 
 
@@ -129,7 +129,13 @@ def condition_edges(play: Play, creature: Creature, trial: Trial) -> list[Modifi
 
 
 def initiative(play: Play, names: list[str]) -> None:
-    """A Dex check each. A group takes the count of a member that has one already."""
+    """A Dex check each. A newcomer takes its group's count; one who rolls again does so for all."""
+    everyone = play.state.creatures
+    again = {sheet_of(everyone[n]).group for n in names if everyone[n].initiative is not None}
+    if again - {""}:
+        living = (c for c in everyone.values() if c.state != "dead")
+        along = (c.name for c in living if sheet_of(c).group in again - {""})
+        names = list(dict.fromkeys([*names, *along]))
     pending = set(names)
     for who in names:
         sheet = sheet_of(play.state[who])
@@ -140,6 +146,7 @@ def initiative(play: Play, names: list[str]) -> None:
             for c in (play.state.creatures.values() if sheet.group else ())
             if c.name not in pending
             and c.initiative is not None
+            and c.state != "dead"
             and sheet_of(c).group == sheet.group
         )
         total = next(fellows, None)

@@ -1,5 +1,6 @@
 """What damage does: dropping to 0, dying, death saves and concentration."""
 
+from ...actions import Next
 from ...outcomes import DeathSavesSet, StateChanged, Tested
 from ...state import Creature
 from ...values import Modifier
@@ -57,7 +58,7 @@ def _hold_concentration(play: Play, creature: Creature, damage: int) -> None:
         creature
     ):
         # The action's own --adv and --bonus are for this roll only if it has no other d20.
-        declared = getattr(play.action, "dc", 0) is None
+        declared = isinstance(play.action, Next) or getattr(play.action, "dc", 0) is None
         trial = Trial("save", "con", occasion="concentration")
         if not saving_throw(play, who, trial, max(10, damage // 2), [], declared):
             break_concentration(play, who, f"{who} lost concentration")
@@ -68,7 +69,8 @@ def change_state(play: Play, who: str, state: str, cause: str) -> None:
     if before.state == state:
         return
     play.emit(StateChanged(who, state, cause))  # type: ignore[arg-type]
-    if state in ("up", "stable") and (before.successes or before.failures):
+    afresh = state in ("up", "stable") or before.state == "dead"
+    if afresh and (before.successes or before.failures):
         play.emit(DeathSavesSet(who, 0, 0))
     if state in ("dying", "stable"):
         impose(play, who, "unconscious")

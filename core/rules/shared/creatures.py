@@ -84,7 +84,10 @@ def _block_sheet(play: Play, action: Add) -> dict[str, Detail]:
 
 
 def _merged(sheet: Mapping[str, Detail], action: SheetAction) -> dict[str, Detail]:
-    """The sheet with the action's options. Bonuses such as `athletics=5` replace only their own."""
+    """The sheet with the action's options.
+
+    Bonuses such as `athletics=5` replace only their own; a pool such as `3/8` keeps its maximum.
+    """
     merged = dict(sheet)
     for key, value in action.sheet.items():
         old = merged.get(key)
@@ -94,6 +97,9 @@ def _merged(sheet: Mapping[str, Detail], action: SheetAction) -> dict[str, Detai
             and all("=" in str(v) for v in value)
         ):
             value = tuple({str(v).partition("=")[0]: v for v in (*old, *value)}.values())
+        elif isinstance(old, str) and isinstance(value, str) and value.isdigit():
+            if pool := re.fullmatch("(?:[0-9]+/)?([0-9]+)", old):
+                value = f"{value}/{pool[1]}"
         merged[key] = value
     if action.ac is not None:
         merged["ac"] = action.ac

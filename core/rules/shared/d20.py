@@ -30,12 +30,13 @@ def disadvantage(label: str, source: str) -> Modifier:
 
 def effect_edges(play: Play, creature: Creature, *rolls: str) -> list[Modifier]:
     """What its effects' `--adv-on` and `--dis-on` give to a roll of these kinds."""
-    edges = []
+    edges: list[Modifier] = []
     for effect in creature.effects:
         for value, kinds in ((1, effect.adv_on), (-1, effect.dis_on)):
             if kinds and any(roll in kinds for roll in rolls):
-                edges.append(Modifier(effect.name, value, source_of(effect)))
-                play.use(creature.name, effect)
+                if not any(e.label == effect.name and e.value == value for e in edges):
+                    edges.append(Modifier(effect.name, value, source_of(effect)))
+                    play.use(creature.name, effect)
     return edges
 
 

@@ -25,6 +25,10 @@ ROLLS = (
     *(f"{ability}-{kind}" for kind in ("saves", "checks") for ability in ABILITIES),
     *(f"{skill}-checks" for skill in SKILLS),
 )  # fmt: skip
+_USED_UP_BY = (
+    "attack_bonus", "damage_bonus", "save_bonus", "ac_bonus", "each_turn", "each_turn_heal",
+    "resist", "immune", "vulnerable", "adv_on", "dis_on",
+)  # fmt: skip
 
 
 def effect(play: Play, action: Effect) -> None:
@@ -52,6 +56,8 @@ def effect(play: Play, action: Effect) -> None:
         ))  # fmt: skip
     if not known and (close := near_miss(action.name, rules.conditions, 0.8)):
         play.remark(action.targets[0], f"If you meant the condition {close}, undo and use that.")
+    if action.uses and not any(getattr(action, field) for field in _USED_UP_BY):
+        play.remark(action.targets[0], "No roll counts its uses, so end it with `clear`.")
 
 
 def _rolls(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -67,7 +73,8 @@ def _concentrate(play: Play, action: Effect) -> str:
     if not action.by and len(action.targets) > 1:
         raise Refusal("Someone has to concentrate on it.", "Name them with --by.")
     caster = action.by or action.targets[0]
-    if hindrance := play.rules.hindrance(play.state[caster]):
+    hindrance = play.rules.hindrance(play.state[caster])
+    if hindrance and hindrance != "is surprised":
         raise Refusal(f"{caster} {hindrance} and cannot concentrate.", "Leave out --concentration.")
     break_concentration(play, caster, "replaced")
     return caster
@@ -129,10 +136,22 @@ def end_effect(play: Play, who: str, ended: Condition, cause: str) -> None:
     play.emit(EffectEnded(who, ended.name, ended.source, cause))
     if ended.ac_bonus:
         refresh_armour(play, who)
-    bearers = {bearer for bearer, e in everyone_with(play) if e.source == ended.source}
-    for bearer, part in everyone_with(play):
-        if part.part_of == ended.source and (not bearers or bearer == who not in bearers):
+    borne = everyone_with(play)
+    parts = [(bearer, e) for bearer, e in borne if e.part_of == ended.source]
+    if not parts or _is_incidental(play, ended):
+        return
+    others = any(e.source == ended.source and e.name == ended.name for _, e in borne)
+    for bearer, part in parts:
+        if bearer == who or not others:
             end_effect(play, bearer, part, f"part of {ended.name}")
+
+
+def _is_incidental(play: Play, found: Condition) -> bool:
+    """It only came with the effect that was declared, as `prone` comes with `unconscious`."""
+    declared = play.past.action(found.source) if found.source in play.past else None
+    return isinstance(declared, Effect) and keyword_key(found.name) != keyword_key(
+        condition_name(play, declared.name) or declared.name
+    )
 
 
 def end_named(play: Play, who: str, name: str, cause: str) -> None:
@@ -215,9 +234,20 @@ def refresh_armour(play: Play, who: str) -> None:
 
 def changed_speed(creature: Creature, speed: int) -> int:
     """A new speed comes first (the lowest, of several), then changes, then half and double."""
-    changes = [change for _, change in {(e.name, e.speed) for e in creature.effects if e.speed}]
-    if not changes:
+    by_name: dict[str, list[str]] = {}
+    for found in creature.effects:
+        if found.speed:
+            by_name.setdefault(found.name, []).append(found.speed)
+    if not by_name:
         return speed
+    changes = [
+        max(rivals, key=lambda change: abs(_with_changes(speed, [change]) - speed))
+        for rivals in by_name.values()
+    ]
+    return _with_changes(speed, changes)
+
+
+def _with_changes(speed: int, changes: list[str]) -> int:
     speed = min((int(change) for change in changes if change.isdigit()), default=speed)
     if speed:
         speed += sum(int(change) for change in changes if change[0] in "+-")

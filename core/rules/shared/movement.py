@@ -64,7 +64,11 @@ def movement_left(play: Play, creature: Creature) -> int:
 def afford(play: Play, creature: Creature, cost: int, left: int) -> None:
     name, unit = creature.name, play.rules.unit
     if not play.rules.speed(play, creature):
-        play.refuse(f"{name}'s speed is 0.", "`status` shows what holds it.")
+        hindrance = play.rules.hindrance(creature)
+        reason = (
+            f"{name} {hindrance}, and its speed is 0." if hindrance else f"{name}'s speed is 0."
+        )
+        play.refuse(reason, "`status` shows what holds it.")
     elif cost > left:
         play.refuse(
             f"That takes {cost} {unit} of movement, and {name} has {left} {unit} left.",

@@ -8,7 +8,7 @@ from ...values import REFEREE, Modifier
 from ...words import find_keyword, suggestion
 from ..play import Play
 from .blow import Blow, deal, pieces_of, restore
-from .budget import charge, may_act
+from .budget import charge, may_act, own_turn
 from .d20 import effect_edges, roll_d20
 
 
@@ -23,18 +23,21 @@ def damage(play: Play, action: Damage) -> None:
     if (action.save or action.half) and action.dc is None:
         raise Refusal("A save needs a DC.", "Add --save ABILITY --dc N.")
     pieces = _thrown(play, action, "damage")
+    dodgeable = action.save in ("dex", "dexterity")
     for who in action.targets:
         saved = False
         if play.state[who].state == "dead":
             play.remark(who, f"{who} is dead already.")
             continue
-        if action.save == "dex" and _sheltered(play, action):
+        if dodgeable and _sheltered(play, action):
             play.remark(who, f"{who} has total cover and takes no damage.")
             continue
         if action.dc is not None:
             saved = bool(play.rules.save(play, who, action.save, action.dc))
         if action.half or not saved:
             deal(play, who, Blow(pieces, action.by or "", halved=saved))
+    if in_force(action.cover) and not dodgeable:
+        play.remark(REFEREE, "Cover counts against Dex saves only.")
 
 
 def _sheltered(play: Play, action: Damage) -> bool:
@@ -114,6 +117,8 @@ def act(play: Play, action: Act) -> None:
         raise Refusal(f"{action.actor} cannot {what} itself.", "Name another creature.")
     if simple.cost or action.cost:
         charge(play, action.actor, simple.cost)
+    elif simple.is_movement:
+        own_turn(play, play.state[action.actor])
     else:
         may_act(play, action.actor, "" if simple.needs_turn else "reaction")
     simple.do(play, action)

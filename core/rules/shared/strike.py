@@ -142,13 +142,13 @@ def measure(play: Play, strike: Strike, reach: int) -> None:
     far = distance is not None and distance > reach
     thrown = play.detail("thrown")
     if thrown and "thrown" not in weapon.tags:
-        play.refuse(f"{weapon.name} is not made for throwing.", "`arm --range` makes it so.")
+        play.refuse(f"The {weapon.name} is not made for throwing.", "`arm --range` makes it so.")
     strike.ranged = bool("ranged" in weapon.tags or thrown or (far and "thrown" in weapon.tags))
     strike.distance = play.rules.cell if distance is None and not strike.ranged else distance
     if far and not strike.ranged and not strike.any_distance:
+        name = "an unarmed strike" if weapon.name == "unarmed" else weapon.name
         play.refuse(
-            f"{strike.target.name} is {distance} {unit} away, "
-            f"and {weapon.name} reaches {reach} {unit}.",
+            f"{strike.target.name} is {distance} {unit} away, and {name} reaches {reach} {unit}.",
             "Move closer, or attack --with another weapon.",
         )
 
@@ -196,7 +196,7 @@ def draw(play: Play, strike: Strike) -> None:
 def target_armour(play: Play, strike: Strike) -> None:
     target = strike.target
     strike.armour = list(target.armour)
-    if target.effects:
+    if target.effects and target is not strike.actor:
         for effect, applies in strongest(target, "ac_bonus"):
             if applies:
                 play.use(target.name, effect)

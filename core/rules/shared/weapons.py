@@ -95,7 +95,9 @@ def wield(play: Play, action: Wield) -> None:
     held = [carried(play, creature, name) if name else None for name in (action.main, action.off)]
     for weapon in held:
         if weapon and not needs_hand(weapon):
-            raise Refusal(f"{weapon.name} needs no hand.", f"Attack --with {weapon.name}.")
+            raise Refusal(
+                f"Attacking with {weapon.name} needs no hand.", f"Attack --with {weapon.name}."
+            )
     main, off = (weapon.name if weapon else None for weapon in held)
     play.rules.wield(play, creature.name, main, off)
 
@@ -113,6 +115,8 @@ def carried(play: Play, creature: Creature, name: str) -> Weapon:
     started = [w for w in weapons.values() if keyword_key(w.name).startswith(keyword_key(name))]
     if len(started) == 1:
         return started[0]
+    if hint := play.rules.lacks.get(f"--with {keyword_key(name)}"):
+        raise Refusal(f"{play.rules.name} has no attack with a {name}.", hint)
     has = f"It has {listed([*weapons, 'unarmed'])}; `arm` gives it more."
     raise Refusal(f"{creature.name} has no {name}.", suggestion(name, weapons, has))
 

@@ -19,11 +19,14 @@ OPTIONS = {
 
 RULINGS = (
     "injuries: the referee decides what an injury does.",
+    "injuries: the second roll keeps the first one's modifiers, advantage and disadvantage.",
+    "cover-hits: --behind with no --cover gives half cover.",
     "shield-sizes: a bash adds Str; a big shield bashes for 1d6 and spares other saves.",
     "lethal: a 1 raised by crit-ones adds no die, and added dice are neither doubled nor raised.",
     "cleave: the first target must be hit, and critical dice do not carry over.",
     "strong-two-weapons: the feature dual-weapon-expert lifts the need for light weapons.",
     "wrestling: a hold takes its attack as the turn starts; an immediate `release` returns it.",
+    "wrestling: an unarmed strike counts as a natural weapon.",
     "standing-provokes: they strike while it is still prone; with no grid, --leaving names them.",
     "saddles: the saddle counts for the Dex save too.",
     "armored-sleep: a long rest restores all MP.",

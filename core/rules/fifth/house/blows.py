@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from ....dice.notation import parse
+from ....dice.throw import Throw
 from ....errors import Refusal
 from ....outcomes import Attacked
 from ....state import Creature
@@ -152,7 +154,10 @@ def cleave(rules: Ruleset) -> Ruleset:
 def _may_cleave(play: Play, strike: Strike) -> None:
     if second := _bystander(play, strike, "cleave"):
         if "cleave" not in strike.weapon.tags:
-            play.refuse(f"{strike.weapon.name} does not cleave.", "Tag it: `arm --tags cleave`.")
+            play.refuse(
+                f"{strike.actor.name} cannot cleave with {strike.weapon.name}.",
+                "Tag it: `arm --tags cleave`.",
+            )
         if not grid.within(play, strike.target, second, play.rules.cell):
             play.refuse(f"{second.name} is not next to {strike.target.name}.", "Name another.")
 
@@ -165,7 +170,18 @@ def _cleave(play: Play, strike: Strike) -> None:
     hit = roll.total >= second.ac
     play.emit(_report(strike, second, hit, "cleave"))
     if hit:
+        deal(play, name, Blow(_bare_dice(play, strike), strike.actor.name, tags=strike.blow.tags))
+
+
+def _bare_dice(play: Play, strike: Strike) -> list[tuple[str, Modifier]]:
+    """The faces that the weapon's own dice showed, each under its damage type."""
+    weapon = strike.weapon
+    shown = (die.face for die in play.tray.used if die.purpose == "damage")
+    pieces = []
+    for part in parse(strike.dice or weapon.damage):
+        throw = Throw(lambda sides: next(shown))
+        throw.work(part.node)
         faces = [face for _, face in throw.kept]
-        term = Modifier(f"{strike.weapon.name} dice = {faces}", sum(faces), "cleave")
-        pieces = [(strike.weapon.damage_type, term)]
-        deal(play, name, Blow(pieces, strike.actor.name, tags=strike.blow.tags))
+        term = Modifier(f"{weapon.name} dice = {faces}", sum(faces), "cleave")
+        pieces.append((part.type or weapon.damage_type, term))
+    return pieces

@@ -20,6 +20,7 @@ def shield_sizes(rules: Ruleset) -> Ruleset:
         sheet=(*rules.sheet, size),
         armour=_armour,
         improvised=_bash,
+        lacks={what: hint for what, hint in rules.lacks.items() if what != "--with shield"},
         trial_edges=(*rules.trial_edges, _big_shield),
     )
 
@@ -68,4 +69,5 @@ def _rest(play: Play, who: str) -> None:
         acts.rest(play, who)
     else:
         hit_dice, mp = (acts.spent_of(play, who, pool)[0] // 4 for pool in ("hit_dice", "mp"))
+        play.remark(who, f"{who} sleeps badly in {worn}.")
         acts.sleep(play, who, hit_dice, mp, levels=0)

@@ -32,7 +32,7 @@ def _pair(play: Play, strike: Strike) -> None:
     expert = "dual-weapon-expert" in sheet.feature and all(map(_one_handed, pair))
     by_strength = sheet.str >= 13 and _one_handed(main) and is_light(off)
     skilled = not any("unproficient" in weapon.tags for weapon in pair)
-    if by_strength and skilled and not (usual or expert or strike.window):
+    if by_strength and skilled and not (usual or expert or strike.window or play.detail("ability")):
         strike.ability = "str"
     if not strike.offhand:
         return

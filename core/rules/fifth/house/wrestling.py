@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ....actions import Act, Escape, Grapple, Release
+from ....errors import Refusal
 from ....outcomes import Restored
 from ....state import Creature
 from ....syntax.kinds import NAME
@@ -100,6 +101,10 @@ def _stand(play: Play, action: Act) -> None:
         apart = grid.distance(play, riser, enemy)
         if apart is None:
             near = enemy.name in play.detail("leaving", ())
+        elif enemy.name in play.detail("leaving", ()):
+            raise Refusal(
+                f"The grid shows whether {enemy.name} is in reach.", "Leave out --leaving."
+            )
         else:
             near = apart <= play.rules.reach(play, enemy, melee_weapon(play, enemy))
         if near and sees(enemy, riser, apart):
