@@ -35,8 +35,14 @@ def sum_of(roll: D20) -> str:
 
 def amounts(damage: o.Damaged, notes: bool = True) -> str:
     parts = [f"{amount} {kind or 'damage'}" for kind, amount in damage.parts if amount]
-    changes = [step.label for step in damage.steps if notes and not step.ignored and step.value]
-    return (listed(parts) or "no damage") + (f" ({', '.join(changes)})" if changes else "")
+    changes = [
+        "halved" if step.label.startswith("halved ") else step.label
+        for step in (damage.steps if notes else ())
+        if step.value and not step.ignored and not step.label.startswith("no less than 0")
+    ]
+    return (listed(parts) or "no damage") + (
+        f" ({', '.join(dict.fromkeys(changes))})" if changes else ""
+    )
 
 
 def faces_line(dice: Sequence[Die]) -> str:

@@ -80,7 +80,9 @@ def _arm(action: a.Arm, teller: Teller) -> str:
         else f"{weapon.damage} {weapon.damage_type}"
     )
     to_hit = f"{weapon.to_hit:+} to hit, " if weapon.to_hit is not None else ""
-    return f"{action.name} is armed with {weapon.name}: {to_hit}{damage.strip() or 'no damage'}."
+    damage = damage.strip() + " damage" * damage.strip().isdigit() or "no damage"
+    name = f"{weapon.name} {weapon.magic:+}" if weapon.magic else weapon.name
+    return f"{action.name} is armed with {name}: {to_hit}{damage}."
 
 
 def _wield(action: a.Wield, teller: Teller) -> str:
@@ -89,15 +91,18 @@ def _wield(action: a.Wield, teller: Teller) -> str:
 
 
 def _act(action: a.Act, teller: Teller) -> str:
-    if (
-        any(isinstance(x, o.Contested | o.Offered) for x in teller.outcomes)
-        or action.what == "shield"
+    if action.what in ("shield", "don", "doff") or any(
+        isinstance(x, o.Contested | o.Offered) for x in teller.outcomes
     ):
         return ""
     verb = {"break-off": "breaks off", "parry": "parries", "stand": "stands up"}.get(action.what)
     verb = verb or action.what + ("es" if action.what.endswith(("sh", "s")) else "s")
     if action.what == "stabilize" and teller.of_kind(o.Tested):
         verb = "tends"
+    if action.what == "help" and any(
+        added.effect.name == "distracted" for added in teller.of_kind(o.EffectAdded)
+    ):
+        verb = "helps against"
     return f"{action.actor} {verb}{f' {action.target}' if action.target else ''}."
 
 
@@ -105,18 +110,23 @@ def _authored(action: a.Damage | a.Heal | a.Effect, teller: Teller) -> str:
     if not action.by:
         return ""
     cost = {"bonus": "bonus action", "free": None}.get(action.cost or "free", action.cost)
-    what = action.name if isinstance(action, a.Effect) else action.dice or "healing"
-    verb = (
-        "deals"
-        if isinstance(action, a.Damage)
-        else "heals"
-        if isinstance(action, a.Heal)
-        else "uses"
-    )
-    return f"{action.by} {verb} {what}{f' ({cost})' if cost else ''}."
+    if isinstance(action, a.Effect):
+        if all(added.effect.known for added in teller.of_kind(o.EffectAdded)):
+            return f"{action.by} spends {'a' if cost[0] != 'a' else 'an'} {cost}." if cost else ""
+        deed = f"uses {action.name}"
+    elif isinstance(action, a.Damage):
+        deed = f"deals {action.dice}"
+    elif action.temp:
+        deed = f"gives {action.dice or 'some'} temporary HP"
+    else:
+        whom = listed("itself" if who == action.by else who for who in action.targets)
+        deed = f"heals {whom}{f' for {action.dice}' if action.dice else ''}"
+    return f"{action.by} {deed}{f' ({cost})' if cost else ''}."
 
 
 def _special(action: a.Special, teller: Teller) -> str:
+    if action.command == "rest":
+        return f"{listed(action.names)} takes a long rest."
     return f"{action.command.title()}: {' against '.join(action.names)}."
 
 

@@ -1,6 +1,7 @@
 """Outcomes in words."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from ..core import actions as a
@@ -21,6 +22,12 @@ _CONTESTS = {
     "climb": ("climbs onto", "fails to climb onto"),
 }
 _STATES = {"up": "is back up", "dead": "is dead"}
+# The conditions whose names follow "is".
+_ADJECTIVES = frozenset((
+    "blinded", "charmed", "climbing", "deafened", "distracted", "dodging", "frightened", "grappled",
+    "helped", "hidden", "incapacitated", "invisible", "paralyzed", "petrified", "poisoned", "prone",
+    "restrained", "stunned", "surprised", "unconscious", "underwater",
+))  # fmt: skip
 
 
 class Teller:
@@ -41,6 +48,8 @@ class Teller:
         self.round = round
         self.said: list[str] = []
         self.rolls: list[str] = []
+        # What a roll used up is told after the roll.
+        self.afterwards: list[str] = []
         # The creature whose damage would end the sentence just said.
         self.struck: str | None = None
         self.roll_sentence = 0
@@ -69,7 +78,7 @@ class Teller:
                 if creature and self.totals and not isinstance(self.action, a.Add):
                     quiet = is_veiled(creature) and creature.state != "up"
                     self.said += [] if quiet else [f"{creature.name} {health(creature)}."]
-        return " ".join(self.said)
+        return " ".join(self.said + self.afterwards)
 
     def on_RoundStarted(self, event: o.RoundStarted) -> str:
         self.round = event.round
@@ -108,6 +117,12 @@ class Teller:
     def on_Gauged(self, event: o.Gauged) -> str:
         if isinstance(self.action, a.SheetAction):
             return ""
+        if event.gauge == "exhaustion":
+            return f"{event.who} is at exhaustion level {event.value}."
+        if event.gauge == "hit_dice":
+            return f"{event.who} has {counted(event.value, 'hit die', 'hit dice')}."
+        if event.gauge == "mp":
+            return f"{event.who} has {event.value} MP."
         return f"{event.who}'s {event.gauge.replace('_', ' ')}: {event.value}."
 
     def on_Attacked(self, event: o.Attacked) -> str:
@@ -128,7 +143,9 @@ class Teller:
 
     def on_Tested(self, event: o.Tested) -> str:
         figures = sum_of(event.roll) if event.roll else event.remark
-        what = event.what.title() if len(event.what) == 3 else event.what
+        what = event.what
+        if len(what) == 3 or event.kind == "check":
+            what = what.title().replace("-Of-", " of ").replace("-", " ")
         if event.kind == "contest":
             self.rolls.append(figures)
         if event.kind in ("contest", "initiative"):
@@ -163,6 +180,8 @@ class Teller:
         creature = self.state.creatures.get(event.who)
         if creature and is_veiled(creature):
             return f"{event.who} is healed."
+        if event.amount and not event.gained:
+            return f"{event.who} has no HP to regain."
         return (
             f"{event.who} regains {event.gained} HP{f' from {event.cause}' if event.cause else ''}."
         )
@@ -174,6 +193,9 @@ class Teller:
 
     def on_StateChanged(self, event: o.StateChanged) -> str:
         cause = f" ({event.cause})" if event.cause else ""
+        creature = self.state.creatures.get(event.who)
+        if event.state == "dead" and creature and creature.sheet.values.get("object"):
+            return f"{event.who} is destroyed."
         return f"{event.who} {_STATES.get(event.state, f'is {event.state}')}{cause}."
 
     def on_DeathSavesSet(self, event: o.DeathSavesSet) -> str:
@@ -187,6 +209,8 @@ class Teller:
         fallen = any(x.who == event.who for x in self.of_kind(o.StateChanged))
         if fallen and effect.name in ("unconscious", "prone"):
             return ""
+        if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
+            return ""
         left = what_is_left(effect, self.round)
         declared = isinstance(self.action, a.Effect)
         kind = (
@@ -198,17 +222,52 @@ class Teller:
         )
         if effect.name.startswith("injury"):
             kind = "gains"
-        return f"{event.who} {kind} {effect.name}{f' ({left})' if left else ''}."
+        by = f" from {effect.by}" if declared and effect.known and effect.by else ""
+        by = "" if effect.by == event.who else by
+        return f"{event.who} {kind} {effect.name}{by}{f' ({left})' if left else ''}."
 
     def on_EffectEnded(self, event: o.EffectEnded) -> str:
-        if event.cause in ("awake", "removed", "dead", "stood up", "escaped"):
+        if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
             return (
                 f"{event.who} is on its feet."
                 if event.cause == "stood up" and not isinstance(self.action, a.Act)
                 else ""
             )
         cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
-        return f"{event.name[:1].upper()}{event.name[1:]} ends on {event.who}{cause}."
+        if self.outlives(event):
+            text = f"One {event.name} effect ends on {event.who}{cause}; another remains."
+        elif event is not (alike := self.endings[event.name, event.cause])[-1]:
+            return ""
+        elif event.name in _ADJECTIVES:
+            bearers = dict.fromkeys(x.who for x in alike)
+            verb = "is" if len(bearers) == 1 else "are"
+            text = f"{listed(bearers)} {verb} no longer {event.name}{cause}."
+        else:
+            bearers = dict.fromkeys(x.who for x in alike)
+            text = f"{event.name[:1].upper()}{event.name[1:]} ends on {listed(bearers)}{cause}."
+        if event.cause in ("used up", "attacked"):
+            self.afterwards.append(text)
+            return ""
+        return text
+
+    @cached_property
+    def endings(self) -> dict[tuple[str, str], list[o.EffectEnded]]:
+        """Those of one name and cause are told in one sentence."""
+        alike: dict[tuple[str, str], list[o.EffectEnded]] = {}
+        for event in self.of_kind(o.EffectEnded):
+            if not self.outlives(event):
+                alike.setdefault((event.name, event.cause), []).append(event)
+        return alike
+
+    def outlives(self, event: o.EffectEnded) -> bool:
+        """Whether an earlier effect of that name is still on the creature."""
+        creature = self.state.creatures.get(event.who)
+        return creature is not None and any(
+            effect.name == event.name
+            and effect.source != event.source
+            and o.EffectAdded(event.who, effect) not in self.outcomes
+            for effect in creature.effects
+        )
 
     def on_Offered(self, event: o.Offered) -> str:
         window = event.window
@@ -217,6 +276,7 @@ class Teller:
             "move": f" as {window.subject} moves away",
             "shot": f" before {window.subject} shoots",
             "stand": f" as {window.subject} gets up",
+            "escape": f" with an attack on {window.subject}",
             "fall": " to land standing",
         }
         return f"{who} may react{cause.get(window.kind, '')}."
