@@ -227,7 +227,7 @@ class View:
         if entry is None:
             return None
         after = screen.state(scene.after)
-        settled = after if scene.settled is scene.after else screen.state(scene.settled)
+        settled = screen.state(scene.settled) if entry.lapses else after
         return Scene(entry, before, settled, after)
 
 

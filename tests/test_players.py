@@ -265,7 +265,13 @@ def test_reactions(table, crypt, hides):
 
 
 def test_a_reaction_against_it(table, crypt, hides):
-    hides("next\nmove Lurker --to -3,4\nreact Mira --d20 19", "Lurker", "may react as")
+    log = hides("next\nmove Lurker --to -3,4\nreact Mira --d20 19", "Lurker", "may react as")
+    assert "Nothing changes" not in log
+
+
+@pytest.mark.parametrize("deed", ["shove Mira Lurker", "remove Orc\nmove Mira --to -3,-3"])
+def test_a_deed_with_no_visible_result_leaves_no_empty_line(crypt, hides, deed):
+    assert "Nothing changes" not in hides(deed, "Lurker")
 
 
 @pytest.mark.parametrize("note", ["two LURKERS wait", "the spider waits", "Orc: 888 hp", "AC888"])

@@ -14,7 +14,6 @@ from .actions import declared, is_private
 from .outcomes import Sieve
 from .secrets import Secrets
 
-_BOOKKEEPING = (o.Spent, o.Wielded, o.Scheduled)
 _UNSETTLED = "the referee has something to settle here"
 
 
@@ -48,10 +47,13 @@ class Screen:
             for lapse in entry.lapses
             if _is_news(shown := sieve.outcomes(lapse.outcomes))
         )
-        private = isinstance(action, a.Set) and is_private(entry, secrets)
-        wordless = action is None or isinstance(action, a.Next) or private
-        if wordless and not (lapses or _is_news(outcomes)):
-            return None
+        dice = sieve.dice(entry.dice, entry.outcomes, outcomes)
+        if not (_is_news(outcomes) or _speaks_for_itself(action, entry, secrets)):
+            if not lapses:
+                return None
+            action = action if isinstance(action, a.Next) else None
+            outcomes = tuple(event for lapse in lapses for event in lapse.outcomes)
+            dice, lapses = tuple(die for lapse in lapses for die in lapse.dice), ()
         snags = tuple(
             Snag(s.kind, secrets.prose(s.reason) or _UNSETTLED, s.who, s.sides, s.accepted)
             for s in entry.snags
@@ -60,8 +62,7 @@ class Screen:
         idle = entry.idle and (secrets.prose(entry.idle) or "it has nothing to do")
         return Entry(
             entry.number, action or a.Note(""), states.turn(entry.turn, secrets), False,  # type: ignore[arg-type]
-            entry.revision, sieve.dice(entry.dice, entry.outcomes, outcomes), outcomes, lapses,
-            idle if action else "", snags,
+            entry.revision, dice, outcomes, lapses, idle if action else "", snags,
         )  # fmt: skip
 
     def old_entry(self, entry: Entry, before: State, after: State) -> Entry | None:
@@ -105,10 +106,25 @@ class Screen:
         return known[1]
 
 
+def _speaks_for_itself(action: a.Action | None, entry: Entry, secrets: Secrets) -> bool:
+    """Whether the declaration is worth a line even if nothing is seen to come of it."""
+    if action is None or isinstance(action, a.Next):
+        return False
+    if isinstance(action, a.Set) and is_private(entry, secrets):
+        return bool(action.at or action.side)
+    return isinstance(action, a.Act) or not isinstance(action, a.Deed) or not entry.outcomes
+
+
 def _is_news(outcomes: Iterable[o.Outcome]) -> bool:
-    return any(
-        event.how == "declined"
-        if isinstance(event, o.Answered)
-        else not isinstance(event, _BOOKKEEPING)
-        for event in outcomes
-    )
+    return not all(map(_keeps_books, outcomes))
+
+
+def _keeps_books(event: o.Outcome) -> bool:
+    match event:
+        case o.Answered():
+            return event.how != "declined"
+        case o.Moved():
+            return event.how in ("placed", "carried") and not event.distance
+        case o.Tested():
+            return event.kind in ("contest", "initiative")
+    return isinstance(event, o.Spent | o.Wielded | o.Scheduled)
