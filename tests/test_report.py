@@ -211,6 +211,10 @@ def test_a_phone_does_not_scroll_sideways(request, show, fight):
     assert not page.value(OVERFLOWS)
 
 
+def test_a_phone_has_room_for_the_slider(ambush, show):
+    assert show(width=375).value("document.getElementById('slider').offsetWidth") > 200
+
+
 def test_it_follows_the_colour_scheme(ambush, show):
     paper = "getComputedStyle(document.body).backgroundColor"
     assert show(scheme="dark").value(paper) != show(scheme="light").value(paper)

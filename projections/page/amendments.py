@@ -30,6 +30,7 @@ class Card(Struct, frozen=True):
 def amendments(view: View) -> Iterator[Card]:
     for rewrite in view.rewrites():
         amendment, results = rewrite.amendment, list(_results(rewrite))
+        results.sort(key=lambda result: result.action != amendment.number)
         old = next((x for x, _ in rewrite.entries if x and x.number == amendment.number), None)
         yield Card(
             amendment.number, ruling_of(replace(amendment, why=None), old), amendment.why,

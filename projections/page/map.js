@@ -73,7 +73,7 @@ function makeMap() {
   const [map, ground, lines] = [byId("map"), shape("rect", { fill: "url(#grid)" }), shape("g", {})];
   const [fallen, standing] = [shape("g", {}), shape("g", {})];
   const tokens = cast.map(makeToken);
-  map.append(gridPattern(), ground, fallen, lines, standing);
+  map.append(gridPattern(), ground, lines, fallen, standing);
 
   return (index, looks) => {
     const { x, y, width, height } = (!fixed && boundsOf(looks)) || whole;

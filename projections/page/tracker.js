@@ -38,7 +38,10 @@ function drawOrder(index, looks) {
     ...slots.map((id, place) => seated.has(id) && row(id, place === slot && id === acting)),
     ...cast.map(({ id }) => looks[id] && !seated.has(id) && row(id, id === acting)),
   ].filter(Boolean);
-  byId("order").replaceChildren(...(rows.length ? rows : [element("p", "quiet", "Nobody yet.")]));
+  const order = byId("order");
+  order.replaceChildren(...(rows.length ? rows : [element("p", "quiet", "Nobody yet.")]));
+  const turn = order.querySelector("[aria-current]");
+  if (turn) order.scrollTop = turn.offsetTop - order.clientHeight / 2;
 }
 
 function drawLog(index) {
