@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ...actions import React
 from ...syntax.kinds import choice
 from ...syntax.option import Option, flag
 from ..play import Play
@@ -16,17 +17,30 @@ RULINGS = (
     "Initiative is the bare d6, ties roll again, and a side's members go in the order added.",
     "`start --order` fixes the ranking for the whole fight.",
     "Haste counts from the next round on.",
+    "A side that joins in mid-round rolls no die and goes last until the next round.",
+    "Anything but an attack, such as `--cost action`, takes a whole routine.",
+    "An attack with a weapon outside the `--routine` stands in for the whole routine.",
+    "Damage and healing `--each-turn` fall once a round, in the bearer's first slot.",
+    "Melee reaches 5 feet, or 10 with the tag reach.",
+    "A large figure fills 2 by 2 squares, but only one hex.",
+    "Thrown weapons count as missiles: Dex adjusts the roll and Str adds nothing.",
+    "The two-handed sword, halberd and long bow leave no hand for a second weapon.",
     "A creature may parry at any time in a round in which it has not attacked.",
     "On squares a figure has three front cells, two flank, two rear-flank and one rear.",
+    "A facing is a direction: it moves with the figure, and only `set --facing` turns it.",
     "Only the largest of the rear, stunned and hindered bonuses counts, so stunned is +4.",
     "Facing, prone and motionless count in melee; against missiles only `--from` and stunned do.",
     "An invisible creature may be attacked if it attacked this round or the last.",
     "Slaying or binding needs an attacker that no enemy attacked this round or the last.",
     "Natural sleep is motionless, not helpless.",
-    "A creature is subdued, and skipped, once its subdual reaches its HP.",
+    "The helpless and the stunned cannot act or move.",
+    "A creature is subdued, and skipped, once its subdual reaches its HP; missiles cannot subdue.",
     "The disarmed drop their main weapon, take no damage, and stay so until they wield again.",
     "Foes of mixed sizes add up as fractions of the room around a figure.",
-    "Healing that leaves a dying character at 0 or less makes it stable; standing takes a routine.",
+    "`--random` leaves out enemies that are out of a missile's range, or invisible and not found.",
+    "In a mass melee the engaged are those in locked pairs, and missiles are aimed freely.",
+    "Healing that leaves a dying character at 0 or less makes it stable.",
+    "Standing up, stabilizing, slaying and binding each take a routine.",
 )
 
 
@@ -65,7 +79,7 @@ RULES = Ruleset(
         "swap-hindered": TableOption("The two hindered bonuses change places.", _swap_hindered),
         "mass-melee": TableOption("Targets are diced for, and pairs stay locked.", _mass_melee),
     },
-    actions=table.ACTIONS,
+    actions={kind: do for kind, do in table.ACTIONS.items() if kind is not React},
     acts=acts.ACTS,
     sheet=sheet.OPTIONS,
     details={
@@ -86,6 +100,7 @@ RULES = Ruleset(
         **table.NO_FRAME,
         **dict.fromkeys(("grapple", "shove", "escape", "release"), _USE_EFFECT),
         "init": "Each side rolls a d6 every round; `start --order` fixes the ranking instead.",
+        "react": "Nothing gives a reaction here; `attack --force` strikes out of turn.",
         "act break-off": "Pairs are locked only with the option mass-melee.",
     },
     weapons=tables.WEAPONS,
@@ -94,7 +109,7 @@ RULES = Ruleset(
     purposes=("target",),
     gauges=("subdual",),
     span=table.span,
-    outfit=(sheet.outfit,),
+    outfit=(sheet.outfit, wounds.past_saving),
     armour=sheet.armour,
     better_ac=-1,
     below_zero=True,

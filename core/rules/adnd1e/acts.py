@@ -10,7 +10,7 @@ from ..ruleset import SimpleAction
 from ..shared import grid
 from ..shared.budget import first_of, started
 from ..shared.effects import end_named, impose
-from .attack import recently
+from .melee import recently
 from .sheet import HELPLESS
 
 

@@ -11,7 +11,7 @@ from ..shared import strike as shared
 from ..shared.budget import first_of
 from ..shared.effects import impose
 from ..shared.strike import Strike, Thrower, add_damage
-from ..shared.weapons import carried, hold
+from ..shared.weapons import carried, hold, needs_hand
 from . import melee, tables
 from .rounds import ROUTINE, WHOLE, fits
 from .sheet import AS_FROM_REAR, BADLY_HINDERED, HELPLESS, HINDERED, sheet_of
@@ -21,12 +21,6 @@ DICE = Thrower()
 
 def reach(play: Play, creature: Creature, weapon: Weapon) -> int:
     return weapon.reach or (10 if "reach" in weapon.tags else 5)
-
-
-def recently(play: Play, creature: Creature, what: str) -> bool:
-    """Whether that was noted of it in this round or the last."""
-    when = creature.notes.get(what)
-    return isinstance(when, int) and when >= play.state.round - 1
 
 
 def _halves(strike: Strike) -> int:
@@ -40,21 +34,15 @@ def _routine(creature: Creature) -> tuple[str, ...]:
 def choose_weapon(play: Play, strike: Strike) -> None:
     """Unless one is named: the next attack of its `--routine`, or a fist if it is disarmed."""
     actor, action = strike.actor, strike.action
-    if action.weapon:
-        strike.offhand |= strike.weapon.name == actor.off != actor.main
-    elif not action.offhand:
+    if not (action.weapon or action.offhand):
         routine = _routine(actor)
         left = [n for n in routine if fits(actor, n, routine.count(n), _halves(strike), routine)]
         if routine:
             strike.weapon = carried(play, actor, (left or routine)[0])
-        elif "disarmed" in actor.conditions and not actor.main:
-            strike.weapon = play.rules.weapons["unarmed"]
-
-
-def _unseen(strike: Strike) -> bool:
-    return "invisible" in strike.target.conditions and (
-        "see-invisible" not in sheet_of(strike.actor).feature
-    )
+        if "disarmed" in actor.conditions and needs_hand(strike.weapon):
+            held = actor.weapons.get(actor.main or "")
+            strike.weapon = held or play.rules.weapons["unarmed"]
+    strike.offhand |= strike.weapon.name == actor.off != actor.main
 
 
 def may_attack(play: Play, strike: Strike) -> None:
@@ -68,8 +56,17 @@ def may_attack(play: Play, strike: Strike) -> None:
         raise Refusal(f"{weapon.name} is not in {actor.name}'s off hand.", "`wield` it first.")
     if "parrying" in actor.conditions:
         play.refuse(f"{actor.name} is parrying and cannot attack this round.", "Wait for the next.")
-    if _unseen(strike) and not (play.detail("detected") or recently(play, target, "attacked-in")):
+    if not melee.can_find(play, actor, target):
         play.refuse(f"{target.name} is invisible.", "Add --detected if it has been found.")
+
+
+def may_spare(play: Play, strike: Strike) -> None:
+    """Check an attack that is meant to subdue or to disarm."""
+    target, weapon = strike.target, strike.weapon
+    if play.detail("subdue") and play.detail("disarm"):
+        raise Refusal("One blow cannot both subdue and disarm.", "Leave out one of the two.")
+    if play.detail("subdue") and strike.ranged:
+        play.refuse("A missile cannot subdue.", "Strike in melee, or leave out --subdue.")
     if play.detail("subdue") and target.pc:
         play.refuse("A player character cannot be subdued.", "Leave out --subdue.")
     if play.detail("disarm"):
@@ -102,7 +99,8 @@ def remember(play: Play, strike: Strike) -> None:
 
 
 def own_bonuses(play: Play, strike: Strike) -> None:
-    actor, weapon, add = strike.actor, strike.weapon, strike.modifiers.append
+    # Its hands may have changed since it aimed, by drawing this weapon.
+    actor, weapon, add = play.state[strike.actor.name], strike.weapon, strike.modifiers.append
     sheet = sheet_of(actor)
     shared.weapon_bonus(strike)
     if weapon.to_hit is None:
@@ -120,7 +118,7 @@ def own_bonuses(play: Play, strike: Strike) -> None:
 
 def target_defences(play: Play, strike: Strike) -> None:
     target = strike.target
-    if _unseen(strike):
+    if melee.unseen(strike.actor, target):
         strike.modifiers.append(Modifier("invisible target", -4, "invisibility"))
     parry = tables.strength(sheet_of(target).str)[0]
     if "parrying" in target.conditions and parry > 0:
@@ -140,7 +138,7 @@ class Openings(Struct, frozen=True):
             "front" if strike.ranged else melee.arc(play, strike.actor, target)
         )
         bonuses = []
-        if _unseen(strike) and side != "front":
+        if melee.unseen(strike.actor, target) and side != "front":
             strike.modifiers.append(Modifier(f"from the {side}", 0, "facing", "it is invisible"))
             side = "front"
         if side == "rear":
@@ -199,12 +197,14 @@ def manner(play: Play, strike: Strike) -> None:
 
 
 def strength_damage(play: Play, strike: Strike) -> None:
+    if not strike.weapon.damage:
+        return
     bonus = tables.strength(sheet_of(strike.actor).str)[1]
     add_damage(strike, "Str", bonus, "strength table", "a missile" if strike.ranged else "")
     add_damage(strike, "magic", strike.weapon.magic, strike.weapon.name)
 
 
-AIM = (choose_weapon, melee.pick_at_random, shared.a_living_target, may_attack)
+AIM = (choose_weapon, melee.pick_at_random, shared.a_living_target, may_attack, may_spare)
 COMMIT = (spend_routine, melee.take_room, shared.draw, remember)
 RESOLVE = (
     shared.target_armour, own_bonuses, target_defences, OPENINGS, roll, shared.announce, manner,

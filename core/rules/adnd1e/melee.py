@@ -1,4 +1,4 @@
-"""Who can get at whom: facing, room around a figure, and mass melee."""
+"""Who can get at whom: facing, invisibility, room around a figure, and mass melee."""
 
 from fractions import Fraction
 
@@ -37,6 +37,24 @@ def arc(play: Play, attacker: Creature, target: Creature) -> str:
     return arcs[min(apart, len(ways) - apart)]
 
 
+def recently(play: Play, creature: Creature, what: str) -> bool:
+    """Whether that was noted of it in this round or the last."""
+    when = creature.notes.get(what)
+    return isinstance(when, int) and when >= play.state.round - 1
+
+
+def unseen(attacker: Creature, target: Creature) -> bool:
+    return "invisible" in target.conditions and "see-invisible" not in sheet_of(attacker).feature
+
+
+def can_find(play: Play, attacker: Creature, target: Creature) -> bool:
+    return (
+        not unseen(attacker, target)
+        or bool(play.detail("detected"))
+        or recently(play, target, "attacked-in")
+    )
+
+
 def _crowd(play: Play, target: Creature) -> tuple[str, ...]:
     """Who has attacked it in melee in this round."""
     noted = target.notes.get("crowd")
@@ -72,19 +90,23 @@ def opponent(play: Play, creature: Creature) -> Creature | None:
     return other if mutual and other and other.state == creature.state == "up" else None
 
 
+def _can_get_at(play: Play, strike: Strike, foe: Creature) -> bool:
+    actor, weapon = strike.actor, strike.weapon
+    if not can_find(play, actor, foe):
+        return False
+    if "ranged" in weapon.tags or play.detail("thrown"):
+        return not weapon.range or grid.within(play, actor, foe, weapon.range[-1])
+    reach = play.rules.reach(play, actor, weapon)
+    return has_room(play, actor, foe) and grid.within(play, actor, foe, reach)
+
+
 def pick_at_random(play: Play, strike: Strike) -> None:
     if not play.detail("random"):
         return
     actor = strike.actor
     if strike.action.target:
         raise Refusal("--random picks the target.", "Leave out one of the two.")
-    shoots = "ranged" in strike.weapon.tags
-    reach = play.rules.reach(play, actor, strike.weapon)
-    foes = [
-        foe
-        for foe in grid.enemies(play, actor)
-        if shoots or (has_room(play, actor, foe) and grid.within(play, actor, foe, reach))
-    ]
+    foes = [foe for foe in grid.enemies(play, actor) if _can_get_at(play, strike, foe)]
     if locked := opponent(play, actor):
         foes = [locked]
     foes = [foe for foe in foes if not opponent(play, foe)] or foes

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ...outcomes import SideRolled
 from ...state import Creature
-from ...values import Slot
+from ...values import Expiry, Slot, Turn
 from ..play import Play
 from ..shared.budget import no_such_cost, restore_all
 from ..shared.turns import ranked
@@ -22,9 +22,7 @@ def side_initiative(play: Play) -> None:
     if state.fixed_order:
         return
     standing = {c.side for c in state.creatures.values() if c.state != "dead"}
-    sides = [
-        side for side in dict.fromkeys(c.side for c in state.creatures.values()) if side in standing
-    ]
+    sides = [side for side in dict.fromkeys(c.side for c in ranked(play)) if side in standing]
     faces: dict[str, tuple[int, ...]] = dict.fromkeys(sides, ())
     rolling = sides
     while rolling:
@@ -42,6 +40,12 @@ def no_own_initiative(play: Play, names: list[str]) -> None:
     """A newcomer goes with its side."""
 
 
+def _hasted(creature: Creature, round_number: int) -> bool:
+    """Haste given before the fight runs out as a round opens, so it is no use in that round."""
+    opening = Expiry("turn", Turn(round_number))
+    return any(e.name == "haste" and e.expiry != opening for e in creature.effects)
+
+
 def routines(creature: Creature, round_number: int) -> int:
     sheet = sheet_of(creature)
     if sheet.routines:
@@ -49,7 +53,7 @@ def routines(creature: Creature, round_number: int) -> int:
     else:
         levels = EXTRA_ROUTINES.get(sheet.profession, ())
         rate = 1 + Fraction(sum(sheet.level >= level for level in levels), 2)
-    if "haste" in creature.conditions:
+    if _hasted(creature, round_number):
         rate *= 2
     return int(rate) + (rate.denominator > 1 and round_number % 2 == 1)
 

@@ -33,30 +33,43 @@ Text = builtins.str
 class Sheet(Struct, frozen=True):
     profession: Text = field(default="", name="class")
     level: int = 1
-    hd: Text = "1"
+    hd: int | Text = 1
     ac: int = 10
     shield: bool = False
-    str: Text = "10"
+    str: int | Text = 10
     dex: int = 10
     size: Text = "medium"
     speed: int = 120
-    routines: Text = ""
+    routines: int | Text = 0
     routine: tuple[Text, ...] = ()
     room: int | None = None
     feature: tuple[Text, ...] = ()
 
 
-_STRENGTH = k.pattern("a Strength", "[3-9]|1[0-8]|18/([0-9]{2}|100)", "16 or 18/76")
+def _figure(metavar: Text, noun: Text, shape: Text, example: Text) -> k.Kind:
+    """A whole number, kept as one just as other systems keep theirs, or else text like 4+1."""
+    checked = k.pattern(noun, shape, example).clean
+
+    def clean(value: Any) -> int | Text:
+        text: Text = checked(value)
+        return int(text) if text.isdigit() else text
+
+    return k.Kind(metavar, clean)
+
+
+_STRENGTH = _figure("N[/NN]", "a Strength", "[3-9]|1[0-8]|18/([0-9]{2}|100)", "16 or 18/76")
+_HIT_DICE = _figure("N[+N]", "hit dice", "[0-9]+([+-][0-9]+)?|1/[2-8]", "4+1")
+_RATE = _figure("N[/2]", "a rate", "[1-9][0-9]?(/2)?", "2 or 3/2")
 OPTIONS = (
     Option("class", k.choice("class", *tables.CLASSES), "Its class, for the attack matrix."),
     Option("level", k.AMOUNT, "Its level in that class (1)."),
-    Option("hd", k.pattern("hit dice", r"[0-9]+([+-][0-9]+)?|1/[2-8]", "4+1"), "A monster's (1)."),
+    Option("hd", _HIT_DICE, "A monster's hit dice, such as 1-1 or 4+1 (1)."),
     flag("shield", "A shield: AC one better from the front."),
     Option("str", _STRENGTH, "Strength, such as 16 or 18/76."),
     Option("dex", k.number(3, 18), "Dexterity."),
     Option("size", k.choice("size", *tables.ROOM), "small, medium or large."),
     Option("speed", k.AMOUNT, "Feet a round (120)."),
-    Option("routines", k.pattern("a rate", "[1-9][0-9]?(/2)?", "2 or 3/2"), "Routines a round."),
+    Option("routines", _RATE, "Routines a round, such as 2 or 3/2."),
     Option("routine", k.KEYWORD, "The attacks of one routine, such as claw,claw,bite.", "commas"),
     Option("facing", k.CELL, "The neighbouring cell that it faces."),
     Option("room", k.AMOUNT, "How many foes can reach it in a round."),

@@ -29,8 +29,8 @@ def class_base(name: str, level: int) -> int:
     return _band(CLASSES[name], level)
 
 
-def monster_base(hit_dice: str) -> int:
-    found = re.fullmatch("([0-9]+)([+-][0-9]+)?", hit_dice)
+def monster_base(hit_dice: int | str) -> int:
+    found = re.fullmatch("([0-9]+)([+-][0-9]+)?", str(hit_dice))
     dice, plus = (int(found[1]), int(found[2] or 0)) if found else (0, 0)
     dice += plus > 3
     if dice > 1:
@@ -45,9 +45,9 @@ def number_needed(base: int, ac: int) -> int:
     return raw if raw < 20 else max(raw - 5, 20)
 
 
-def strength(score: str) -> tuple[int, int]:
+def strength(score: int | str) -> tuple[int, int]:
     """The bonuses to hit and damage in melee."""
-    points, _, exceptional = score.partition("/")
+    points, _, exceptional = str(score).partition("/")
     if exceptional:
         percent = int(exceptional) or 100
         bands = (50, 75, 90, 99)

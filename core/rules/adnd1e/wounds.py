@@ -1,5 +1,8 @@
 """Subdual, and hit points below zero."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from ...outcomes import Damaged, Gauged
 from ...state import Creature
 from ...values import Modifier
@@ -17,21 +20,29 @@ def at_least_one(play: Play, creature: Creature, blow: Blow, tally: Tally) -> No
 
 def wound(play: Play, who: str, blow: Blow, tally: Tally) -> None:
     creature = play.state[who]
-    if "subdue" in blow.tags:
-        _subdue(play, creature, tally)
+    temporary = _split_subdual(play, creature, tally) if "subdue" in blow.tags else 0
     through = take(play, who, blow, tally, below_zero=state_at_zero(creature) == "dying")
-    if through or "subdue" in blow.tags:
+    if temporary:
+        play.emit(Gauged(who, "subdual", creature.gauges.get("subdual", 0) + temporary))
+    if through or temporary:
         _judge(play, who)
 
 
-def _subdue(play: Play, creature: Creature, tally: Tally) -> None:
-    """A quarter of all such damage so far is real, so remainders carry over."""
+def _split_subdual(play: Play, creature: Creature, tally: Tally) -> int:
+    """Leave the real damage in the tally, and return the temporary.
+
+    A quarter of all such damage so far is real, so remainders carry over.
+    """
     before, amount = int(str(creature.notes.get("subdual-taken", 0))), tally.total
     real = (before + amount) // 4 - before // 4
-    tally.steps.append(Modifier("temporary", real - amount, "subdual"))
+    tally.steps.append(Modifier("the rest is subdual", real - amount, "subduing"))
     tally.amounts = {next(iter(tally.amounts)): real}
     play.note(creature.name, "subdual-taken", before + amount)
-    play.emit(Gauged(creature.name, "subdual", creature.gauges.get("subdual", 0) + amount - real))
+    return amount - real
+
+
+def _yields(creature: Creature) -> bool:
+    return creature.gauges.get("subdual", 0) >= creature.hp
 
 
 def _judge(play: Play, who: str) -> None:
@@ -39,8 +50,8 @@ def _judge(play: Play, who: str) -> None:
     if creature.state == "dead":
         return
     if creature.hp > 0:
-        yields = creature.gauges.get("subdual", 0) >= creature.hp
-        change_state(play, who, "subdued" if yields else "up", "")
+        if _yields(creature):
+            change_state(play, who, "subdued", "")
     else:
         change_state(play, who, "dead" if creature.hp <= _DEAD_AT else state_at_zero(creature), "")
 
@@ -50,8 +61,13 @@ def recover(play: Play, who: str) -> None:
     if creature.hp <= 0:
         change_state(play, who, "stable", "")
     else:
-        yields = creature.gauges.get("subdual", 0) >= creature.hp
-        change_state(play, who, "subdued" if yields else "up", "")
+        change_state(play, who, "subdued" if _yields(creature) else "up", "")
+
+
+def past_saving(play: Play, who: str, changed: Mapping[str, Any]) -> None:
+    """Hit points that the referee sets can kill too."""
+    if play.state[who].hp <= _DEAD_AT:
+        change_state(play, who, "dead", "")
 
 
 def bleed(play: Play) -> None:
