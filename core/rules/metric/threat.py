@@ -8,6 +8,7 @@ from ...values import Offer, Weapon, Window
 from ..fifth import moving
 from ..fifth.sheet import sheet_of
 from ..play import Play
+from ..shared.budget import spend_once
 from ..shared.d20 import disadvantage
 from ..shared.reactions import may_react, offer
 from ..shared.strike import Strike, enemies_near
@@ -16,11 +17,12 @@ from .measures import reach
 
 
 def _in_hand(play: Play, creature: Creature) -> Weapon:
-    """With its hands empty that is a natural weapon or a fist, not what it has put away."""
-    if creature.main:
-        return creature.weapons[creature.main]
-    natural = (w for w in creature.weapons.values() if w.to_hit is not None or "natural" in w.tags)
-    return next(natural, play.rules.weapons["unarmed"])
+    """A melee weapon for choice. Empty hands leave natural weapons, not what it has put away."""
+    weapons = creature.weapons
+    ready = [weapons[name] for name in (creature.main, creature.off) if name] or [
+        w for w in weapons.values() if w.to_hit is not None or "natural" in w.tags
+    ]
+    return min(ready, key=lambda w: "ranged" in w.tags, default=play.rules.weapons["unarmed"])
 
 
 def threat_range(play: Play, creature: Creature) -> int:
@@ -35,7 +37,7 @@ def provokes(
 ) -> bool:
     threatened = threat_range(play, enemy)
     if not action.details.get("disengage") or steps:
-        return before <= threatened
+        return max(before, 1) <= threatened
     # With no grid the whole move is one question: can a later step still be caught?
     return after is None and threatened > 1 and (action.distance or 0) > 1
 
@@ -47,10 +49,17 @@ def move_cost(play: Play, action: Move, distance: int, first: bool) -> int:
 
 def sprint(play: Play, action: Move) -> None:
     mover = play.state[action.actor]
-    if action.details.get("sprint") and "sprint" not in mover.spent:
+    if not action.details.get("sprint"):
+        return
+    if action.cost:
+        raise Refusal(
+            "A sprint always costs the action.",
+            f"Use `act {mover.name} dash --cost {action.cost}`.",
+        )
+    if "sprint" not in mover.spent:
         if hindrance := play.rules.hindrance(mover):
             play.refuse(f"{mover.name} {hindrance}.", "Leave out --sprint.")
-        play.rules.pay(play, mover.name, "action")
+        spend_once(play, mover.name, "action", "action")
         play.spend(mover.name, "sprint")
         play.spend(mover.name, "dash", 1 + mover.spent.get("dash", 0))
 
@@ -75,9 +84,14 @@ def reaction_weapon(play: Play, strike: Strike) -> None:
     if not strike.action.weapon:
         strike.weapon = (usual_weapon if standoff else _in_hand)(play, actor)
     strike.any_distance = standoff
-    point_blank = "point-blank" in sheet_of(actor).feature
-    if "ranged" in strike.weapon.tags and not (standoff or point_blank):
-        play.refuse(f"{actor.name} cannot react with a ranged weapon.", "That needs point-blank.")
+
+
+def ranged_reaction(play: Play, strike: Strike) -> None:
+    actor, window = strike.actor, strike.window
+    if not window or window.kind == "standoff" or not strike.ranged:
+        return
+    if "point-blank" not in sheet_of(actor).feature:
+        play.refuse(f"{actor.name} cannot react with a ranged attack.", "That needs point-blank.")
 
 
 def standoff(play: Play, who: str, target: str) -> None:
