@@ -11,12 +11,16 @@ RULINGS = (
     "Speed is 30 feet, and weapon dice are those of 5e, with three more bows.",
     "A natural 20 always hits, at range too.",
     "Spears, polearms and weapons tagged reach strike at 10 feet.",
+    "Any weapon that 5e throws adds the Str bonus when thrown.",
+    "DR comes off all damage, once for each hit, after any resistance.",
+    "Moving after the miss gives up the off-hand attack.",
     "A 20 with the off-hand attack is not doubled, but still ignores DR.",
     "Shooting in melee means an enemy within 5 feet of the shooter, or --in-melee.",
     "An unarmed natural 20 gives --on-crit in place of the doubling, and DR still applies.",
     "A wrestler who wins with a natural 20 gets --on-crit as well as the outcome.",
     "The grappled cannot move, the restrained cannot attack either, and standing takes the move.",
     "A tie in wrestling does nothing, and `escape` is the same contest.",
+    "A hold ends on `release`, when the holder falls, or when the two are parted.",
 )
 _ON_CRIT = Option(
     "on-crit",
@@ -35,7 +39,7 @@ RULES = Ruleset(
     rulings=RULINGS,
     options=table.OPTIONS,
     actions={
-        **table.ACTIONS,
+        **{kind: do for kind, do in table.ACTIONS.items() if kind is not a.React},
         a.Grapple: wrestling.grapple,
         a.Escape: wrestling.escape,
         a.Release: wrestling.release,
@@ -54,7 +58,11 @@ RULES = Ruleset(
     lacks={
         **table.NO_FRAME,
         "shove": "Use `grapple --outcome knock-down`.",
-        "--range": "Every shot uses the same three range bands; tag it with --tags ranged.",
+        "react": "Nothing gives a reaction here; `attack --force` strikes out of turn.",
+        "act stabilize": "The dying get no worse; `heal` brings them back.",
+        "--str": "Give the bonus itself, as --str-bonus N.",
+        "--other-damage": "A weapon has one set of dice; change it with --damage.",
+        "--range": "Every shot uses the same three range bands; use --tags ranged or thrown.",
         "--state subdued": "Use stable.",
     },
     weapons=sheet.WEAPONS,
@@ -83,4 +91,5 @@ RULES = Ruleset(
     speed=sheet.speed,
     set_off=(sheet.close_opening,),
     move_cost=movement.plain_cost,
+    displaced=wrestling.displaced,
 )

@@ -60,17 +60,23 @@ def momentum(play: Play, strike: Strike) -> None:
         )
 
 
+def _wait(play: Play, creature: Creature, resource: str, turns: int) -> None:
+    """A use forced in mid-wait starts the wait again, and does not add to it."""
+    play.spend(creature.name, resource, turns - creature.spent.get(resource, 0))
+
+
 def cool_down(play: Play, strike: Strike) -> None:
     actor, name = strike.actor, strike.weapon.name
     if OPENING in actor.spent:
         play.emit(Restored(actor.name, (OPENING,)))
     if strike.offhand:
-        play.spend(actor.name, _MOMENTUM, 2)
+        _wait(play, actor, _MOMENTUM, 2)
     if turns := actor.spent.get(COOLING + name):
-        play.refuse(f"{actor.name} is reloading {name}.", f"It is ready in {turns} more round(s).")
+        when = "next round" if turns == 1 else f"in {turns} rounds"
+        play.refuse(f"{actor.name} is reloading {name}.", f"It can shoot again {when}.")
     wait = _RELOAD.get(name, 1) - (sheet_of(actor).level >= 5)
     if wait > 1:
-        play.spend(actor.name, COOLING + name, wait)
+        _wait(play, actor, COOLING + name, wait)
 
 
 def modifiers(play: Play, strike: Strike) -> None:
@@ -113,10 +119,12 @@ def strength(play: Play, strike: Strike) -> None:
     if _is_unarmed(strike):
         add_damage(strike, "Str bonus, at least 1", max(bonus, 1), "unarmed")
         return
-    hurled = "thrown" in weapon.tags or weapon.name == "composite-bow"
-    excuse = "off-hand" if strike.offhand else "a shot" if strike.ranged and not hurled else ""
-    add_damage(strike, "Str bonus", bonus, "sheet", excuse)
-    add_damage(strike, "magic", weapon.magic, weapon.name, "off-hand" if strike.offhand else "")
+    if weapon.damage:
+        hurled = "thrown" in weapon.tags or weapon.name == "composite-bow"
+        offhand = "off-hand" if strike.offhand else ""
+        shot = "a shot" if strike.ranged and not hurled else ""
+        add_damage(strike, "Str bonus", bonus, "sheet", offhand or shot)
+        add_damage(strike, "magic", weapon.magic, weapon.name, offhand)
     if blow.critical:
         blow.tags.update(["pierces"] if strike.offhand else ["pierces", "doubled"])
 

@@ -85,9 +85,26 @@ def release(play: Play, action: Release) -> None:
         raise Refusal(f"{action.actor} is holding nobody.", "`status` shows who is held.")
 
 
+def _is_wrestled(play: Play, hold: Condition) -> bool:
+    """A net or a spell restrains too, and needs nobody to stay close."""
+    source = play.past.action(hold.source) if hold.source in play.past else play.action
+    return isinstance(source, Grapple)
+
+
+def _part(play: Play, who: str, hold: Condition) -> None:
+    if hold.name == "grappled" or _is_wrestled(play, hold):
+        end_effect(play, who, hold, "parted")
+
+
+def displaced(play: Play, moved: str) -> None:
+    """With no grid to say otherwise, being moved parts it from whoever it wrestles."""
+    for who, hold in _holds(play) if play.state[moved].at is None else ():
+        if moved in (who, hold.by):
+            _part(play, who, hold)
+
+
 def settle(play: Play) -> None:
     for who, hold in _holds(play):
         holder = play.state.creatures.get(hold.by)
         if not holder or holder.state != "up" or not grid.within(play, holder, play.state[who], 5):
-            if hold.name == "grappled" or not (hold.expiry or hold.part_of):
-                end_effect(play, who, hold, "parted")
+            _part(play, who, hold)
