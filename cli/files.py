@@ -96,11 +96,9 @@ def import_(session: Session, file: str, name: str | None, as_json: bool) -> Non
     """Bring in a fight from a jsonl export, whole or not at all."""
     name = name or session.fight_name
     if file == "-":
-        from ..core.exports import export_lines
-        from ..core.textfile import read_stream
+        from ..core.textfile import stream_bytes
 
-        lines = export_lines(read_stream(sys.stdin.buffer, "standard input"))
-        fight = session.log._import(lines, "standard input", name)
+        fight = session.log._import(stream_bytes(sys.stdin.buffer), "standard input", name)
     else:
         fight = session.log.import_fight(file, name=name)
     now = projections.status(fight)

@@ -90,9 +90,9 @@ class Log:
 
     def import_fight(self, export: str | os.PathLike[str], *, name: str | None = None) -> Fight:
         """Bring in a file of the `jsonl` format, whole or not at all, with the same seal."""
-        from .exports import read_export
+        from .textfile import read_bytes
 
-        return self._import(read_export(export), os.fspath(export), name)
+        return self._import(read_bytes(export), os.fspath(export), name)
 
     def backup(self, path: str | os.PathLike[str]) -> None:
         """Write the whole log to one new SQLite file, even while others write."""
@@ -100,7 +100,7 @@ class Log:
         self._store.backup(os.fspath(path))
 
     def _has(self, name: str) -> bool:
-        return self._store.holds(_FIGHT + name_key(name))
+        return "\0" not in name and self._store.holds(_FIGHT + name_key(name))
 
     def _current(self) -> str:
         name = self._store.latest_note(_CURRENT) or next(iter(self.fights()), None)
@@ -110,6 +110,8 @@ class Log:
         return name
 
     def _free_name(self, wanted: str) -> str:
+        if "\0" in wanted:
+            raise Refusal("A fight's name cannot hold a NUL character.", "Choose another.")
         if not self._has(wanted):
             return wanted
         stem = wanted[: limits.NAME - 8]
@@ -138,10 +140,10 @@ class Log:
             self._store.back_off(attempt)
         raise StoreError("Others keep taking that name.", "Choose another.")
 
-    def _import(self, lines: list[tuple[int, bytes]], source: str, name: str | None) -> Fight:
+    def _import(self, data: bytes, source: str, name: str | None) -> Fight:
         from .exports import verified
 
-        canonical, own_name = verified(lines, source)
+        canonical, own_name = verified(data, source)
         first = self._store.latest_note(_CURRENT) is None
         while True:
             if fight := self._create(self._free_name(word(name or own_name)), canonical, first):
