@@ -7,7 +7,6 @@ import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -45,7 +44,7 @@ class Server:
         self.folder = folder
         self.port = None
         self._fsync = "on" if fsync else "off"
-        self._numbers = count(1)
+        self._databases = set()
 
     def _run(self, program, *arguments, check=True):
         owner = {"user": "postgres", "extra_groups": []} if _is_root() else {}
@@ -86,9 +85,13 @@ class Server:
     def url(self, database="postgres"):
         return f"postgresql://{USER}:{PASSWORD}@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
-        name = f"table{next(self._numbers)}"
-        sql(self.url(), f"CREATE DATABASE {name}")
+    def empty_database(self, name="games"):
+        """Its URL. A database is used again, since making and removing one is slow."""
+        if name in self._databases:
+            sql(self.url(name), "DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        else:
+            sql(self.url(), f"CREATE DATABASE {name}")
+            self._databases.add(name)
         return self.url(name)
 
 
@@ -124,4 +127,4 @@ def postgres_server():
 @pytest.fixture
 def postgres_url(postgres_server):
     """The URL of an empty database."""
-    return postgres_server.new_database()
+    return postgres_server.empty_database()

@@ -62,8 +62,8 @@ class SQLiteStore(Store):
             raise StoreError(f"{self._name} is a folder, not a log.", "Name a file in it.")
         if not os.path.isdir(path.parent):
             raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
-        writable = os.access(path.parent, os.W_OK) and os.access(path, os.W_OK)
-        if writable or not os.path.exists(path):
+        # In this order, since another process may create the file between the two looks.
+        if not os.path.exists(path) or all(os.access(p, os.W_OK) for p in (path, path.parent)):
             return f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
         # Reading would leave side files, or fail for want of them; but they may hold commits.
         in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
@@ -176,12 +176,15 @@ def whole_file(path: str) -> Iterator[str]:
         raise StoreError(
             f"{path} exists already.", "Choose a new name; a backup overwrites nothing."
         )
-    draft = f"{path}.{os.urandom(4).hex()}.part"
+    draft = f"{os.path.abspath(path)}.{os.urandom(4).hex()}.part"
     try:
         yield draft
         os.replace(draft, path)
     except (sqlite3.Error, OSError) as error:
         raise _explain(path, error) from None
+    except StoreError as error:
+        error.reason = error.reason.replace(draft, path)
+        raise
     finally:
         for suffix in ("", "-wal", "-shm", "-journal"):
             with suppress(OSError):

@@ -105,7 +105,11 @@ class Store(ABC):
         with whole_file(path) as draft:
             copy = SQLiteStore(draft)
             try:
-                for stream in self.streams(""):
+                listed = self.streams("")
+                for stream in listed:
+                    copy._insert(self._select(stream))
+                # A note that was just copied may name a fight that began after the listing.
+                for stream in set(self.streams("")).difference(listed):
                     copy._insert(self._select(stream))
             finally:
                 copy.close()
