@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,9 @@ from .output import say_refusal
 from .session import Session
 from .vocabulary import system_verbs
 
+_ONLY_READ = (None, "export", "fights", *commands.TASKS["Look"])
+_STANDS = "What was recorded stands; `log` shows it."
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -28,6 +32,18 @@ class _Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             raise
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """A reader who has seen enough, such as `head`, is no error unless something records."""
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            if ctx.invoked_subcommand in _ONLY_READ:
+                raise
+            _discard_output()
+            raise Refusal("The output was closed, so the command stopped.", _STANDS) from None
+        return result
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for task, names in {**commands.TASKS, "In some rule systems": system_verbs()}.items():
@@ -77,11 +93,21 @@ def run(arguments: Sequence[str]) -> int:
         except MemoryError:
             raise Refusal("There is not enough memory for that.", "Try a smaller file.") from None
     except Refusal as refusal:
-        say_refusal(refusal, as_json)
+        say_refusal(_without_passwords(refusal), as_json)
         return 2 if isinstance(refusal, Misuse) else 1
     except (click.Abort, KeyboardInterrupt):
         return 128 + signal.SIGINT
     return status if isinstance(status, int) else 0
+
+
+def _without_passwords(refusal: Refusal) -> Refusal:
+    """A message may quote a URL that was typed in the wrong place."""
+    url = re.compile(r"(postgres[\w+]*:/+)[^\s/]\S*?(?=['`]?[:.]?(\s|$))", re.IGNORECASE)
+    return Refusal(url.sub(r"\1...", refusal.reason), refusal.hint)
+
+
+def _discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _stop(number: int, _: Any) -> NoReturn:
@@ -105,9 +131,9 @@ def main() -> NoReturn:
         status = run(sys.argv[1:])
         sys.stdout.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         if not isinstance(error, BrokenPipeError):
             reason = f"The output cannot be written: {error.strerror}."
-            say_refusal(Refusal(reason, "What was recorded stands; `log` shows it."), False)
+            say_refusal(Refusal(reason, _STANDS), False)
         status = 1
     sys.exit(status)
