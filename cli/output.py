@@ -61,8 +61,9 @@ def say_refusal(refusal: Refusal, as_json: bool) -> None:
     if as_json:
         say_json({"error": reason, "hint": hint})
     sys.stdout.flush()
-    say(styled("Error: ", sys.stderr, fg="red", bold=True), reason, stream=sys.stderr)
-    say(styled("Hint: ", sys.stderr, fg="cyan"), hint, stream=sys.stderr)
+    for word, colour, text in (("Error: ", "red", reason), ("Hint: ", "cyan", hint)):
+        for line in wrapped(styled(word, sys.stderr, fg=colour, bold=True), text, sys.stderr):
+            say(line, stream=sys.stderr)
 
 
 def width(text: str) -> int:
@@ -91,10 +92,10 @@ def columns(rows: Sequence[Sequence[str]], align: str = "", indent: str = "") ->
     return lines
 
 
-def wrapped(prefix: str, text: str) -> list[str]:
+def wrapped(prefix: str, text: str, stream: TextIO | None = None) -> list[str]:
     """On a terminal, long text breaks between words and stays clear of the prefix."""
     text = printable(text)
-    if not sys.stdout.isatty():
+    if not (stream or sys.stdout).isatty():
         return [joined(prefix, text)]
     import shutil
     import textwrap

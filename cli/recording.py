@@ -50,9 +50,9 @@ def _add_many(session: Session, order: Order, as_json: bool) -> None:
             "A roster takes only defaults for its rows, such as --pc; --from stands alone.",
         )
     if "roster" in control:
-        added = session.fight.add_roster(control["roster"], action)
+        added = session.fight.add_roster(control["roster"], defaults=action, ask=session.ask)
     else:
-        added = session.fight.add_from(session.log.fight(control["from"]))
+        added = session.fight.add_from(session.log.fight(control["from"]), ask=session.ask)
     receipts = added.receipts
     if as_json or session.json:
         show(

@@ -2,31 +2,28 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from threading import RLock
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from .actions import Action, Add
 from .dice.cup import Cup
-from .errors import MissingDie, Misuse, Refusal, StoreError
+from .errors import MissingDie, Misuse, Refusal
 from .history import commits as c
 from .history.sitting import next_number, play_live
 from .history.timeline import Timeline
-from .receipt import Enrolment, Receipt, receipt_for
+from .journal import Journal
+from .receipt import Enrolment, Receipt
 from .rules import ruleset
 from .rules.ruleset import Ruleset
 from .state import State
-from .stores.store import Clash, Row, Store
+from .stores.store import Row, Store
 from .syntax import kinds
 from .values import Event
 
 Ref = int | str
 Ask = Callable[[MissingDie], int]
-# Decides a commit against the timeline; it may hand back the state that results.
-_Decision = Callable[[Timeline, Cup], tuple[c.Commit, State | None]]
-_TRIES = 1_000
 
 
 class Fight:
@@ -38,10 +35,7 @@ class Fight:
 
     def __init__(self, store: Store, stream: str, name: str) -> None:
         self.name = name
-        self._store = store
-        self._stream = stream
-        self._lock = RLock()
-        self._forget()
+        self._journal = Journal(store, stream, name)
 
     def __repr__(self) -> str:
         return f"<Fight {self.name!r}>"
@@ -62,44 +56,30 @@ class Fight:
         ask: Ask | None = None,
     ) -> Receipt:
         """Record an action, now or in the past. Under `table-dice`, `ask` gives missing faces."""
-        asked: c.Faces = {}
+        return self._play([_Play(action, "", before, after)], ask, dry_run)[0]
 
-        def decide(timeline: Timeline, cup: Cup) -> tuple[c.Commit, State | None]:
-            if before is None and after is None:
-                return play_live(timeline, action, asked, cup)
-            faces = getattr(action, "faces", {})
-            request = c.Amendment("insert", next_number(timeline), action, faces, asked)  # type: ignore[arg-type]
-            return _amended(timeline, cup, request, getattr(action, "why", None), before, after)
-
-        while True:
-            try:
-                return self._record([decide], dry_run)[0]
-            except MissingDie as missing:
-                if ask is None:
-                    raise
-                die = f"d{missing.sides}"
-                asked[die] = (*asked.get(die, ()), ask(missing))
-
-    def apply_all(self, actions: Iterable[Action]) -> list[Receipt]:
+    def apply_all(self, actions: Iterable[Action], *, ask: Ask | None = None) -> list[Receipt]:
         """Record several actions, all or none."""
-        return self._record([_live(action) for action in actions])
+        return self._play([_Play(action) for action in actions], ask)
 
-    def add_roster(self, path: str | os.PathLike[str], defaults: Add | None = None) -> Enrolment:
+    def add_roster(
+        self, path: str | os.PathLike[str], *, defaults: Add | None = None, ask: Ask | None = None
+    ) -> Enrolment:
         """Add every row of a CSV, TSV, JSON or TOML file, or none. `defaults` fill in its gaps."""
         from .rosters import read_roster
 
         roster = read_roster(path, self._rules(), defaults)
-        receipts = self._record([_live(action, place) for place, action in roster.rows])
+        receipts = self._play([_Play(action, place) for place, action in roster.rows], ask)
         return Enrolment(tuple(receipts), roster.ignored, roster.skipped)
 
-    def add_from(self, earlier: "Fight") -> Enrolment:
+    def add_from(self, earlier: "Fight", *, ask: Ask | None = None) -> Enrolment:
         """Carry the party over from another fight, with the hit points that it has there."""
         from .carrying import carried_over
 
         rules = self._rules()
         with earlier._reading() as timeline:
             party = carried_over(timeline.state, rules)
-        return Enrolment(tuple(self._record([_live(one, str(one.name)) for one in party])))
+        return Enrolment(tuple(self._play([_Play(one, str(one.name)) for one in party], ask)))
 
     def amend(
         self,
@@ -136,17 +116,17 @@ class Fight:
             )  # fmt: skip
             return _amended(timeline, cup, request, why, before, after)
 
-        return self._record([decide], dry_run)[0]
+        return self._journal.record([decide], dry_run)[0]
 
     def drop(self, ref: Ref, *, why: str | None = None, dry_run: bool = False) -> Receipt:
         """Strike one action out, and decide again from there."""
-        return self._record(
+        return self._journal.record(
             [lambda t, cup: _amended(t, cup, c.Amendment("drop", t.number_of(ref)), why)], dry_run
         )[0]
 
     def accept(self, ref: Ref, *, why: str | None = None, dry_run: bool = False) -> Receipt:
         """Close an action's conflict and leave things as they are."""
-        return self._record(
+        return self._journal.record(
             [lambda t, cup: _amended(t, cup, c.Amendment("accept", t.number_of(ref)), why)], dry_run
         )[0]
 
@@ -164,11 +144,11 @@ class Fight:
             count = kinds.whole(steps) if to is None else _steps_back_to(timeline, to)
             return c.Undone(count, _reason(why)), None
 
-        return self._record([decide], dry_run)[0]
+        return self._journal.record([decide], dry_run)[0]
 
     def redo(self, steps: int = 1, *, why: str | None = None, dry_run: bool = False) -> Receipt:
         commit = c.Redone(kinds.whole(steps), _reason(why))
-        return self._record([lambda timeline, cup: (commit, None)], dry_run)[0]
+        return self._journal.record([lambda timeline, cup: (commit, None)], dry_run)[0]
 
     def events(self) -> Iterator[Event]:
         """The events now in force, in order: each action, then its dice, then its outcomes."""
@@ -178,106 +158,49 @@ class Fight:
 
     # For the projections
 
-    @contextmanager
-    def _reading(self) -> Iterator[Timeline]:
-        """Holds the fight still, and up to date, while its timeline is read."""
-        with self._lock:
-            self._catch_up()
-            yield self._timeline
-
-    def _rules(self) -> Ruleset:
-        with self._reading() as timeline:
-            return ruleset(timeline.state.opened.rules, timeline.state.opened.options)
+    def _reading(self) -> Journal:
+        """A context that gives the timeline, up to date and held still."""
+        return self._journal
 
     def _rows(self) -> Sequence[Row]:
-        return self._store.read(self._stream)
+        return self._journal.rows()
 
-    # The store
+    def _rules(self) -> Ruleset:
+        with self._journal as timeline:
+            return ruleset(timeline.state.opened.rules, timeline.state.opened.options)
 
-    def _forget(self) -> None:
-        self._timeline = Timeline()
-        self._loaded = False
-
-    def _catch_up(self) -> bool:
-        """Apply what others have recorded. Says whether there was any."""
-        timeline = self._timeline
-        rows = self._store.read(self._stream, len(timeline.commits))
-        try:
-            for row in rows:
-                check_row(row, len(timeline.commits) + 1)
-                seal, commit = c.open_line(timeline.seal, row.line)
-                timeline.apply(commit, seal)
-        except BaseException as error:
-            self._forget()
-            if isinstance(error, c.BrokenChain):
-                error.at(f"The fight {self.name} is damaged at commit {len(timeline.commits) + 1}")
-                error.reason += "."
-            raise
-        self._loaded = True
-        return bool(rows)
-
-    def _record(self, decisions: list[_Decision], dry_run: bool = False) -> list[Receipt]:
-        """Decide and store. If another writer gets in first, catch up and decide again."""
-        with self._lock:
-            if dry_run or not self._loaded:
-                self._catch_up()
-            for attempt in range(_TRIES):
-                try:
-                    return self._attempt(decisions, dry_run)
-                except Clash:
-                    self._store.back_off(attempt)
-                    self._catch_up()
-                except StoreError:
+    def _play(self, plays: list["_Play"], ask: Ask | None, dry_run: bool = False) -> list[Receipt]:
+        while True:
+            try:
+                return self._journal.record(plays, dry_run)
+            except MissingDie as missing:
+                if ask is None:
                     raise
-                except Refusal:
-                    if not self._catch_up():
-                        raise
-        raise StoreError("Others keep writing to this fight.", "Try again in a moment.")
+                asked, die = next(p.asked for p in plays if p.lacks is missing), f"d{missing.sides}"
+                asked[die] = (*asked.get(die, ()), ask(missing))
 
-    def _attempt(self, decisions: list[_Decision], dry_run: bool) -> list[Receipt]:
-        timeline = self._timeline
-        stored = len(timeline.commits)
-        receipts, lines, last = [], [], len(decisions) - 1
-        applying = False
+
+class _Play(Struct):
+    """The decision on one declared action. `place` says where it was written, for a refusal."""
+
+    action: Action
+    place: str = ""
+    before: Ref | None = None
+    after: Ref | None = None
+    asked: c.Faces = {}
+    lacks: MissingDie | None = None
+
+    def __call__(self, timeline: Timeline, cup: Cup) -> tuple[c.Commit, State | None]:
+        action = self.action
         try:
-            for place, decide in enumerate(decisions):
-                commit, state = decide(timeline, Cup(timeline.ledger, dry_run))
-                seal, line = (
-                    (timeline.seal, b"") if dry_run else c.seal_commit(timeline.seal, commit)
-                )
-                receipts.append(receipt_for(timeline, commit, seal, dry_run))
-                if dry_run:
-                    break
-                lines.append(line)
-                if place == last:
-                    self._store.append(self._stream, stored, lines)
-                applying = True
-                timeline.apply(commit, seal, state)
-        except BaseException:
-            if applying:
-                self._forget()
-                for commit, seal in zip(timeline.commits[:stored], timeline.seals, strict=False):
-                    self._timeline.apply(commit, seal)
-            raise
-        return receipts
-
-
-def check_row(row: Row, expected: int) -> None:
-    """A store accepts gaps and any topic, so both are checked here."""
-    if row.version != expected:
-        raise c.BrokenChain(f"commit {expected} is missing, and {row.version} stands there")
-    if not row.is_commit:
-        raise c.BrokenChain("its topic is not that of a commit")
-
-
-def _live(action: Action, place: str = "") -> _Decision:
-    def decide(timeline: Timeline, cup: Cup) -> tuple[c.Commit, State]:
-        try:
-            return play_live(timeline, action, {}, cup)
+            if self.before is None and self.after is None:
+                return play_live(timeline, action, self.asked, cup)
+            faces, why = getattr(action, "faces", {}), getattr(action, "why", None)
+            request = c.Amendment("insert", next_number(timeline), action, faces, self.asked)  # type: ignore[arg-type]
+            return _amended(timeline, cup, request, why, self.before, self.after)
         except Refusal as refusal:
-            raise (refusal.at(place) if place else refusal) from None
-
-    return decide
+            self.lacks = refusal if isinstance(refusal, MissingDie) else None
+            raise (refusal.at(self.place) if self.place else refusal) from None
 
 
 def _reason(why: str | None) -> str | None:

@@ -80,7 +80,7 @@ def _fixes(number: int, snag: Snag) -> tuple[str, ...]:
 def receipt_for(timeline: Timeline, commit: Commit, seal: str, dry_run: bool) -> Receipt:
     """Made before the commit is applied."""
     track = timeline.track
-    conflicted = timeline.in_conflict()
+    conflicted = timeline.in_conflict() if timeline.conflicted else []
     if isinstance(commit, Played):
         entry = commit.entry
         change = Change(commit, timeline.state, (), (entry,))

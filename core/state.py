@@ -1,10 +1,10 @@
 """The books that the fold keeps: who is in the fight, how they fare and whose turn it is."""
 
-from copy import copy
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .errors import Refusal
 from .outcomes import Opened
@@ -82,9 +82,7 @@ class State(Struct, gc=False):
 
     def fork(self) -> "State":
         """A copy that can be folded further without touching this one."""
-        twin = copy(self)
-        twin.creatures = self.creatures.copy()
-        return twin
+        return replace(self, creatures=self.creatures.copy())
 
     def __getitem__(self, name: str) -> Creature:
         try:

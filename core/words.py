@@ -91,7 +91,7 @@ def match_name(name: str, known: Collection[str], what: str, if_none: str) -> st
         return exact
     key = name_key(name)
     started = [item for item in known if key and name_key(item).startswith(key)]
-    started = started or _numbered(key, known)
+    started = started or _numbered(key, known) or _by_a_later_word(key, known)
     if len(started) == 1:
         return started[0]
     if started:
@@ -111,3 +111,8 @@ def _numbered(key: str, known: Iterable[str]) -> list[str]:
         if (full := name_key(item)).startswith(stem)
         and full[len(full.rstrip("0123456789")) :] == key[len(stem) :]
     ]
+
+
+def _by_a_later_word(key: str, known: Iterable[str]) -> list[str]:
+    """`osk` is Old Osk."""
+    return [item for item in known if key and f" {key}" in name_key(item)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from ..core import outcomes as o
+from ..core.actions import Note
 from ..core.dice.die import Die
 from ..core.fight import Fight, Ref
 from ..core.history.entry import Entry
@@ -83,12 +84,16 @@ def explain(fight: Fight, ref: Ref, *, players: bool = False) -> Explanation:
     inherited = {die.id for version in forebear for die in version.entry.dice}
     return Explanation(
         number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
-        declaration(entry.action),
+        _declared(entry),
         tuple(_thrown(die, entry, inherited, state) for die in entry.all_dice),
         tuple(working for outcome in entry.all_outcomes for working in _workings(outcome)),
         open_conflicts([entry]) if scene else (),
         tuple(_revisions(versions, state)) if revised else (),
     )  # fmt: skip
+
+
+def _declared(entry: Entry) -> str:
+    return "(not shown)" if entry.action == Note("") else declaration(entry.action)
 
 
 def _thrown(die: Die, entry: Entry, inherited: set[int], state: State) -> ThrownDie:
@@ -181,5 +186,5 @@ def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:
         else:
             ruling = ruling_of(amendment, None)
             cause = f"Followed from: {ruling}"
-        yield Revision(cause, declaration(entry.action), told(entry, state), version.standing)
+        yield Revision(cause, _declared(entry), told(entry, state), version.standing)
         previous = entry if version.standing != "undone" else previous

@@ -25,7 +25,9 @@ def script_lines(view: View) -> Iterator[str]:
 def _without_absentees(action: a.Action, state: State) -> a.Action:
     """An amendment may have taken away someone whom an order or an edge names."""
     named = {f: getattr(action, f, ()) for f in ("order", "surprised", "adv_for", "dis_for")}
-    present = {f: tuple(n for n in names if n in state.creatures) for f, names in named.items() if names}
+    present = {
+        f: tuple(n for n in names if n in state.creatures) for f, names in named.items() if names
+    }
     if present.get("order") == ():
         present["order"] = state.fixed_order
     return replace(action, **present)

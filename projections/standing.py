@@ -1,6 +1,7 @@
 """Where a fight stands: the order, and each creature's hit points and conditions."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..core.fight import Fight, Ref
 from ..core.receipt import Conflict
@@ -109,18 +110,28 @@ def _order(state: State) -> tuple[tuple[str, ...], int | None]:
 
 
 def combatant(c: Creature, state: State) -> Combatant:
-    figures = (None,) * 4 if is_veiled(c) else (c.hp, c.max_hp, c.temp_hp, c.ac)
-    hp, max_hp, temp_hp, ac = figures
-    effects = [
-        ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, state.round))
-        for e in c.effects
-    ]
-    return Combatant(
-        c.name, c.side, c.pc, hp, max_hp, temp_hp, ac, band(c), c.state,
-        tuple(sorted(c.conditions)), tuple(effects), c.at, c.span, c.successes, c.failures,
-        c.initiative, c.secret,
-        {gauge: None if hp is None else c.gauges.get(gauge, 0) for gauge in state.opened.gauges},
+    effects: tuple[ActiveEffect, ...] = ()
+    names: tuple[str, ...] = ()
+    if c.effects:
+        names = tuple(sorted(c.conditions))
+        effects = tuple([_active(effect, state.round) for effect in c.effects])
+    gauges: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
+    gauges.update(c.gauges)
+    shown = Combatant(
+        c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,
+        c.at, c.span, c.successes, c.failures, c.initiative, c.secret, gauges,
     )  # fmt: skip
+    if c.notes and is_veiled(c):
+        return replace(
+            shown, hp=None, max_hp=None, temp_hp=None, ac=None, gauges=dict.fromkeys(gauges)
+        )
+    return shown
+
+
+def _active(effect: Condition, round_now: int) -> ActiveEffect:
+    return ActiveEffect(
+        effect.name, effect.source, effect.by or None, what_is_left(effect, round_now)
+    )
 
 
 def what_is_left(effect: Condition, round_now: int) -> str:

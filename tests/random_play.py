@@ -132,7 +132,8 @@ def open_fight(log, system, rng):
 
 def latest(fight):
     """No action has a higher number."""
-    return fight._timeline.last_number
+    with fight._reading() as timeline:
+        return timeline.last_number
 
 
 def random_action(fight, rng, me=None):

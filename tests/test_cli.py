@@ -133,6 +133,10 @@ def test_a_numbered_name_may_be_shortened_before_its_number(duel):
     duel.run("add Goblin --hp 7 --count 12\ndamage gob2 1\nexpect Goblin2 hp=6")
 
 
+def test_a_name_may_be_given_by_a_later_word(duel):
+    duel.run('add "Old Osk" --hp 7\ndamage osk 1\nexpect "Old Osk" hp=6')
+
+
 def test_keywords_ignore_spaces_and_hyphens(duel):
     assert "vs AC 18" in duel('attack Mira Orc --with "Long Sword" --cover "Three Quarters"')
 

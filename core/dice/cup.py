@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from hashlib import blake2b
 
 from ..errors import MissingDie, Refusal
@@ -10,13 +11,18 @@ from .die import Die, Key, Ledger, Owner
 _NONE: dict[Key, Die] = {}
 
 
+@lru_cache(maxsize=64)
+def _keyed_hash(seed: int) -> blake2b:
+    return blake2b(digest_size=8, key=str(seed).encode())
+
+
 def seeded_face(seed: int, key: str, sides: int) -> int:
     """A face that depends on seed and key alone, the same on every platform."""
-    fair_below = 2**64 - 2**64 % sides
     attempt = 0
     while True:
-        digest = blake2b(f"{attempt}|{key}".encode(), digest_size=8, key=str(seed).encode())
-        if (number := int.from_bytes(digest.digest(), "big")) < fair_below:
+        digest = _keyed_hash(seed).copy()
+        digest.update(f"{attempt}|{key}".encode())
+        if (number := int.from_bytes(digest.digest(), "big")) < 2**64 - 2**64 % sides:
             return number % sides + 1
         attempt += 1
 

@@ -46,6 +46,8 @@ class Tray:
     def correct(self, faces: Mapping[str, tuple[int, ...]]) -> None:
         """Faces that stand in for those of the same size, in the order needed."""
         self.corrections = entered(faces)
+        if not self.spares:
+            return
         named = {(face.sides, face.who, face.purpose) for face in self.corrections}
         self.replaced = [d for d in self.spares if (d.sides, d.who, d.purpose) in named]
         self.spares = [die for die in self.spares if die not in self.replaced]
@@ -146,6 +148,8 @@ def _keyed(die: Die, owner: Owner, key: Key, who: str) -> Die:
 
 def seat(actor: str | None, targets: tuple[str, ...], owned: Mapping[Key, Die]) -> dict[str, str]:
     """The role of each creature. A target that has rolled keeps its seat if the list changes."""
+    if len(targets) == 1 and not owned:
+        return {targets[0]: "#1", actor: "actor"} if actor else {targets[0]: "#1"}
     roles: dict[str, str] = {}
     for die in owned.values():
         if die.who in targets and die.role.startswith("#") and die.role not in roles.values():

@@ -130,7 +130,8 @@ class _Revision:
         draft = replace(draft, action=action)
         tray = Tray(self.cup, draft.number, draft.dice)
         if request.how == "insert":
-            draft = replace(draft, follows=succeed(timeline, draft, tray, rules, faces))
+            follows = succeed(timeline, action, draft.turn, tray, rules, faces)
+            draft = replace(draft, follows=follows)
         fill_tray(tray, rules, faces, added)
         return draft, rules, tray
 

@@ -17,7 +17,7 @@ from .entry import Entry, Track
 _CHECKPOINT = 64
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, gc=False):
     """What one action or amendment did: from the place `since`, `old` became `new`."""
 
     commit: Played | Amended
@@ -52,6 +52,7 @@ class Timeline:
     def __init__(self) -> None:
         self.commits: list[Commit] = []
         self.seals: list[str] = []
+        self.seal = ""
         self.track = Track([], {})
         self.ledger = Ledger()
         self.done: list[Step] = []
@@ -70,10 +71,6 @@ class Timeline:
     def entries(self) -> list[Entry]:
         return self.track.entries
 
-    @property
-    def seal(self) -> str:
-        return self.seals[-1] if self.seals else ""
-
     def in_conflict(self) -> list[Entry]:
         places = sorted([self.track.places[number] for number in self.conflicted])
         return [self.track.entries[place] for place in places]
@@ -82,29 +79,41 @@ class Timeline:
 
     def apply(self, commit: Commit, seal: str, state: State | None = None) -> None:
         """`state` spares folding an action whose result the caller already has."""
-        self.seals.append(seal)
+        index = len(self.commits)
         if isinstance(commit, Played):
-            step = Step(commit, len(self.track.entries), (), (commit.entry,), len(self.commits))
+            place = len(self.track.entries)
+            self.done.append(Step(commit, place, (), (commit.entry,), index))
+            self._enter(commit.entry)
+            self._number(commit.entry, commit)
+            if state and self._folded == place:
+                self._advance(state)
         elif isinstance(commit, Amended):
             old, new = self.entries[commit.since :], self._amended(commit)
-            step = Step(commit, commit.since, old, new, len(self.commits))
+            self.done.append(Step(commit, commit.since, old, new, index))
+            self._splice(commit.since, new)
+            if inserted := self.done[-1].recorded:
+                self._number(inserted, commit)
         else:
             self._retrace(commit)
-            self.commits.append(commit)
-            return
-        self.commits.append(commit)
-        self.done.append(step)
-        if self.undone:
+        if self.undone and isinstance(commit, Played | Amended):
             self.undone = []
-        self._splice(step.since, step.new)
-        if entry := step.recorded:
-            if entry.number != self.last_number + 1:
-                raise BrokenChain(f"action {entry.number} is out of sequence", commit)
-            self.last_number = entry.number
-            if entry.follows:
-                self._settle_estate(entry.follows, entry)
-        if state and self._folded == step.since:
-            self._advance(state)
+        self.commits.append(commit)
+        self.seals.append(seal)
+        self.seal = seal
+
+    def as_it_was(self, commits: int) -> "Timeline":
+        """A new timeline of only so many commits."""
+        earlier = Timeline()
+        for commit, seal in zip(self.commits[:commits], self.seals, strict=False):
+            earlier.apply(commit, seal)
+        return earlier
+
+    def _number(self, entry: Entry, commit: Commit) -> None:
+        if entry.number != self.last_number + 1:
+            raise BrokenChain(f"action {entry.number} is out of sequence", commit)
+        self.last_number = entry.number
+        if entry.follows:
+            self._settle_estate(entry.follows, entry)
 
     def _amended(self, commit: Amended) -> list[Entry]:
         """The entries from `since` on, as the amendment leaves them."""
@@ -186,15 +195,17 @@ class Timeline:
                 self._head = self._checkpoints[-1]
                 self._folded = (len(self._checkpoints) - 1) * _CHECKPOINT
         for entry in new:
-            self.track.append(entry)
-            if self.retired:
-                self.retired.pop(entry.number, None)
-            if (entry.dice or entry.lapses) and old.get(entry.number) is not entry:
-                self.ledger.enter(entry.all_dice)
-            if entry.snags and not all(snag.accepted for snag in entry.snags):
-                self.conflicted.add(entry.number)
-            if entry.action.label:
-                self.labels[name_key(entry.action.label)] = entry.number
+            self.retired.pop(entry.number, None)
+            self._enter(entry, known=old.get(entry.number) is entry)
+
+    def _enter(self, entry: Entry, known: bool = False) -> None:
+        self.track.append(entry)
+        if (entry.dice or entry.lapses) and not known:
+            self.ledger.enter(entry.all_dice)
+        if entry.snags and not all(snag.accepted for snag in entry.snags):
+            self.conflicted.add(entry.number)
+        if entry.action.label:
+            self.labels[name_key(entry.action.label)] = entry.number
 
     def preview(self, commit: Commit) -> tuple[int, Sequence[Entry]]:
         """The place from which the commit would change the timeline, and what would stand there."""

@@ -50,11 +50,13 @@ class Resolver:
         verb = BY_TYPE.get(type(action))
         if verb is None:
             raise Misuse(f"{clipped(action)} is not an action.", "Give one such as Attack(...).")
-        options = fields_of(type(action))
+        options, creatures = fields_of(type(action)), self.state.creatures
         changes: dict[str, Any] = {}
         for field, value in given(action).items():
             if option := options.get(field):
-                changes[field] = self.value(option, value)
+                full_name = option.kind is kinds.NAME and type(value) is str and value in creatures
+                if not full_name or option.many:
+                    changes[field] = self.value(option, value)
             elif field == "faces":
                 changes[field] = {}
             elif field == verb.bag:
@@ -75,11 +77,11 @@ class Resolver:
 
     def value(self, option: Option, value: Any) -> Any:
         refers = option.kind.refers
-        if refers == "name" and type(value) is str and not option.many:
-            return value if value in self.state.creatures else self.name(option.clean(value))
         value = option.clean(value)
         if not refers:
             return value
+        if refers == "name" and not option.many:
+            return self.name(value)
         if refers == "name":
             names = tuple(map(self.name, value))
             if len(set(names)) < len(names):

@@ -9,12 +9,12 @@ from ...core import actions as a
 from ...core.dice.cup import Cup
 from ...core.dice.die import Die
 from ...core.errors import Refusal, StoreError
-from ...core.fight import check_row
 from ...core.history import commits as c
 from ...core.history.amending import amend
 from ...core.history.entry import Entry
 from ...core.history.sitting import play_live
 from ...core.history.timeline import Timeline
+from ...core.journal import check_row
 from ...core.outcomes import Attacked, Damaged, Healed
 from ...core.rules import ruleset
 from ...core.stores.store import Row
@@ -57,20 +57,15 @@ class Inspection:
             timeline.apply(commit, seal)
             timeline.state  # noqa: B018
         except Refusal as refusal:
-            self._rewind(place - 1)
+            self.timeline = timeline.as_it_was(place - 1)
             return self._fault("wrong", commit, f"it could not have been recorded: {refusal}")
         except (LookupError, ValueError, TypeError, AssertionError, StopIteration):
             # A forger who works out the hashes again can store anything of the right shape.
-            self._rewind(place - 1)
+            self.timeline = timeline.as_it_was(place - 1)
             return self._fault("wrong", commit, "it makes no sense in its place")
         self.findings += rulings
         self._count_dice(commit)
         return None
-
-    def _rewind(self, count: int) -> None:
-        old, self.timeline = self.timeline, Timeline()
-        for commit, seal in zip(old.commits[:count], old.seals, strict=False):
-            self.timeline.apply(commit, seal)
 
     def _fault(self, kind: str, commit: c.Commit | None, problem: str) -> Finding:
         number = self.timeline.last_number + 1

@@ -1,7 +1,7 @@
 """The monsters of the System Reference Document 5.1. See NOTICE for the credit."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -59,6 +59,7 @@ def _short_names(name: str) -> list[str]:
     return name.split("/")
 
 
+@lru_cache(maxsize=512)
 def find_monster(name: str) -> Monster:
     """The one of that name, or else the only one whose name starts so."""
     known, key = monsters(), _key(name)
