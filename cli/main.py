@@ -1,6 +1,5 @@
 """The `fightlog` command."""
 
-import gc
 import io
 import os
 import re
@@ -75,18 +74,22 @@ def fightlog(ctx: click.Context, where: str, fight: str | None, as_json: bool) -
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
         return
-    ctx.obj = session = Session(where, fight)
-    session.json = as_json
+    session = ctx.ensure_object(Session)
+    session.where, session.fight_name, session.json = where, fight, as_json
     ctx.call_on_close(session.close)
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str], session: Session | None = None) -> int:
     """Carry out one command, and give its exit status."""
     as_json = "--json" in arguments
     try:
         try:
             status = fightlog.main(
-                list(arguments), "fightlog", standalone_mode=False, windows_expand_args=False
+                list(arguments),
+                "fightlog",
+                obj=session,
+                standalone_mode=False,
+                windows_expand_args=False,
             )
         except click.ClickException as error:
             raise commands.as_misuse(error) from None
@@ -115,7 +118,8 @@ def _stop(number: int, _: Any) -> NoReturn:
     raise SystemExit(128 + number)
 
 
-def main() -> NoReturn:
+def main(session: Session) -> int:
+    """Carry out the process's command, with its signals and streams seen to."""
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), _stop)
@@ -124,11 +128,13 @@ def main() -> NoReturn:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # What has been imported will never be garbage, and events make no cycles.
-    gc.freeze()
-    gc.set_threshold(100_000)
+    if "_FIGHTLOG_COMPLETE" in os.environ:
+        # Click cannot complete a command that reads its own words, so its completers are replaced.
+        from .completion import register
+
+        register()
     try:
-        status = run(sys.argv[1:])
+        status = run(sys.argv[1:], session)
         sys.stdout.flush()
     except OSError as error:
         _discard_output()
@@ -136,4 +142,4 @@ def main() -> NoReturn:
             reason = f"The output cannot be written: {error.strerror}."
             say_refusal(Refusal(reason, _STANDS), False)
         status = 1
-    sys.exit(status)
+    return status

@@ -1,7 +1,6 @@
 """Writing to the terminal. Whatever came from a user is printed as text, never obeyed."""
 
 import os
-import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -11,10 +10,7 @@ import click
 import msgspec
 
 from ..core.errors import Refusal
-from ..core.words import printable
-
-_RAW_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_BEYOND_ASCII = re.compile("[^\x00-\x7e]")
+from ..core.words import printable, printable_json
 
 
 class Styled(str):
@@ -45,13 +41,8 @@ def say_all(lines: Iterable[str]) -> None:
 
 
 def say_json(value: Any) -> None:
-    import json
-
-    text = msgspec.json.encode(value).decode()
-    unsafe = _RAW_CONTROL if "utf" in (sys.stdout.encoding or "").lower() else _BEYOND_ASCII
-    sys.stdout.write(
-        unsafe.sub(lambda c: json.dumps(c[0])[1:-1].replace("\x7f", "\\u007f"), text) + "\n"
-    )
+    ascii_only = "utf" not in (sys.stdout.encoding or "").lower()
+    sys.stdout.write(printable_json(msgspec.json.encode(value).decode(), ascii_only) + "\n")
 
 
 def say_refusal(refusal: Refusal, as_json: bool) -> None:

@@ -140,22 +140,14 @@ def _system_option(command: str, name: str) -> Option | None:
 
 
 def _any_systems(command: str, first: Option, text: str) -> Any:
-    """The text as it was typed, if some system can read it; the fight's own has the last word."""
+    """The text as it was typed. Where systems read the option differently, the fight's decides."""
     try:
         first.clean(text)
     except Refusal:
         others = (o for _, o in system_options(command) if o.name == first.name)
-        if not any(_reads(option, text) for option in others):
+        if all(option.kind is first.kind for option in others):
             raise
     return (text,) if first.many else text
-
-
-def _reads(option: Option, text: str) -> bool:
-    try:
-        option.clean(text)
-    except Refusal:
-        return False
-    return True
 
 
 def _unknown(verb: Verb, name: str, table: Iterable[str]) -> Misuse:

@@ -18,7 +18,6 @@ from .shellwords import split
 
 # Shows a question and gives the answer. Raises EOFError or KeyboardInterrupt.
 Reader = Callable[[str], str]
-_LONGEST_LINE = 20 * limits.NOTE
 
 
 class _Cancelled(Exception):
@@ -94,8 +93,8 @@ def _obey(session: Session, line: str) -> bool:
     from .implied import command_place, with_act, with_actor
     from .scripts import read_step, take_step
 
-    if len(line) > _LONGEST_LINE:
-        raise limits.past_limit(_LONGEST_LINE, "characters in a line", "Shorten it.")
+    if len(line) > limits.LINE:
+        raise limits.past_limit(limits.LINE, "characters in a line", "Shorten it.")
     words = split(line.removeprefix("\ufeff"))
     if not words:
         return True

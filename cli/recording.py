@@ -1,6 +1,5 @@
 """The commands that record an action, made from the table of verbs."""
 
-import os
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -145,9 +144,3 @@ class ActionCommand(WordsCommand):
 
 
 REACTION = flag("reaction", "Short for --cost reaction.")
-
-# Click cannot complete a command that reads its own words, so its completers are replaced.
-if "_FIGHTLOG_COMPLETE" in os.environ:
-    from .completion import register
-
-    register()

@@ -25,7 +25,6 @@ from .tracker import status_json
 
 # How many actions of a quiet script go into one transaction.
 _BATCH = 200
-_LONGEST_LINE = 20 * limits.NOTE
 
 
 class Expectation(Struct, frozen=True):
@@ -151,6 +150,8 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 def read_script(session: Session, text: str, name: str) -> list[tuple[str, Step]]:
     """Each line with its place. Nothing has run if this is refused."""
+    if text.count("\n") > limits.SCRIPT_LINES:
+        raise limits.past_limit(limits.SCRIPT_LINES, "lines in a script", "Split it up.")
     steps = []
     # Long scripts repeat themselves, and an action is frozen.
     known: dict[str, Step] = {}
@@ -160,8 +161,8 @@ def read_script(session: Session, text: str, name: str) -> list[tuple[str, Step]
         try:
             step = known.get(line)
             if step is None:
-                if len(line) > _LONGEST_LINE:
-                    raise limits.past_limit(_LONGEST_LINE, "characters in a line", "Shorten it.")
+                if len(line) > limits.LINE:
+                    raise limits.past_limit(limits.LINE, "characters in a line", "Shorten it.")
                 if not (words := split(line)):
                     continue
                 step = read_step(session, words)

@@ -239,6 +239,7 @@ AnyAction = (
     | Attack | React | Pass | Grapple | Escape | Release | Shove | Move | Act
     | Damage | Heal | Effect | Clear | Save | Check | Roll | Note | Special
 )  # fmt: skip
+_NAMING = (SheetAction, Arm, Remove, Init)
 
 
 def author(action: Action) -> str | None:
@@ -259,7 +260,7 @@ def targets(action: Action) -> tuple[str, ...]:
         return (target,) if target else ()
     if isinstance(action, Special):
         return action.names
-    if isinstance(action, SheetAction | Arm | Remove | Init):
+    if isinstance(action, _NAMING):
         name: str | None = getattr(action, "name", None)
         return (name,) if name else ()
     return ()

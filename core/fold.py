@@ -189,12 +189,14 @@ def _restored(creature: Creature, event: o.Restored) -> Creature:
     return replace(creature, spent=spent)
 
 
-@_creature_step
-def _noted(creature: Creature, event: o.Noted) -> Creature:
+@_step
+def _noted(state: State, event: o.Noted) -> None:
+    creature = state.creatures[event.who]
     notes = {key: value for key, value in creature.notes.items() if key != event.key}
     if event.value is not None:
         notes[event.key] = event.value
-    return replace(creature, notes=notes)
+    state.creatures[event.who] = replace(creature, notes=notes)
+    state.has_notes = True
 
 
 @_creature_step
@@ -241,9 +243,11 @@ def _is(effect: Condition, event: o.EffectUsed | o.EffectEnded) -> bool:
     return effect.source == event.source and effect.name == event.name
 
 
-@_creature_step
-def _effect_added(creature: Creature, event: o.EffectAdded) -> Creature:
-    return _with_effects(creature, (*creature.effects, event.effect))
+@_step
+def _effect_added(state: State, event: o.EffectAdded) -> None:
+    creature = state.creatures[event.who]
+    state.creatures[event.who] = _with_effects(creature, (*creature.effects, event.effect))
+    state.has_effects = True
 
 
 @_creature_step

@@ -79,6 +79,9 @@ class State(Struct, gc=False):
     acting: str | None = None
     windows: tuple[Window, ...] = ()
     ended: bool = False
+    # Whether any creature has ever had an effect, or a note. Until then no rule need look for one.
+    has_effects: bool = False
+    has_notes: bool = False
 
     def fork(self) -> "State":
         """A copy that can be folded further without touching this one."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ..core.history.commits import Amended, Amendment, Played, Undone
 from ..core.history.entry import Entry
-from ..core.history.timeline import fold_entry
+from ..core.history.timeline import fold_entries
 from ..core.receipt import Change, Conflict, Receipt
 from ..core.state import State
 from ..core.words import listed
@@ -58,8 +58,7 @@ def difference(receipt: Receipt) -> Difference:
 
 def _folded(base: State, entries: Iterable[Entry]) -> State:
     state = base.fork()
-    for entry in entries:
-        fold_entry(state, entry)
+    fold_entries(state, entries)
     return state
 
 

@@ -170,6 +170,8 @@ def _workings(event: o.Outcome) -> Iterator[Working]:
             yield Working(
                 f"Temporary HP for {event.who}: {event.offered}", tuple(_terms(event.pieces))
             )
+        case o.Offered() if event.window.kind == "shot":
+            yield Working("The shot is rolled by the `react` or `pass` that answers last.", ())
         case o.ArmourSet():
             total = sum(part.value for part in event.parts if not part.ignored)
             yield Working(f"{event.who}'s AC: {total}", tuple(_terms(event.parts)))

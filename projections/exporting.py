@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from ..core import actions as a
 from ..core.fight import Fight
 from ..core.syntax.verbs import command_name
-from ..core.words import match_keyword, printable
+from ..core.words import match_keyword, printable, printable_json
 from .declarations import declaration
 from .narrative import line_of
 from .phrases import faces_line, health
@@ -23,12 +23,7 @@ def export(fight: Fight, format: str = "jsonl") -> str:
 
 def _jsonl(fight: Fight) -> Iterator[str]:
     """The stored rows as they are, so that even a damaged fight can be taken away and examined."""
-    # What is escaped here could only stand inside a string, where it reads back the same.
-    for row in fight._rows():
-        yield _RAW_CONTROL.sub(lambda c: f"\\u{ord(c[0]):04x}", row.line.decode(errors="replace"))
-
-
-_RAW_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+    return (printable_json(row.line.decode(errors="replace")) for row in fight._rows())
 
 
 def _script(fight: Fight) -> Iterator[str]:

@@ -7,7 +7,7 @@ from ..core.dice.die import Die
 from ..core.state import Creature
 from ..core.values import D20
 from ..core.words import listed
-from .screen import band, is_veiled
+from .bands import band, is_veiled
 
 
 def health(creature: Creature) -> str:
@@ -36,7 +36,7 @@ def sum_of(roll: D20) -> str:
 def amounts(damage: o.Damaged, notes: bool = True) -> str:
     parts = [f"{amount} {kind or 'damage'}" for kind, amount in damage.parts if amount]
     changes = [
-        "halved" if step.label.startswith("halved ") else step.label
+        step.label.split()[0] if step.label.startswith(("halved", "doubled", "DR")) else step.label
         for step in (damage.steps if notes else ())
         if step.value and not step.ignored and not step.label.startswith("no less than 0")
     ]

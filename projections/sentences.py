@@ -7,6 +7,7 @@ from ..core import actions as a
 from ..core import outcomes as o
 from ..core.history.entry import Entry, Lapse
 from ..core.state import State
+from ..core.values import Weapon
 from ..core.words import listed
 from .declarations import declaration, option_words, quoted
 from .teller import Teller
@@ -39,7 +40,7 @@ def whole_sentence(entry: Entry, settled: State, after: State, totals: bool = Tr
 
 
 def _new(action: a.New, teller: Teller) -> str:
-    opened = teller.of_kind(o.Opened)[0]
+    opened = next(iter(teller.of_kind(o.Opened)), teller.state.opened)
     options = f" with {listed(action.options)}" if action.options else ""
     seed = f", seed {opened.seed}" if opened.seed is not None else ""
     return f"The fight {action.name} opens under {opened.rules}{options}{seed}."
@@ -73,7 +74,7 @@ def _set(action: a.Set, teller: Teller) -> str:
 
 
 def _arm(action: a.Arm, teller: Teller) -> str:
-    weapon = teller.of_kind(o.Armed)[0].weapon
+    weapon = next((armed.weapon for armed in teller.of_kind(o.Armed)), Weapon(action.weapon))
     damage = (
         weapon.damage
         if weapon.damage_type in weapon.damage

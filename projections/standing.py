@@ -1,5 +1,7 @@
 """Where a fight stands: the order, and each creature's hit points and conditions."""
 
+from functools import cache
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,7 +10,7 @@ from ..core.receipt import Conflict
 from ..core.state import Creature, State
 from ..core.values import Cell, Condition, Life
 from ..core.words import counted
-from .screen import band, is_veiled
+from .bands import band, is_veiled
 from .view import View
 
 
@@ -115,8 +117,7 @@ def combatant(c: Creature, state: State) -> Combatant:
     if c.effects:
         names = tuple(sorted(c.conditions))
         effects = tuple([_active(effect, state.round) for effect in c.effects])
-    gauges: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
-    gauges.update(c.gauges)
+    gauges = _zeros(state.opened.gauges) | c.gauges
     shown = Combatant(
         c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,
         c.at, c.span, c.successes, c.failures, c.initiative, c.secret, gauges,
@@ -126,6 +127,11 @@ def combatant(c: Creature, state: State) -> Combatant:
             shown, hp=None, max_hp=None, temp_hp=None, ac=None, gauges=dict.fromkeys(gauges)
         )
     return shown
+
+
+@cache
+def _zeros(gauges: tuple[str, ...]) -> dict[str, int | None]:
+    return dict.fromkeys(gauges, 0)
 
 
 def _active(effect: Condition, round_now: int) -> ActiveEffect:

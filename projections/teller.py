@@ -9,8 +9,8 @@ from ..core import outcomes as o
 from ..core.state import State
 from ..core.values import REFEREE
 from ..core.words import counted, listed
+from .bands import is_veiled
 from .phrases import amounts, health, sum_of
-from .screen import is_veiled
 from .standing import what_is_left
 
 _HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
@@ -76,8 +76,10 @@ class Teller:
             if isinstance(outcome, _HP_CHANGES) and self.last_change[outcome.who] is outcome:
                 creature = self.state.creatures.get(outcome.who)
                 if creature and self.totals and not isinstance(self.action, a.Add):
-                    quiet = is_veiled(creature) and creature.state != "up"
-                    self.said += [] if quiet else [f"{creature.name} {health(creature)}."]
+                    if not is_veiled(creature):
+                        self.said.append(f"{creature.name} {health(creature)}.")
+                    elif creature.state == "up":
+                        self.said.append(f"{creature.name} is {health(creature)}.")
         return " ".join(self.said + self.afterwards)
 
     def on_RoundStarted(self, event: o.RoundStarted) -> str:
@@ -161,7 +163,9 @@ class Teller:
         return f"{event.who} {verb} {name}: {figures}{against}."
 
     def on_Contested(self, event: o.Contested) -> str:
-        figures, self.rolls = " against ".join(self.rolls), []
+        totals = [t.roll.total for t in self.of_kind(o.Tested) if t.kind == "contest" and t.roll]
+        tie = ", a tie" if len(totals) == 2 and totals[0] == totals[1] else ""
+        figures, self.rolls = " against ".join(self.rolls) + tie, []
         verb = _CONTESTS.get(event.kind, ("beats", "fails to beat"))[not event.won]
         return f"{event.who} {verb} {event.target}{f': {figures}' if figures else ''}."
 

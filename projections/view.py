@@ -1,6 +1,7 @@
 """The one way into a fight for every projection, and so the one place that keeps secrets."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,11 +11,13 @@ from ..core.fight import Fight, Ref
 from ..core.fold import evolve
 from ..core.history.commits import Amended, Amendment, entries_of
 from ..core.history.entry import Entry
-from ..core.history.timeline import Timeline, fold_entry
+from ..core.history.timeline import Timeline, fold_entries
 from ..core.receipt import Conflict, open_conflicts
 from ..core.state import State
 from ..core.words import name_key
-from .screen import Screen
+
+if TYPE_CHECKING:
+    from .screen.screen import Screen
 
 
 class Scene(Struct, frozen=True):
@@ -49,12 +52,18 @@ class Rewrite(Struct, frozen=True):
 def scenes_of(state: State, entries: Iterable[Entry]) -> Iterator[Scene]:
     for entry in entries:
         before, state = state, state.fork()
-        fold_entry(state, entry)
+        fold_entries(state, [entry])
         settled = state
         if entry.lapses:
             settled = before.fork()
             evolve(settled, entry.outcomes)
         yield Scene(entry, before, settled, state)
+
+
+def _screen_for(timeline: Timeline) -> "Screen":
+    from .screen.screen import Screen
+
+    return Screen(timeline.state, timeline.retired.values())
 
 
 class View:
@@ -67,10 +76,10 @@ class View:
         self.name = fight.name
         self._fight = fight
         with fight._reading() as timeline:
-            self._screen = Screen(timeline.state, timeline.retired.values()) if players else None
+            self._screen = _screen_for(timeline) if players else None
             self._entries = timeline.entries[:]
             self._state, self.seal = timeline.state, timeline.seal
-            conflicted = timeline.in_conflict()
+            conflicted = timeline.in_conflict() if timeline.conflicted else []
             if at is not None:
                 place = timeline.track.places[self._number_in(timeline, at, retired=False)]
                 del self._entries[place + 1 :]
@@ -82,7 +91,7 @@ class View:
             if self._screen:
                 scenes = (self._scene_at(timeline, entry.number) for entry in conflicted)
                 conflicted = [scene.entry for scene in scenes if scene]
-        self.conflicts: tuple[Conflict, ...] = open_conflicts(conflicted)
+        self.conflicts: tuple[Conflict, ...] = open_conflicts(conflicted) if conflicted else ()
 
     @property
     def state(self) -> State:

@@ -42,8 +42,9 @@ def test_what_records_prints_action_events_conflicts_and_seal(duel, line):
 
 @pytest.mark.parametrize(
     "line",
-    ["status", "log", "explain 2", "replay", "audit", "fights", "rules", "rules lite", "monsters orc",
-     "use duel", "export --format csv", "export -o x.jsonl", "backup copy.db", "report -o x.html"],
+    ["status", "log", "explain 2", "replay", "audit", "fights", "rules", "rules lite", "use duel",
+     "monsters orc", "export --format csv", "export -o x.jsonl", "backup copy.db",
+     "report -o x.html"],
 )  # fmt: skip
 def test_what_reads_prints_one_json_object(duel, line):
     assert isinstance(duel.json(line), dict)

@@ -262,13 +262,14 @@ def test_a_full_disk_leaves_no_half_of_a_copy(bridge, command):
 # Root ignores modes. The other user may be unable to read Python itself, so all is loaded first.
 AS_A_USER = """
 import contextlib, io, os, sys
-from fightlog.cli.main import main, run
+from fightlog.cli.__main__ import launch
+from fightlog.cli.main import run
 if os.geteuid() == 0:
     with contextlib.redirect_stdout(io.StringIO()):
         run(["--log", "rehearsal.db", *sys.argv[3:]])
     os.setgid(65534)
     os.setuid(65534)
-main()
+launch()
 """
 
 

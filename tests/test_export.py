@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
-HOSTILE = ["<script>alert(1)</script>", "=1+1", "[bold]x", "\x1b[2Jx", "a'b\"c $(ls) `x` \\", "two\nlines",
-           "-x", "--force", "# hash", "| a | *b* |", "“curly” it’s", "\u202eevil", "@SUM(A1)"]  # fmt: skip
+HOSTILE = [
+    "<script>alert(1)</script>", "=1+1", "[bold]x", "\x1b[2Jx", "a'b\"c $(ls) `x` \\", "two\nlines",
+    "-x", "--force", "# hash", "| a | *b* |", "“curly” it’s", "\u202eevil", "@SUM(A1)",
+]  # fmt: skip
 
 
 @pytest.fixture(params=HOSTILE)

@@ -89,3 +89,7 @@ def test_an_export_with_too_many_creatures_is_refused(arena, monkeypatch):
     arena.run("add Rat --hp 1 --count 3\nexport -o rats.jsonl")
     monkeypatch.setattr(limits, "CREATURES", 2)
     assert "limit of 2 creatures" in arena.refused("import rats.jsonl")
+
+
+def test_a_script_of_too_many_lines_is_refused(table):
+    assert "250,000 lines" in table.call("run -", "#\n" * 250_001).err

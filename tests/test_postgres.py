@@ -242,7 +242,8 @@ def test_the_command_line_plays_from_the_environment(table, postgres_url, monkey
 
 
 def test_without_the_extra_it_says_how_to_install_it():
-    program = "import sys; sys.modules['psycopg'] = None; import fightlog.cli.main as m; m.main()"
+    program = "import sys; sys.modules['psycopg'] = None\n"
+    program += "from fightlog.cli.__main__ import launch; launch()"
     arguments = ["--log", "postgresql://127.0.0.1/games", "status"]
     done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
     assert done.returncode == 1

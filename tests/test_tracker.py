@@ -136,7 +136,7 @@ def test_watch_redraws_for_the_players_and_follows_the_current_fight(table):
     table.run(DUEL)
     with Terminal([*FIGHTLOG, "status", "--watch", "--players"]) as terminal:
         terminal.shows("Mira's turn", "unhurt")
-        table.run("add Spy --hp 5 --secret\ndamage Orc 20\nnext")
+        table.run("add Spy --hp 5 --secret --d20 1\ndamage Orc 20\nnext")
         terminal.shows("Orc's turn", "bloodied")
         assert "Mira's turn" not in terminal.text
         assert b"Spy" not in terminal.raw

@@ -8,6 +8,7 @@ from hashlib import blake2b
 from ..errors import MissingDie, Refusal
 from .die import Die, Key, Ledger, Owner
 
+_SPAN = 2**64
 _NONE: dict[Key, Die] = {}
 
 
@@ -22,13 +23,13 @@ def seeded_face(seed: int, key: str, sides: int) -> int:
     while True:
         digest = _keyed_hash(seed).copy()
         digest.update(f"{attempt}|{key}".encode())
-        if (number := int.from_bytes(digest.digest(), "big")) < 2**64 - 2**64 % sides:
+        if (number := int.from_bytes(digest.digest(), "big")) < _SPAN - _SPAN % sides:
             return number % sides + 1
         attempt += 1
 
 
 def random_face(sides: int) -> int:
-    fair_below = 2**64 - 2**64 % sides
+    fair_below = _SPAN - _SPAN % sides
     while (number := int.from_bytes(os.urandom(8), "big")) >= fair_below:
         pass
     return number % sides + 1
@@ -61,7 +62,7 @@ class Cup:
     def keep(self, die: Die) -> None:
         owned = self.new.get(die.owner)
         if owned is None:
-            owned = self.new[die.owner] = dict(self.owned(die.owner))
+            owned = self.new[die.owner] = self.ledger.by_owner.get(die.owner, _NONE).copy()
         owned[die.role, die.purpose, die.sides, die.nth] = die
         self.keyed_ids.add(die.id)
 

@@ -54,12 +54,17 @@ class Throw:
         return total, text
 
     def _pool(self, pool: Pool, roll: Roller, kept: list[tuple[int, int]]) -> tuple[int, str]:
+        if pool.count == 1 and not pool.suffixes and not self.worth:
+            self.rolled += 1
+            kept.append((pool.sides, face := roll(pool.sides)))
+            return face, str(face)
+
         def die() -> _Shown:
             self.rolled += 1
             if self.rolled > limits.DICE * (2 if self.again else 1):
                 raise too_many_dice()
-            face = roll(pool.sides)
-            return _Shown(face, self.worth(pool.sides, face) if self.worth else face)
+            shown = roll(pool.sides)
+            return _Shown(shown, self.worth(pool.sides, shown) if self.worth else shown)
 
         dice = [die() for _ in range(pool.count)]
         for suffix in pool.suffixes:

@@ -87,6 +87,7 @@ class BrokenChain(StoreError):
         self.commit = commit
 
 
+_LINE_START = b'{"format":%d,"seal":"' % FORMAT
 _encode = msgspec.json.Encoder().encode
 _read_line = msgspec.json.Decoder(_Line).decode
 _read_commit = msgspec.json.Decoder(Commit).decode
@@ -94,16 +95,14 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 def _hash(previous: str, body: bytes | Raw) -> str:
-    digest = sha256(previous.encode())
-    digest.update(body)
-    return digest.hexdigest()
+    return sha256(previous.encode() + body).hexdigest()
 
 
 def seal_commit(previous: str, commit: Commit) -> tuple[str, bytes]:
     """The commit's seal, and the line that is both its row in a store and its line in an export."""
     body = _encode(commit)
     seal = _hash(previous, body)
-    return seal, b'{"format":%d,"seal":"%s","commit":%s}' % (FORMAT, seal.encode(), body)
+    return seal, b"".join((_LINE_START, seal.encode(), b'","commit":', body, b"}"))
 
 
 def open_line(previous: str, line: bytes) -> tuple[str, Commit]:

@@ -1,6 +1,6 @@
 """The actions and outcomes now in force, as the commits so far have left them."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -86,7 +86,7 @@ class Timeline:
             self._enter(commit.entry)
             self._number(commit.entry, commit)
             if state and self._folded == place:
-                self._advance(state)
+                self._reach(place + 1, state)
         elif isinstance(commit, Amended):
             old, new = self.entries[commit.since :], self._amended(commit)
             self.done.append(Step(commit, commit.since, old, new, index))
@@ -227,16 +227,18 @@ class Timeline:
         """The state now. Fork it before folding further."""
         if self._folded < len(self.track.entries):
             state = self._head.fork()
-            for entry in self.entries[self._folded :]:
-                fold_entry(state, entry)
-                self._advance(state)
+            entries, folded = self.track.entries, self._folded
+            while folded < len(entries):
+                mark = len(self._checkpoints) * _CHECKPOINT
+                fold_entries(state, entries[folded:mark])
+                folded = min(mark, len(entries))
+                self._reach(folded, state.fork())
         return self._head
 
-    def _advance(self, state: State) -> None:
-        self._head = state
-        self._folded += 1
-        if self._folded == len(self._checkpoints) * _CHECKPOINT:
-            self._checkpoints.append(state.fork())
+    def _reach(self, place: int, state: State) -> None:
+        self._head, self._folded = state, place
+        if place == len(self._checkpoints) * _CHECKPOINT:
+            self._checkpoints.append(state)
 
     def state_before(self, place: int) -> State:
         """A state of the caller's own."""
@@ -246,8 +248,7 @@ class Timeline:
             self.state  # noqa: B018
         mark = place // _CHECKPOINT
         state = self._checkpoints[mark].fork()
-        for entry in self.entries[mark * _CHECKPOINT : place]:
-            fold_entry(state, entry)
+        fold_entries(state, self.entries[mark * _CHECKPOINT : place])
         return state
 
     # References
@@ -280,10 +281,9 @@ class Timeline:
         return number
 
 
-def fold_entry(state: State, entry: Entry) -> None:
-    try:
-        evolve(state, entry.outcomes)
-        for lapse in entry.lapses:
-            evolve(state, lapse.outcomes)
-    except (KeyError, ValueError):
-        raise BrokenChain(f"Action {entry.number} does not fit those before it.") from None
+def fold_entries(state: State, entries: Iterable[Entry]) -> None:
+    for entry in entries:
+        try:
+            evolve(state, entry.all_outcomes if entry.lapses else entry.outcomes)
+        except (KeyError, ValueError):
+            raise BrokenChain(f"Action {entry.number} does not fit those before it.") from None

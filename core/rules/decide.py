@@ -6,8 +6,7 @@ from .. import actions as a
 from ..dice.tray import seat
 from ..errors import Refusal
 from ..outcomes import Attacked, Contested, Outcome, Revealed, Tested
-from ..syntax.resolve import given
-from ..syntax.verbs import BY_TYPE, command_name, fields_of
+from ..syntax.verbs import BY_TYPE, command_name, flags_of
 from ..values import REFEREE
 from ..words import listed
 from .play import Idle, Play
@@ -24,19 +23,20 @@ def decide(play: Play) -> None:
     if state.ended and not isinstance(action, a.Note):
         raise Refusal("The fight has ended.", "`undo` reopens it; `new NAME` opens another.")
     _check_vocabulary(play)
+    actor = action.actor if isinstance(action, a.Deed) else None
     named = a.targets(action)
-    if named or isinstance(action, a.Deed):
-        actor = action.actor if isinstance(action, a.Deed) else None
+    if actor or named:
         play.tray.roles = seat(actor, named, play.tray.cup.owned(play.number))
     if action.only_if:
         play.action = action = _narrowed(play, action, action.only_if)
-    if action.cost and (not isinstance(action, a.Deed) or isinstance(action, a.Release)):
+    if action.cost and (not actor or isinstance(action, a.Release)):
         charge(play, _payer(action), action.cost)
     play.rules.actions[type(action)](play, action)
     if state.ended:
         return
-    if isinstance(action, a.Deed | a.Refereed):
-        _reveal(play, action)
+    author = state.creatures.get(actor or getattr(action, "by", None) or "")
+    if author and author.secret and _is_open(action, author.name):
+        play.emit(Revealed(author.name))
     settle(play)
     if state.windows:
         review(play)
@@ -63,22 +63,21 @@ def _check_vocabulary(play: Play) -> None:
         name = command_name(action)
         instead = rules.lacks.get(name, f"`rules {rules.name}` lists what it has.")
         raise Refusal(f"{rules.name} has no command '{name}'.", instead)
-    honest = "no-overrides" in rules.chosen
-    options = fields_of(type(action))
-    for field, value in given(action).items():
-        if option := options.get(field):
-            if hint := rules.lacks.get(f"--{option.name}"):
-                raise Refusal(f"{rules.name} has no --{option.name}.", hint)
-            if honest and field in ("force", "rule", "reroll"):
+    options = flags_of(type(action))
+    for flag, hint in rules.lacks.items():
+        if flag in options and getattr(action, options[flag]) not in (None, False, ()):
+            raise Refusal(f"{rules.name} has no {flag}.", hint)
+    if "no-overrides" in rules.chosen:
+        for field in ("force", "rule", "reroll"):
+            if getattr(action, field, None):
                 raise Refusal(
                     f"This table plays with no-overrides, so --{field} is refused.",
                     "Let the rules and the dice decide.",
                 )
-        elif play.replaying and field == BY_TYPE[type(action)].bag:
-            command = command_name(action)
-            for key, detail in value.items():
-                if rules.detail(command, key).clean(detail) != detail:
-                    raise Refusal(f"--{key} means something else in {rules.name}.", "Amend it.")
+    if play.replaying:
+        for key, detail in getattr(action, BY_TYPE[type(action)].bag).items():
+            if rules.detail(command_name(action), key).clean(detail) != detail:
+                raise Refusal(f"--{key} means something else in {rules.name}.", "Amend it.")
 
 
 def _payer(action: a.Action) -> str:
@@ -130,11 +129,8 @@ def _results(outcomes: list[Outcome]) -> dict[str | None, tuple[str, ...]]:
     return results
 
 
-def _reveal(play: Play, action: a.Deed | a.Refereed) -> None:
+def _is_open(action: a.Action, author: str) -> bool:
     """A secret creature acts openly when it does something to another."""
-    who = a.author(action)
-    creature = play.state.creatures.get(who or "")
-    if not creature or not creature.secret or isinstance(action, a.Save | a.Check):
-        return
-    if isinstance(action, a.AttackAction | a.Escape) or set(a.targets(action)) - {who}:
-        play.emit(Revealed(creature.name))
+    if isinstance(action, a.Save | a.Check):
+        return False
+    return isinstance(action, a.AttackAction | a.Escape) or bool(set(a.targets(action)) - {author})

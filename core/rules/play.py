@@ -1,6 +1,6 @@
 """What a rule works with while it decides one action."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from ..actions import Action
@@ -99,23 +99,23 @@ class Play:
         worked = [throw.work(part.node) for part in parse(dice)]
         return sum(total for total, _ in worked), " + ".join(text for _, text in worked)
 
-    def unbidden(self, owner: Owner, step: Callable[..., None], *arguments: Any) -> None:
-        """Run a step that nobody declared, with dice that belong to `owner`.
+    def unbidden(self, owner: Owner, steps: Iterable[Callable[..., None]], *arguments: Any) -> None:
+        """Run steps that nobody declared, with dice that belong to `owner`.
 
-        In a replay a missing face must not hold up the fight, so the step is cut short instead.
+        In a replay a missing face must not hold up the fight, so its step is cut short instead.
         """
         tray = self.tray
         before = tray.owner, tray.roles
         if owner != tray.owner:
             tray.owner, tray.roles = owner, {}
-        try:
-            step(self, *arguments)
-        except MissingDie as missing:
-            if not self.replaying:
-                raise
-            self.missing.append(missing)
-        finally:
-            tray.owner, tray.roles = before
+        for step in steps:
+            try:
+                step(self, *arguments)
+            except MissingDie as missing:
+                if not self.replaying:
+                    raise
+                self.missing.append(missing)
+        tray.owner, tray.roles = before
 
     def resume(self, number: int, step: Callable[..., None], *arguments: Any) -> None:
         """Go on with the action that reactions interrupted, with its own options and dice."""
@@ -137,4 +137,4 @@ class Play:
                 tray.spares = [die for die in tray.spares if die not in theirs]
                 self.action, self.number = mine
 
-        self.unbidden(number, as_that_action)
+        self.unbidden(number, [as_that_action])

@@ -103,7 +103,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     afflict: Callable[[Play, str, Condition], None]
     # Ends a condition that is not kept as an effect; says whether there was one.
     relieve: Callable[[Play, str, str], bool] | None = None
-    # Draws the consequences of whatever has just happened.
+    # Draws the consequences of whatever has just happened, once there is any effect or note.
     settle: tuple[Callable[[Play], None], ...] = ()
 
     # Schedule and budget

@@ -1,4 +1,4 @@
-"""Where commits are kept: eventsourcing's recorders for memory, SQLite and PostgreSQL."""
+"""Where commits are kept: memory, or eventsourcing's recorders for SQLite and PostgreSQL."""
 
 from .store import Store
 

@@ -1,40 +1,55 @@
-"""A store that lasts as long as the process."""
+"""A store that lasts as long as the process: for each stream, a list of its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from threading import Lock
 
-from eventsourcing.persistence import IntegrityError, StoredEvent
-from eventsourcing.popo import POPOAggregateRecorder
+from eventsourcing.persistence import StoredEvent
 
-from .store import Clash, Store
+from .store import COMMIT_TOPIC, Clash, Row, Store
 
 
 class MemoryStore(Store):
     def __init__(self) -> None:
-        self._recorder = POPOAggregateRecorder()
+        self._streams: dict[str, list[Row]] = {}
         self._lock = Lock()
-        # The recorder would scan a whole stream to find that nothing is new in it.
-        self._versions: dict[str, int] = {}
+
+    def read(self, stream: str, after: int = 0) -> list[Row]:
+        return self._streams.get(stream, [])[after:]
+
+    def append(
+        self,
+        stream: str,
+        after: int,
+        lines: Sequence[bytes],
+        first_notes: Mapping[str, str] | None = None,
+    ) -> None:
+        if not after:
+            super().append(stream, after, lines, first_notes)
+            return
+        with self._lock:
+            rows = self._streams[stream]
+            if len(rows) != after:
+                raise Clash
+            rows += [Row(n, COMMIT_TOPIC, line) for n, line in enumerate(lines, after + 1)]
 
     def _select(
         self, stream: str, after: int | None = None, last: bool = False
     ) -> Sequence[StoredEvent]:
-        if self._versions.get(stream, 0) <= (after or 0):
-            return ()
-        return self._recorder.select_events(stream, gt=after, desc=last, limit=1 if last else None)
+        rows = self.read(stream, -1 if last else after or 0)
+        return [StoredEvent(stream, row.version, row.topic, row.line) for row in rows]
 
     def _insert(self, events: Sequence[StoredEvent]) -> None:
         with self._lock:
-            try:
-                self._recorder.insert_events(events)
-            except IntegrityError:
-                raise Clash from None
             for event in events:
-                self._versions[str(event.originator_id)] = event.originator_version
+                if event.originator_version <= len(self._streams.get(str(event.originator_id), ())):
+                    raise Clash
+            for event in events:
+                row = Row(event.originator_version, event.topic, event.state)
+                self._streams.setdefault(str(event.originator_id), []).append(row)
 
     def streams(self, prefix: str) -> list[str]:
         with self._lock:
-            return [stream for stream in self._versions if stream.startswith(prefix)]
+            return [stream for stream in self._streams if stream.startswith(prefix)]
 
     def close(self) -> None:
         pass

@@ -5,18 +5,23 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from itertools import starmap
 from threading import Lock
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ..errors import StoreError
-from .store import Clash, Store
+from .store import Clash, Row, Store
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
 _APPLICATION_ID = 0x464C4F47
 _WAIT_SECONDS = 30
+_SELECT = """
+SELECT originator_version, topic, coalesce(CAST(state AS BLOB), x'') FROM stored_events
+WHERE originator_id = :stream {} ORDER BY originator_version
+"""
+_ROWS, _ROWS_AFTER = _SELECT.format(""), _SELECT.format("AND originator_version > :after")
 # Hops from each stream to the next along the key, and so reads one row of each.
 _STREAMS = """
 WITH RECURSIVE hop(id) AS (
@@ -36,7 +41,7 @@ class SQLiteStore(Store):
                 "That is no place for a log.", "Give a file, a postgresql:// URL or :memory:."
             )
         self._name = path
-        self._path = Path(os.path.realpath(os.path.expanduser(path)))
+        self._path = os.path.realpath(os.path.expanduser(path))
         self._lock = Lock()
         self._opened: SQLiteAggregateRecorder | None = None
 
@@ -57,17 +62,17 @@ class SQLiteStore(Store):
             return self._opened
 
     def _uri(self, create: bool) -> str:
-        path = self._path
+        path, folder = self._path, os.path.dirname(self._path)
         if os.path.isdir(path):
             raise StoreError(f"{self._name} is a folder, not a log.", "Name a file in it.")
-        if not os.path.isdir(path.parent):
+        if not os.path.isdir(folder):
             raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
         # In this order, since another process may create the file between the two looks.
-        if not os.path.exists(path) or all(os.access(p, os.W_OK) for p in (path, path.parent)):
-            return f"{path.as_uri()}?mode={'rwc' if create else 'rw'}"
+        if not os.path.exists(path) or all(os.access(p, os.W_OK) for p in (path, folder)):
+            return f"{_as_uri(path)}?mode={'rwc' if create else 'rw'}"
         # Reading would leave side files, or fail for want of them; but they may hold commits.
         in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
-        return f"{path.as_uri()}?mode=ro{'' if in_use else '&immutable=1'}"
+        return f"{_as_uri(path)}?mode=ro{'' if in_use else '&immutable=1'}"
 
     def _is_log(self, uri: str, create_statements: Sequence[str]) -> bool:
         """Make it one if it is empty and there are statements to do it with."""
@@ -121,6 +126,15 @@ class SQLiteStore(Store):
                 recorder.select_events(stream, gt=after, desc=last, limit=limit) if recorder else ()
             )
 
+    def read(self, stream: str, after: int = 0) -> list[Row]:
+        """Straight from the cursor: the recorder's own objects would be a third of a load."""
+        with self._explained():
+            if not (recorder := self._recorder()):
+                return []
+            with recorder.datastore.transaction(commit=False) as cursor:
+                cursor.execute(_ROWS_AFTER if after else _ROWS, {"stream": stream, "after": after})
+                return list(starmap(Row, cursor.fetchall()))
+
     def _insert(self, events: Sequence[StoredEvent]) -> None:
         with self._explained():
             recorder = self._recorder(create=True)
@@ -164,6 +178,15 @@ class SQLiteStore(Store):
 def _is_address(path: str) -> bool:
     """Whether a server was meant: such a name must not become a file, nor be quoted."""
     return "://" in path or "password=" in path or path.startswith(("postgresql:", "postgres:"))
+
+
+def _as_uri(path: str) -> str:
+    """As `pathlib` would give it, without the milliseconds that importing that takes."""
+    plain = os.fsencode(path.replace(os.sep, "/").removeprefix("/"))
+    return "file:///" + "".join(
+        chr(byte) if byte < 128 and (chr(byte).isalnum() or byte in b"/._-") else f"%{byte:02X}"
+        for byte in plain
+    )
 
 
 @contextmanager

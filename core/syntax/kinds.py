@@ -14,7 +14,6 @@ from ..words import clipped, find_keyword, match_keyword, name_key, near_miss
 
 Clean = Callable[[Any], Any]
 _WHOLE = re.compile(r"[+-]?[0-9]+")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Kind(Struct, frozen=True):
@@ -69,7 +68,7 @@ def _text(value: Any, most: int = limits.NOTE, what: str = "a note") -> str:
         raise Misuse(f"{clipped(value)} is not text.", "Give it as a string.")
     if len(value) > most:
         raise limits.past_limit(most, f"characters in {what}", "Shorten it.")
-    if not value.isascii() and _SURROGATE.search(value):
+    if not value.isascii() and re.search("[\ud800-\udfff]", value):
         raise Refusal("The text is not valid Unicode.", "Set the terminal to UTF-8.")
     return value
 
@@ -175,13 +174,17 @@ QUALIFIERS = {
 }
 
 
-def defence(also: Collection[str] = ()) -> Kind:
-    """A damage type or `all`, perhaps qualified as in `slashing:nonmagical`."""
+def defence(also: Collection[str] = (), participles: bool = False) -> Kind:
+    """A damage type or `all`, perhaps qualified as in `slashing:nonmagical`.
+
+    With `participles`, a word such as `poisoned` is a condition and not a misspelt type.
+    """
     known = (*DAMAGE_TYPES, "all", *also)
 
     def clean(value: Any) -> str:
         name, _, qualifier = word(value).partition(":")
-        if not find_keyword(name, known) and not near_miss(name, known, 0.75):
+        typo = near_miss(name, known, 0.75) and not (participles and name.lower().endswith("ed"))
+        if not find_keyword(name, known) and not typo:
             name = keyword(name)
         else:
             name = match_keyword(name, known, "damage type")

@@ -62,7 +62,8 @@ class Resolver:
             elif field == verb.bag:
                 changes[field] = self.details(command_name(action), value)
             elif field == "block":
-                changes[field] = _block(value)
+                block = _block(value)
+                changes[field] = replace(block, sheet=self.details("add", block.sheet))
             else:
                 raise Refusal(f"{verb.name} takes no {field}.", f"See `{verb.name} --help`.")
         if changes:

@@ -68,7 +68,9 @@ _EFFECT = (
     Option("each-turn", k.DAMAGE, "Damage as the bearer's turn starts."),
     Option("each-turn-heal", k.DICE, "Healing as the bearer's turn starts."),
     Option("resist", k.defence(), "Halves damage of these types, or all.", "commas"),
-    Option("immune", k.defence(), "Stops damage of these types, or all.", "commas"),
+    Option(
+        "immune", k.defence(participles=True), "Stops these damage types or conditions.", "commas"
+    ),
     Option("vulnerable", k.defence(), "Doubles damage of these types, or all.", "commas"),
     Option("speed", k.SPEED, "A new speed, a change such as +10, half or double."),
     Option("adv-on", k.KEYWORD, "Advantage on attacks, attacks-against, dex-saves, ...", "commas"),
@@ -253,3 +255,9 @@ def options_of(verb: Verb) -> tuple[Option, ...]:
 def fields_of(kind: type[a.Action]) -> dict[str, Option]:
     verb = BY_TYPE[kind]
     return {option.field: option for option in (*verb.arguments, *options_of(verb))}
+
+
+@cache
+def flags_of(kind: type[a.Action]) -> dict[str, str]:
+    """The field behind each `--option`."""
+    return {f"--{option.name}": field for field, option in fields_of(kind).items()}

@@ -12,8 +12,8 @@ from ...core import outcomes as o
 from ...core.dice.die import Die
 from ...core.state import State
 from ...core.values import D20, REFEREE, Modifier
+from ..bands import band
 from . import states
-from .bands import band
 from .secrets import Secrets
 
 _PLAIN = (

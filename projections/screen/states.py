@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ...core.state import Creature, State
 from ...core.values import Condition, Turn, Window
-from .bands import veiled
+from ..bands import veiled
 from .secrets import Secrets
 
 

@@ -219,6 +219,8 @@ def target_conditions(play: Play, strike: Strike) -> None:
 
 def sight(play: Play, strike: Strike) -> None:
     actor, target = strike.actor, strike.target
+    if not (actor.conditions or target.conditions or strike.action.details):
+        return
     if play.detail("guess") or not sees(actor, target, strike.distance):
         strike.edges.append(disadvantage("target unseen", "unseen creatures"))
     if not sees(target, actor, strike.distance):
@@ -233,7 +235,7 @@ def _beyond_normal(strike: Strike) -> bool:
 
 
 def long_range(play: Play, strike: Strike) -> None:
-    if _beyond_normal(strike):
+    if strike.ranged and _beyond_normal(strike):
         strike.edges.append(disadvantage("long range", "range"))
 
 
@@ -253,7 +255,7 @@ def _in_water(strike: Strike) -> bool:
 
 
 def underwater(play: Play, strike: Strike) -> None:
-    if not _in_water(strike):
+    if not strike.actor.conditions or not _in_water(strike):
         return
     name = strike.weapon.name
     if strike.ranged:

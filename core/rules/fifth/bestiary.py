@@ -1,8 +1,8 @@
 """The monsters of the System Reference Document 5.1. See NOTICE for the credit."""
 
+import os
 import re
 from functools import cache, lru_cache
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -29,7 +29,8 @@ class Monster(msgspec.Struct, frozen=True):
 
 @cache
 def monsters() -> dict[str, Monster]:
-    lines = Path(__file__).with_name("monsters.jsonl").read_bytes()
+    with open(os.path.join(os.path.dirname(__file__), "monsters.jsonl"), "rb") as file:
+        lines = file.read()
     return {m.block.name: m for m in msgspec.json.Decoder(Monster).decode_lines(lines)}
 
 

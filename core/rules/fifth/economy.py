@@ -40,5 +40,5 @@ def may_react(play: Play, creature: Creature) -> bool:
 
 def refresh(play: Play, who: str) -> None:
     restore_all(play, who)
-    if mount := controlled_mount(play, play.state[who]):
+    if play.state.has_notes and (mount := controlled_mount(play, play.state[who])):
         restore_all(play, mount.name)

@@ -49,7 +49,7 @@ def takes_turn(play: Play, creature: Creature) -> bool:
 
 def bear_effects(play: Play, who: str) -> None:
     """A controlled mount's turn starts with its rider's."""
-    if mount := controlled_mount(play, play.state[who]):
+    if play.state.has_notes and (mount := controlled_mount(play, play.state[who])):
         turns.each_turn(play, mount.name)
 
 

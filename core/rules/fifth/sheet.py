@@ -86,7 +86,8 @@ class Sheet(Struct, frozen=True, rename="kebab"):
 
 
 def sheet_of(creature: Creature) -> Sheet:
-    return creature.sheet.view(Sheet)
+    typed = creature.sheet.typed
+    return typed if type(typed) is Sheet else creature.sheet.view(Sheet)
 
 
 def listed_bonus(entries: tuple[Text, ...], name: Text) -> Number | None:

@@ -24,9 +24,10 @@ def own_turn(play: Play, creature: Creature) -> None:
     nobody_waiting(play)
     acting = state.acting
     if acting != creature.name and not (acting and shares and shares(creature, acting)):
+        out_of_turn = "--reaction or --force" if play.rules.may_react else "--force"
         play.refuse(
             f"It is {acting or 'nobody'}'s turn, not {creature.name}'s.",
-            "`next` ends the turn; --reaction or --force acts out of turn.",
+            f"`next` ends the turn; {out_of_turn} acts out of turn.",
         )
 
 

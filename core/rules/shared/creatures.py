@@ -11,7 +11,7 @@ from ...actions import Add, Remove, Set, SheetAction
 from ...errors import Refusal
 from ...outcomes import HpSet, Left, Moved, Profiled, Unarmed
 from ...state import Creature
-from ...syntax.kinds import word
+from ...syntax.kinds import POOL, word
 from ...syntax.resolve import newcomers, too_many_creatures
 from ...syntax.verbs import SHEET
 from ...values import Detail
@@ -33,7 +33,7 @@ def add(play: Play, action: Add) -> None:
         raise too_many_creatures()
     taken = {name_key(name): name for name in state.creatures}
     hp = _hit_points(action)
-    sheet = _merged(_block_sheet(play, action), action)
+    sheet = _merged(play, _block_sheet(play, action), action)
     weapons = [*(block.weapons if block else ())]
     weapons += [from_table(play.rules, name) for name in action.weapons]
     side = _side(play, action.side or ("party" if action.pc else "foes"))
@@ -79,11 +79,14 @@ def _hit_points(action: Add) -> int | str:
 def _block_sheet(play: Play, action: Add) -> dict[str, Detail]:
     if not (block := action.block):
         return {}
-    sheet = {key: play.rules.detail("add", key).clean(value) for key, value in block.sheet.items()}
+    sheet = block.sheet
+    if play.replaying:
+        # The fight may be under other rules than when the block was checked.
+        sheet = {key: play.rules.detail("add", key).clean(value) for key, value in sheet.items()}
     return sheet if block.ac is None else {"ac": block.ac, **sheet}
 
 
-def _merged(sheet: Mapping[str, Detail], action: SheetAction) -> dict[str, Detail]:
+def _merged(play: Play, sheet: Mapping[str, Detail], action: SheetAction) -> dict[str, Detail]:
     """The sheet with the action's options.
 
     Bonuses such as `athletics=5` replace only their own; a pool such as `3/8` keeps its maximum.
@@ -97,9 +100,8 @@ def _merged(sheet: Mapping[str, Detail], action: SheetAction) -> dict[str, Detai
             and all("=" in str(v) for v in value)
         ):
             value = tuple({str(v).partition("=")[0]: v for v in (*old, *value)}.values())
-        elif isinstance(old, str) and isinstance(value, str) and value.isdigit():
-            if pool := re.fullmatch("(?:[0-9]+/)?([0-9]+)", old):
-                value = f"{value}/{pool[1]}"
+        elif old and play.rules.detail("add", key).kind is POOL and "/" not in str(value):
+            value = f"{value}/{str(old).rpartition('/')[2]}"
         merged[key] = value
     if action.ac is not None:
         merged["ac"] = action.ac
@@ -143,7 +145,9 @@ def set_sheet(play: Play, action: Set) -> None:
         raise Refusal("That changes nothing.", "Give an option of `add`, --state or --unset.")
     names = [option.name for option in (*SHEET, *play.rules.sheet) if option.name != "hp"]
     unset = {match_keyword(name, names, "option to unset") for name in action.unset}
-    sheet = _merged({k: v for k, v in creature.sheet.values.items() if k not in unset}, action)
+    sheet = _merged(
+        play, {k: v for k, v in creature.sheet.values.items() if k not in unset}, action
+    )
     pc = _pick(action.pc, "pc" not in unset and creature.pc)
     side = action.side or (("party" if pc else "foes") if "side" in unset else creature.side)
     play.emit(Profiled(

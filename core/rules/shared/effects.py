@@ -168,6 +168,8 @@ def end_where(play: Play, test: Callable[[Condition], object], cause: str) -> No
 
 def everyone_with(play: Play) -> list[tuple[str, Condition]]:
     """Each effect in the fight, with its bearer."""
+    if not play.state.has_effects:
+        return []
     return [(c.name, e) for c in play.state.creatures.values() if c.effects for e in c.effects]
 
 
@@ -188,7 +190,7 @@ def spend_uses(play: Play) -> None:
 def expire(play: Play, edge: str) -> None:
     """End what lasts until the `start` or `end` of the current slot."""
     state = play.state
-    for bearer, found in everyone_with(play):
+    for bearer, found in everyone_with(play) if state.has_effects else ():
         if found.expiry and _is_due(found.expiry, edge, state.turn, state.slots):
             end_effect(play, bearer, found, "expired")
 

@@ -13,11 +13,14 @@ def sign(number: int) -> int:
 
 def offset(a: Cell, a_span: int, b: Cell, b_span: int) -> Cell:
     """The shortest way from one footprint to the other."""
+    x, y = b[0] - a[0], b[1] - a[1]
+    if a_span == b_span == 1:
+        return x, y
+    return _along(x, a_span, b_span), _along(y, a_span, b_span)
 
-    def along(first: int, second: int) -> int:
-        return max(second - (first + a_span - 1), 0) + min(second + b_span - 1 - first, 0)
 
-    return along(a[0], b[0]), along(a[1], b[1])
+def _along(apart: int, a_span: int, b_span: int) -> int:
+    return max(apart - a_span + 1, 0) + min(apart + b_span - 1, 0)
 
 
 def length(way: Cell, hexes: bool) -> int:

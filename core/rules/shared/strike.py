@@ -142,7 +142,9 @@ def measure(play: Play, strike: Strike, reach: int) -> None:
     far = distance is not None and distance > reach
     thrown = play.detail("thrown")
     if thrown and "thrown" not in weapon.tags:
-        play.refuse(f"The {weapon.name} is not made for throwing.", "`arm --range` makes it so.")
+        play.refuse(
+            f"The {weapon.name} is not made for throwing.", "`arm --tags thrown` makes it so."
+        )
     strike.ranged = bool("ranged" in weapon.tags or thrown or (far and "thrown" in weapon.tags))
     strike.distance = play.rules.cell if distance is None and not strike.ranged else distance
     if far and not strike.ranged and not strike.any_distance:

@@ -75,7 +75,10 @@ def init(play: Play, action: Init) -> None:
 
 def anyone_plays(play: Play) -> bool:
     takes_turn = play.rules.takes_turn
-    return any(takes_turn(play, creature) for creature in play.state.creatures.values())
+    for creature in play.state.creatures.values():  # noqa: SIM110
+        if takes_turn(play, creature):
+            return True
+    return False
 
 
 def takes_turn(play: Play, creature: Creature) -> bool:
@@ -110,9 +113,7 @@ def _open_turn(play: Play) -> None:
         else:
             play.emit(TurnStarted(slot.who, slot.nth))
             expire(play, "start")
-            owner = f"turn {state.round}/{slot.nth}/{slot.who}"
-            for step in rules.turn_start:
-                play.unbidden(owner, step, slot.who)
+            play.unbidden(f"turn {state.round}/{slot.nth}/{slot.who}", rules.turn_start, slot.who)
             settle(play)
             if state[slot.who].state != "dead":
                 return
@@ -123,18 +124,19 @@ def _open_turn(play: Play) -> None:
 def _open_round(play: Play) -> None:
     state = play.state
     play.emit(RoundStarted(state.round + 1))
-    for step in play.rules.round_start:
-        play.unbidden(f"round {state.round}", step)
+    play.unbidden(f"round {state.round}", play.rules.round_start)
     slots = tuple(play.rules.schedule(play))
     if slots != state.slots:
         play.emit(Scheduled(slots))
 
 
 def settle(play: Play) -> None:
+    """Draw the consequences for effects and notes."""
     if play.used:
         spend_uses(play)
-    for step in play.rules.settle:
-        step(play)
+    if play.state.has_effects or play.state.has_notes:
+        for step in play.rules.settle:
+            step(play)
 
 
 def ranked(play: Play) -> list[Creature]:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ...core.state import Creature, Sheet
+from ..core.state import Creature, Sheet
 
 
 def band(creature: Creature) -> str:

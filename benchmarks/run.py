@@ -1,0 +1,119 @@
+"""Measure every speed target as a ratio, in one run: python benchmarks/run.py [PART...]
+
+The parts are those of `PARTS`; with none named, all but `slow` run.
+"""
+
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+import skirmish
+from processes import FIGHTLOG, cost, long_fight, medians, on_a_copy
+
+from fightlog.core import open_log
+from fightlog.projections import export
+
+ATTACK = ("attack", "F0", "G0")
+IMPORTS = [sys.executable, "-c", "import click, msgspec, eventsourcing.sqlite"]
+
+
+def row(measure: str, ratio: float, target: float, figures: str, at_least: bool = False) -> None:
+    met = ratio >= target if at_least else ratio <= target
+    wanted = f"{target} or {'more' if at_least else 'less'}{'' if met else ', MISSED'}"
+    print(f"| {measure} | {ratio:.2f} | {wanted} | {figures} |", flush=True)
+
+
+def throughput(folder: Path) -> None:
+    try:
+        import peer
+    except ImportError:
+        sys.exit('The peer is missing: use Python 3.12 or later, and pip install ".[bench]".')
+    script, attacks = skirmish.as_script(400)
+    file = folder / "skirmishes.fight"
+    file.write_text(script, encoding="utf-8")
+    peer.attacks_a_second(5)
+    runs = [
+        (
+            peer.attacks_a_second(40),
+            skirmish.attacks_a_second(200),
+            attacks / cost([*FIGHTLOG, "--log", f"{file}.{n}.db", "run", "--quiet", str(file)]).cpu,
+        )
+        for n in range(9)
+    ]
+    theirs, api, run = map(max, zip(*runs, strict=True))
+    for measure, ours, target in (("the API, in memory", api, 5), ("`run --quiet`", run, 2)):
+        figures = f"{ours:,.0f} against {theirs:,.0f} a CPU second"
+        row(f"Attacks through {measure}, to dnd5e-engine's", ours / theirs, target, figures, True)
+
+
+def latency(folder: Path) -> None:
+    new, long = long_fight(folder / "new.db", 0), long_fight(folder / "long.db", 3_000)
+    for n in range(1_000):
+        many = long_fight(folder / "many.db", 100 if n < 999 else 0, f"fight {n}")
+    took = medians(
+        21,
+        imports=lambda: cost(IMPORTS),
+        new=lambda: on_a_copy(new, *ATTACK),
+        long=lambda: on_a_copy(long, *ATTACK),
+        many=lambda: on_a_copy(many, *ATTACK),
+        amend=lambda: on_a_copy(long, "amend", "11", "--cover", "half"),
+    )
+    for measure, name, base, target in (
+        ("One action as a process, to importing the three libraries", "new", "imports", 1.5),
+        ("One action after 3,000, to a new fight's", "long", "new", 1.5),
+        ("One action in a log of 1,000 fights, to a new log's", "many", "new", 1.5),
+        ("Amending the start of the 3,000, to an action in a new fight", "amend", "new", 5),
+    ):
+        ours, other = took[name].seconds, took[base].seconds
+        figures = f"{ours * 1000:.0f} against {other * 1000:.0f} ms; {took[name].megabytes:.0f} MB"
+        row(measure, ours / other, target, figures)
+    with open_log(long) as log:
+        fight = log.fight()
+        before = len(export(fight))
+        fight.amend(11, cover=("half",))
+        growth = len(export(fight)) - before
+    print(f"| What that amendment adds to the log | | | {growth:,} bytes to {before:,} |")
+
+
+def scaling(folder: Path) -> None:
+    small, large = (long_fight(folder / f"{n}.db", n) for n in (3_000, 30_000))
+    out = str(folder / "out")
+    for words in (("audit",), ("export", "-o", out), ("report", "-o", out)):
+        took = medians(
+            3,
+            small=lambda words=words: on_a_copy(small, *words),
+            large=lambda words=words: on_a_copy(large, *words),
+        )
+        for field, what, unit in (("seconds", "time", "s"), ("megabytes", "memory", "MB")):
+            few, many = (getattr(took[size], field) for size in ("small", "large"))
+            figures = f"{many:.3g} against {few:.3g} {unit}"
+            row(f"`{words[0]}` of 30,000 actions to 3,000: {what}", many / few, 12, figures)
+
+
+def servers(folder: Path) -> None:
+    import postgres
+
+    print(f"\nPostgreSQL: {postgres.measure()}")
+
+
+def slow(folder: Path) -> None:
+    import chatlogs
+    import false_alarms
+    import kills
+
+    for module in (chatlogs, false_alarms, kills):
+        print(f"\n{module.__name__}: {module.measure()}", flush=True)
+
+
+PARTS = {part.__name__: part for part in (throughput, latency, scaling, servers, slow)}
+
+if __name__ == "__main__":
+    chosen = sys.argv[1:] or [name for name in PARTS if name != "slow"]
+    if not set(chosen) <= PARTS.keys():
+        sys.exit(f"The parts are {', '.join(PARTS)}.")
+    print(f"Python {platform.python_version()} on {platform.machine()}\n")
+    print("| measure | ratio | target | figures |\n|---|---|---|---|")
+    for name in chosen:
+        with tempfile.TemporaryDirectory() as scratch:
+            PARTS[name](Path(scratch))
