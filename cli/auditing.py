@@ -1,25 +1,21 @@
 """The `audit` and `report` commands."""
 
-import re
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import click
 
 from .. import projections
 from ..core.errors import Misuse
+from ..core.syntax import kinds
+from ..projections.auditing.findings import FAULTS, Audit, Finding
+from ..projections.fairness import DiceRow
 from .command import command, players
 from .output import columns, joined, say, say_all, say_json, styled, wrapped, write_file
 from .session import Session
-
-if TYPE_CHECKING:
-    from ..projections import Audit
-    from ..projections.auditing.findings import Finding
-    from ..projections.fairness import DiceRow
 
 _MOST_FINDINGS = 12
 _MOST_DICE = 14
@@ -46,10 +42,7 @@ def audit(
     """
     if file and whole_log:
         raise Misuse("--all is for the log, not for a file.", "Give one of the two.")
-    sides = re.fullmatch("1?d?([1-9][0-9]{0,4})", die.lower().replace("%", "100")) if die else None
-    if die and not sides:
-        raise Misuse(f"'{die}' is not a die.", "Write it like d20.")
-    size = int(die.lower().replace("%", "100").rpartition("d")[2]) if die else None
+    size = kinds.die_size(die if "d" in die.lower() else f"d{die}") if die else None
     with _progress() as progress:
         subject = file or (session.log if whole_log else session.fight)
         found = projections.audit(subject, seal=seal, die=size, progress=progress)
@@ -80,14 +73,14 @@ def _progress() -> Iterator[Callable[[int, int], None] | None]:
             sys.stderr.write("\r" + " " * 20 + "\r")
 
 
-def _audit_lines(found: "Audit", full: bool, several: bool) -> Iterator[str]:
+def _audit_lines(found: Audit, full: bool, several: bool) -> Iterator[str]:
     mark = styled("OK" if found.ok else "FAILED", fg="green" if found.ok else "red", bold=True)
     yield from wrapped(joined(mark, "  "), f"{found.subject}: {found.verdict}")
     if found.seal:
         yield f"Seal: {found.seal}"
-    faults = [f for f in found.findings if f.kind in ("broken", "wrong", "seal")]
+    faults = [f for f in found.findings if f.kind in FAULTS]
     responses = [f for f in found.findings if f.kind == "response"]
-    rulings = [f for f in found.findings if f.kind not in ("broken", "wrong", "seal", "response")]
+    rulings = [f for f in found.findings if f.kind not in (*FAULTS, "response")]
     most = sys.maxsize if full else _MOST_FINDINGS
     yield from _findings(
         "Faults", [f for f in faults if f.text not in found.verdict], most, several
@@ -119,7 +112,7 @@ def _more(count: int) -> list[str]:
     return [styled(f"  and {count:,} more; --full lists them", dim=True)] if count > 0 else []
 
 
-def _findings(title: str, findings: Sequence["Finding"], most: int, several: bool) -> Iterator[str]:
+def _findings(title: str, findings: Sequence[Finding], most: int, several: bool) -> Iterator[str]:
     if not findings:
         return
     kinds = Counter(finding.kind for finding in findings)
@@ -137,7 +130,7 @@ def _findings(title: str, findings: Sequence["Finding"], most: int, several: boo
     yield from _more(len(findings) - most)
 
 
-def _dice(rows: Sequence["DiceRow"], full: bool) -> Iterator[str]:
+def _dice(rows: Sequence[DiceRow], full: bool) -> Iterator[str]:
     """One screen holds the biased, then the best tested; a roller with too few is left out."""
     worth = [row for row in rows if not (row.roller or row.source) or row.verdict != "too few"]
     ranked = sorted(

@@ -58,7 +58,11 @@ class Amend(WordsCommand):
         }
         as_json = control.get("json", False)
         options = {name: value for name, value in control.items() if name not in ("as", "json")}
-        show(session, session.fight.amend(number, declaration, **options, **changes), as_json)
+        show(
+            session,
+            session.fight.amend(number, declaration, ask=session.ask, **options, **changes),
+            as_json,
+        )
 
 
 amend = Amend(

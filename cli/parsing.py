@@ -103,7 +103,8 @@ def _take_option(
             key, equals, faces = faces.rpartition("=")
             if not equals:
                 raise Misuse(f"--face {clipped(faces)} gives no face.", "Write it like Osk:d20=12.")
-        parsed.faces[key] = parsed.faces.get(key, ()) + kinds.face_list(key.split(":")[-1], faces)
+        sides = kinds.die_size(key.rpartition(":")[2])
+        parsed.faces[key] = parsed.faces.get(key, ()) + kinds.face_list(sides, faces)
         return
     if name in ("--reaction", "--no-reaction"):
         parsed.fields["cost"] = "reaction" if name == "--reaction" else None

@@ -113,14 +113,13 @@ def _obey(session: Session, line: str) -> bool:
 
 
 def _ask(read: Reader, missing: MissingDie) -> int:
-    die = f"d{missing.sides}"
     while True:
         try:
-            text = read(f"{die} for {missing.who}'s {missing.purpose} roll: ").strip()
+            text = read(f"d{missing.sides} for {missing.who}'s {missing.purpose} roll: ").strip()
         except (EOFError, KeyboardInterrupt):
             raise _Cancelled from None
         try:
-            return face_list(die, whole(text))[0]
+            return face_list(missing.sides, whole(text))[0]
         except Refusal as refusal:
             reason = f"{refusal.reason} " if text else ""
             say(f"{reason}Give a face from 1 to {missing.sides}; Ctrl-C cancels.")

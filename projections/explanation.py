@@ -7,9 +7,10 @@ from msgspec import Struct
 from ..core import outcomes as o
 from ..core.actions import Note
 from ..core.dice.die import Die
-from ..core.fight import Fight, Ref
+from ..core.fight import Fight
 from ..core.history.entry import Entry
 from ..core.receipt import Conflict, open_conflicts
+from ..core.requests import Ref
 from ..core.state import State
 from ..core.values import D20, Modifier
 from .changes import ruling_of, told

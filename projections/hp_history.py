@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from ..core.fight import Fight, Ref
+from ..core.fight import Fight
 from ..core.outcomes import Damaged, Healed, HpSet, TempHpSet
+from ..core.requests import Ref
 from ..core.values import Life
 from .sentences import sentence
 from .view import View

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from ..core import actions as a
-from ..core.fight import Fight, Ref
+from ..core.fight import Fight
 from ..core.history.entry import Entry
 from ..core.outcomes import About, Attacked, Contested, RoundStarted
 from ..core.receipt import Conflict, Receipt, open_conflicts
+from ..core.requests import Ref
 from ..core.state import State
 from ..core.words import match_name
 from .sentences import whole_sentence

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..core import outcomes as o
 from ..core.dice.die import Die
 from ..core.state import Creature
-from ..core.values import D20
+from ..core.values import D20, Weapon
 from ..core.words import listed
 from .bands import band, is_veiled
 
@@ -42,6 +42,16 @@ def amounts(damage: o.Damaged, notes: bool = True) -> str:
     ]
     return (listed(parts) or "no damage") + (
         f" ({', '.join(dict.fromkeys(changes))})" if changes else ""
+    )
+
+
+def typed_damage(weapon: Weapon) -> str:
+    """`1d8 slashing`."""
+    named = weapon.damage_type in weapon.damage.lower()
+    return (
+        (weapon.damage if named else f"{weapon.damage} {weapon.damage_type}")
+        if weapon.damage
+        else "no damage"
     )
 
 

@@ -9,6 +9,7 @@ from ..core.rules.ruleset import Ruleset
 from ..core.syntax.option import Option
 from ..core.syntax.verbs import BY_TYPE, SPECIAL
 from ..core.values import Weapon
+from .phrases import typed_damage
 
 
 def rule_systems() -> dict[str, dict[str, Any]]:
@@ -76,8 +77,4 @@ def _attack_text(weapon: Weapon) -> str:
     parts = [f"{weapon.to_hit or 0:+} to hit"]
     parts += [f"reach {weapon.reach} ft"] if weapon.reach is not None else []
     parts += [f"range {'/'.join(map(str, weapon.range))} ft"] if weapon.range else []
-    typed = weapon.damage_type in weapon.damage
-    parts.append(
-        (weapon.damage if typed else f"{weapon.damage} {weapon.damage_type}").strip() or "no damage"
-    )
-    return ", ".join(parts)
+    return ", ".join([*parts, typed_damage(weapon)])

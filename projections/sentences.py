@@ -10,6 +10,7 @@ from ..core.state import State
 from ..core.values import Weapon
 from ..core.words import listed
 from .declarations import declaration, option_words, quoted
+from .phrases import typed_damage
 from .teller import Teller
 
 
@@ -75,13 +76,9 @@ def _set(action: a.Set, teller: Teller) -> str:
 
 def _arm(action: a.Arm, teller: Teller) -> str:
     weapon = next((armed.weapon for armed in teller.of_kind(o.Armed)), Weapon(action.weapon))
-    damage = (
-        weapon.damage
-        if weapon.damage_type in weapon.damage
-        else f"{weapon.damage} {weapon.damage_type}"
-    )
+    damage = typed_damage(weapon)
     to_hit = f"{weapon.to_hit:+} to hit, " if weapon.to_hit is not None else ""
-    damage = damage.strip() + " damage" * damage.strip().isdigit() or "no damage"
+    damage += " damage" * damage.isdigit()
     name = f"{weapon.name} {weapon.magic:+}" if weapon.magic else weapon.name
     return f"{action.name} is armed with {name}: {to_hit}{damage}."
 

@@ -5,8 +5,9 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ..core.fight import Fight, Ref
+from ..core.fight import Fight
 from ..core.receipt import Conflict
+from ..core.requests import Ref
 from ..core.state import Creature, State
 from ..core.values import Cell, Condition, Life
 from ..core.words import counted

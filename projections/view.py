@@ -7,12 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..core.errors import Refusal
-from ..core.fight import Fight, Ref
+from ..core.fight import Fight
 from ..core.fold import evolve
 from ..core.history.commits import Amended, Amendment, entries_of
 from ..core.history.entry import Entry
 from ..core.history.timeline import Timeline, fold_entries
 from ..core.receipt import Conflict, open_conflicts
+from ..core.requests import Ref
 from ..core.state import State
 from ..core.words import name_key
 

@@ -136,6 +136,14 @@ def test_a_missing_die_is_named_or_asked_for(fight):
     assert projections.audit(fight).ok
 
 
+def test_an_amendment_asks_for_the_dice_that_it_adds(fight):
+    fight.amend(1, options=("table-dice",))
+    fight.apply(SWING)
+    receipt = fight.amend(5, add=True, extra=("2d8",), faces={"d8": (1,)}, ask=lambda die: 7)
+    assert (receipt.conflicts, status(fight)["Orc"].hp) == ((), 13)
+    assert projections.audit(fight).ok
+
+
 def test_a_systems_own_command_is_a_special_action(fight):
     fight.apply_all([SWING, Special("rest", ("orc",))])
     assert status(fight)["Orc"].hp == 30

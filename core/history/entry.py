@@ -12,14 +12,15 @@ from ..values import Event, Turn, Value
 class Snag(Value, frozen=True):
     """A conflict as it is stored.
 
-    The action is `impossible`, or lacks a `die` of so many `sides`; or it gave `who` a `turn` or a
-    `reaction` that nobody played.
+    The action is `impossible`, or lacks a `die` of so many `sides` for `who`; or it gave `who` a
+    `turn` or a `reaction` that nobody played.
     """
 
     kind: Literal["impossible", "die", "turn", "reaction"]
     reason: str
     who: str = ""
     sides: int = 0
+    purpose: str = ""
     accepted: bool = False
 
 

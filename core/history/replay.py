@@ -193,7 +193,7 @@ class Replay:
 def _snag(refusal: Refusal) -> Snag:
     if isinstance(refusal, MissingDie):
         reason = f"needs a d{refusal.sides} for {refusal.who}'s {refusal.purpose} roll"
-        return Snag("die", reason, refusal.who, refusal.sides)
+        return Snag("die", reason, refusal.who, refusal.sides, refusal.purpose)
     return Snag("impossible", refusal.reason.removesuffix("."))
 
 

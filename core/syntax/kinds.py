@@ -210,14 +210,19 @@ def _condition(value: Any) -> str:
     return f"{_ref(ref)}:{RESULT.clean(result)}"
 
 
-def face_list(die: str, value: Any) -> tuple[int, ...]:
-    """The faces entered for a die such as `d20`."""
-    found = re.fullmatch("d([0-9]{1,9}|%)", die.strip().lower())
+def die_size(die: str) -> int:
+    """The sides of a die written as `d20`."""
+    found = re.fullmatch("1?d(0*[1-9][0-9]{0,8}|%)", die.strip().lower())
     if not found:
-        raise Misuse(f"'{clipped(die)}' is not a die.", "Write it like d20=12.")
+        raise Misuse(f"'{clipped(die)}' is not a die.", "Write it like d20.")
     sides = 100 if found[1] == "%" else int(found[1])
     if sides > limits.SIDES:
         raise limits.past_limit(limits.SIDES, "sides on a die", "Use a smaller die.")
+    return sides
+
+
+def face_list(sides: int, value: Any) -> tuple[int, ...]:
+    """The faces entered for a die of that size."""
     given = value.split(",") if isinstance(value, str) else value
     faces = tuple(map(whole, given if isinstance(given, tuple | list) else [given]))
     for face in faces:

@@ -110,10 +110,10 @@ class Resolver:
         resolved: Faces = {}
         for key, values in faces.items():
             qualifiers, _, die = str(key).rpartition(":")
-            die = f"d{key}" if type(key) is int else die.strip().lower().replace("%", "100")
-            checked = kinds.face_list(die, values)
+            sides = kinds.die_size(f"d{key}" if type(key) is int else die)
+            checked = kinds.face_list(sides, values)
             who, purpose = self._roller(qualifiers, action)
-            key = f"d{int(die[1:])}"
+            key = f"d{sides}"
             key = f"{who}:{purpose}:{key}" if who or purpose else key
             resolved[key] = resolved.get(key, ()) + checked
         if sum(map(len, resolved.values())) > 10 * limits.DICE:

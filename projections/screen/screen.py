@@ -55,7 +55,7 @@ class Screen:
             outcomes = tuple(event for lapse in lapses for event in lapse.outcomes)
             dice, lapses = tuple(die for lapse in lapses for die in lapse.dice), ()
         snags = tuple(
-            Snag(s.kind, secrets.prose(s.reason) or _UNSETTLED, s.who, s.sides, s.accepted)
+            Snag(s.kind, secrets.prose(s.reason) or _UNSETTLED, s.who, s.sides, accepted=s.accepted)
             for s in entry.snags
             if s.who not in secrets.hidden and (action or s.kind != "impossible")
         )

@@ -1,0 +1,133 @@
+"""What can be asked of a fight. Each is decided against the timeline, as often as it takes."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .actions import Action
+from .dice.cup import Cup
+from .errors import MissingDie, Misuse, Refusal
+from .history import commits as c
+from .history.sitting import next_number, play_live
+from .history.timeline import Timeline
+from .state import State
+from .syntax import kinds
+
+Ref = int | str
+Decided = tuple[c.Commit, State | None]
+
+
+class Request(Struct, kw_only=True):
+    why: str | None = None
+    before: Ref | None = None
+    after: Ref | None = None
+    # Where it was written, such as a row of a roster.
+    place: str = ""
+    # The faces that the table has been asked for, and the die that was last found missing.
+    asked: c.Faces = {}
+    lacks: MissingDie | None = None
+
+    def __call__(self, timeline: Timeline, cup: Cup) -> Decided:
+        try:
+            return self.decide(timeline, cup)
+        except Refusal as refusal:
+            self.lacks = refusal if isinstance(refusal, MissingDie) else None
+            raise (refusal.at(self.place) if self.place else refusal) from None
+
+    def decide(self, timeline: Timeline, cup: Cup) -> Decided:
+        raise NotImplementedError
+
+    @property
+    def reason(self) -> str | None:
+        return None if self.why is None else str(kinds.TEXT.clean(self.why))
+
+    def amended(self, timeline: Timeline, cup: Cup, amendment: c.Amendment) -> c.Amended:
+        from .history.amending import amend
+
+        if self.before is not None and self.after is not None:
+            raise Misuse("An action has one place.", "Give --before or --after, not both.")
+        sides = {"before": self.before, "after": self.after}
+        numbers = {side: timeline.number_of(ref) for side, ref in sides.items() if ref is not None}
+        return amend(timeline, replace(amendment, why=self.reason, **numbers), cup)
+
+
+class Declare(Request):
+    action: Action
+
+    def decide(self, timeline: Timeline, cup: Cup) -> Decided:
+        action: Any = self.action
+        if self.before is None and self.after is None:
+            return play_live(timeline, action, self.asked, cup)
+        self.why, faces = getattr(action, "why", None), getattr(action, "faces", {})
+        insertion = c.Amendment("insert", next_number(timeline), action, faces, self.asked)
+        return self.amended(timeline, cup, insertion), None
+
+
+class Amend(Request):
+    """If someone `can_ask` for a die that the action now lacks, that is no conflict."""
+
+    ref: Ref
+    declaration: Action | None
+    changes: dict[str, Any]
+    add: bool
+    unset: list[str]
+    can_ask: bool
+
+    def decide(self, timeline: Timeline, cup: Cup) -> Decided:
+        from .history.revising import redeclared, revised
+
+        number, changes = timeline.number_of(self.ref), dict(self.changes)
+        faces = changes.pop("faces", None) or getattr(self.declaration, "faces", {})
+        old = timeline.track.action(number)
+        declared = old if self.declaration is None else redeclared(old, self.declaration)
+        action: Any = revised(declared, changes, self.add, self.unset)
+        if self.add:
+            amendment = c.Amendment("add", number, action, added=_with(faces, self.asked))
+        else:
+            amendment = c.Amendment("amend", number, action, faces, self.asked)
+        commit = self.amended(timeline, cup, amendment)
+        subject = next(entry for entry in commit.entries if entry.number == number)
+        for snag in subject.snags if self.can_ask else ():
+            if snag.kind == "die" and not snag.accepted:
+                raise MissingDie(snag.sides, snag.who, snag.purpose)
+        return commit, None
+
+
+def _with(faces: c.Faces, asked: c.Faces) -> c.Faces:
+    """Those asked for come after those given; the empty qualifiers keep their keys apart."""
+    return {**faces, **{f"::{die}": more for die, more in asked.items()}} if asked else faces
+
+
+class Close(Request):
+    how: Literal["drop", "accept"]
+    ref: Ref
+
+    def decide(self, timeline: Timeline, cup: Cup) -> Decided:
+        amendment = c.Amendment(self.how, timeline.number_of(self.ref))
+        return self.amended(timeline, cup, amendment), None
+
+
+class Undo(Request):
+    steps: int
+    to: Ref | None
+
+    def decide(self, timeline: Timeline, cup: Cup) -> Decided:
+        if self.to is None:
+            return c.Undone(kinds.whole(self.steps), self.reason), None
+        number = timeline.number_of(self.to)
+        steps = next(
+            count
+            for count, step in enumerate(reversed(timeline.done))
+            if step.number == number and step.recorded
+        )
+        if not steps:
+            raise Refusal(f"Action {number} is the latest already.", "Plain `undo` takes it back.")
+        return c.Undone(steps, self.reason), None
+
+
+class Redo(Request):
+    steps: int
+
+    def decide(self, timeline: Timeline, cup: Cup) -> Decided:
+        return c.Redone(kinds.whole(self.steps), self.reason), None
