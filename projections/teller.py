@@ -53,6 +53,7 @@ class Teller:
         # The creature whose damage would end the sentence just said.
         self.struck: str | None = None
         self.roll_sentence = 0
+        self.initiatives: list[o.InitiativeSet] = self.of_kind(o.InitiativeSet)
         self.last_change = {x.who: x for x in outcomes if isinstance(x, _HP_CHANGES)}
 
     @classmethod
@@ -90,12 +91,15 @@ class Teller:
         return f"Initiative for {event.side}: {', then '.join(map(str, event.faces))}."
 
     def on_InitiativeSet(self, event: o.InitiativeSet) -> str:
-        counts = self.of_kind(o.InitiativeSet)
+        counts = self.initiatives
         if len(counts) == 1:
             rolled = [t.roll for t in self.of_kind(o.Tested) if t.kind == "initiative"]
             return f"{event.who}'s initiative is {sum_of(rolled[0]) if rolled else event.total}."
-        ranking = ", ".join(f"{c.who} {c.total}" for c in sorted(counts, key=lambda c: -c.total))
-        return f"Initiative: {ranking}." if event is counts[-1] else ""
+        if event is not counts[-1]:
+            return ""
+        seats = {slot.who: n for s in self.of_kind(o.Scheduled) for n, slot in enumerate(s.slots)}
+        counts = sorted(counts, key=lambda count: (-count.total, seats.get(count.who, 0)))
+        return f"Initiative: {', '.join(f'{c.who} {c.total}' for c in counts)}."
 
     def on_TurnStarted(self, event: o.TurnStarted) -> str:
         return f"{event.who}'s turn{f' (routine {event.nth + 1})' if event.nth else ''}."

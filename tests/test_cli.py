@@ -19,6 +19,11 @@ def test_a_result_reads_well_aloud(duel):
     )
 
 
+def test_tied_initiatives_are_read_out_in_the_order_of_play(table):
+    table.run("new x\nadd Slow --hp 3\nadd Quick --hp 3 --dex 14")
+    assert "Initiative: Quick 12, Slow 12." in table("start --d20 12,10")
+
+
 def test_help_groups_the_commands_by_task_with_an_example_for_each(table):
     shown = table("--help")
     assert "Settle a ruling:" in shown
