@@ -1,4 +1,4 @@
-"""Seconds and peak memory to audit a 50 MB log from another tool, each in a fresh process.
+"""Seconds and peak memory of `fightlog audit` on a 50 MB log from another tool.
 
 Every message is a roll, lines end as on Windows, and each log has an emoji, which makes Python
 hold the text at four bytes a character.
@@ -8,18 +8,14 @@ import base64
 import html
 import json
 import random
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-from fightlog.core.textfile import read_text
-from fightlog.projections.chatlogs import read_rolls
-from fightlog.projections.fairness import dice_rows
+from processes import FIGHTLOG, cost
+
+from fightlog.projections import audit
 
 SIZE = 50_000_000
 ROLLERS = ("Mira", "Osk", "Wren", "Brann", "Dragon 🐉")
@@ -103,31 +99,14 @@ LOGS: dict[str, Callable[[], bytes]] = {
 }
 
 
-def _audit(path: str) -> dict[str, float]:
-    start = time.perf_counter()
-    log = read_rolls(read_text(path), path)
-    dice_rows(log.tally)
-    seconds = time.perf_counter() - start
-    if log.wrong or log.unchecked:
-        raise SystemExit(f"{len(log.wrong)} wrong and {log.unchecked} unchecked in a sound log")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    peak_bytes = peak if sys.platform == "darwin" else peak * 1024
-    return {"seconds": round(seconds, 1), "peak_mb": round(peak_bytes / 1e6)}
-
-
-def measure() -> dict[str, dict[str, float]]:
+def measure() -> dict[str, str]:
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "log")
         for kind, make in LOGS.items():
             path.write_bytes(make())
-            figures[kind] = json.loads(subprocess.check_output([sys.executable, __file__, path]))
+            took = cost([*FIGHTLOG, "audit", str(path)])
+            if unchecked := audit(path).unchecked:
+                raise RuntimeError(f"{kind}: {unchecked} rolls of a sound log were not checked")
+            figures[kind] = f"{took.seconds:.1f} s, {took.megabytes:.0f} MB"
     return figures
-
-
-if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        print(json.dumps(_audit(sys.argv[1])))
-    else:
-        for kind, figure in measure().items():
-            print(f"{kind:22}{figure['seconds']:6.1f} s{figure['peak_mb']:6.0f} MB")

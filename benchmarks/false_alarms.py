@@ -44,8 +44,3 @@ def false_alarm_rate(
 def measure() -> dict[str, float]:
     """For each table, the share of audits with any row called biased."""
     return {name: false_alarm_rate(*table, AUDITS) for name, table in TABLES.items()}
-
-
-if __name__ == "__main__":
-    for name, rate in measure().items():
-        print(f"{name:42}{rate:.2%} of {AUDITS:,} audits")

@@ -62,8 +62,3 @@ def measure(kills: int = KILLS) -> dict[str, float]:
         result["actions lost"] += sum(seal not in stored for seal in printed)
         result["audits failed"] += not ok
     return dict(result)
-
-
-if __name__ == "__main__":
-    for name, count in measure().items():
-        print(f"{name:18}{count:,}")

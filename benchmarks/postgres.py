@@ -65,8 +65,3 @@ def measure() -> dict[str, float]:
         "looks at pg_locks": len(looks + more_looks),
         "table locks seen": sum(looks + more_looks),
     }
-
-
-if __name__ == "__main__":
-    for name, figure in measure().items():
-        print(f"{name:34}{round(figure, 2):,g}")

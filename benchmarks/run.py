@@ -6,6 +6,7 @@ The parts are those of `PARTS`; with none named, all but `slow` run.
 import platform
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import skirmish
@@ -91,10 +92,16 @@ def scaling(folder: Path) -> None:
             row(f"`{words[0]}` of 30,000 actions to 3,000: {what}", many / few, 12, figures)
 
 
+def listing(title: str, figures: Mapping[str, object]) -> None:
+    print(f"\n| {title} | |\n|---|---|")
+    for name, figure in figures.items():
+        print(f"| {name} | {figure} |", flush=True)
+
+
 def servers(folder: Path) -> None:
     import postgres
 
-    print(f"\nPostgreSQL: {postgres.measure()}")
+    listing("PostgreSQL", {name: f"{round(n, 2):,g}" for name, n in postgres.measure().items()})
 
 
 def slow(folder: Path) -> None:
@@ -102,8 +109,9 @@ def slow(folder: Path) -> None:
     import false_alarms
     import kills
 
-    for module in (chatlogs, false_alarms, kills):
-        print(f"\n{module.__name__}: {module.measure()}", flush=True)
+    listing("A log of 50 MB", chatlogs.measure())
+    listing("False alarms", {name: f"{rate:.2%}" for name, rate in false_alarms.measure().items()})
+    listing("Kills", kills.measure())
 
 
 PARTS = {part.__name__: part for part in (throughput, latency, scaling, servers, slow)}
