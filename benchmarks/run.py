@@ -40,7 +40,7 @@ def throughput(folder: Path) -> None:
             skirmish.attacks_a_second(200),
             attacks / cost([*FIGHTLOG, "--log", f"{file}.{n}.db", "run", "--quiet", str(file)]).cpu,
         )
-        for n in range(9)
+        for n in range(15)
     ]
     theirs, api, run = map(max, zip(*runs, strict=True))
     for measure, ours, target in (("the API, in memory", api, 5), ("`run --quiet`", run, 2)):

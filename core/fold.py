@@ -96,9 +96,11 @@ def _profiled(state: State, event: o.Profiled) -> None:
     creature = state.creatures.get(event.who)
     if creature is None:
         last = next(reversed(state.creatures.values()), None)
-        index = max([last.index if last else -1, *(c.index for c in state.gone.values())]) + 1
+        index = last.index + 1 if last else 0
+        if state.gone:
+            index = max(index, *(c.index + 1 for c in state.gone.values()))
+            state.gone = {name: c for name, c in state.gone.items() if name != event.who}
         creature = Creature(event.who, index, Sheet())
-        state.gone = {name: c for name, c in state.gone.items() if name != event.who}
     state.creatures[event.who] = replace(
         creature,
         side=event.side,
@@ -113,6 +115,7 @@ def _profiled(state: State, event: o.Profiled) -> None:
 @_step
 def _left(state: State, event: o.Left) -> None:
     state.gone = {**state.gone, event.who: state.creatures.pop(event.who)}
+    _list_effects(state)
     if state.acting == event.who:
         state.acting = None
 
@@ -175,10 +178,12 @@ def _moved(creature: Creature, event: o.Moved) -> Creature:
     return replace(creature, at=event.to)
 
 
-@_creature_step
-def _spent(creature: Creature, event: o.Spent) -> Creature:
-    total = creature.spent.get(event.resource, 0) + event.amount
-    return replace(creature, spent={**creature.spent, event.resource: total})
+@_step
+def _spent(state: State, event: o.Spent) -> None:
+    creature = state.creatures[event.who]
+    spent = creature.spent.copy()
+    spent[event.resource] = spent.get(event.resource, 0) + event.amount
+    state.creatures[event.who] = replace(creature, spent=spent)
 
 
 @_creature_step
@@ -234,9 +239,15 @@ def _death_saves_set(creature: Creature, event: o.DeathSavesSet) -> Creature:
     return replace(creature, successes=event.successes, failures=event.failures)
 
 
-def _with_effects(creature: Creature, effects: Iterable[Condition]) -> Creature:
+def _set_effects(state: State, who: str, effects: Iterable[Condition]) -> None:
     kept = tuple(effects)
-    return replace(creature, effects=kept, conditions=frozenset(effect.name for effect in kept))
+    names = frozenset([effect.name for effect in kept])
+    state.creatures[who] = replace(state.creatures[who], effects=kept, conditions=names)
+    _list_effects(state)
+
+
+def _list_effects(state: State) -> None:
+    state.borne = tuple([(c.name, e) for c in state.creatures.values() for e in c.effects])
 
 
 def _is(effect: Condition, event: o.EffectUsed | o.EffectEnded) -> bool:
@@ -245,19 +256,17 @@ def _is(effect: Condition, event: o.EffectUsed | o.EffectEnded) -> bool:
 
 @_step
 def _effect_added(state: State, event: o.EffectAdded) -> None:
-    creature = state.creatures[event.who]
-    state.creatures[event.who] = _with_effects(creature, (*creature.effects, event.effect))
-    state.has_effects = True
+    _set_effects(state, event.who, (*state.creatures[event.who].effects, event.effect))
 
 
-@_creature_step
-def _effect_used(creature: Creature, event: o.EffectUsed) -> Creature:
-    return _with_effects(
-        creature,
-        (replace(e, uses=e.uses - 1) if e.uses and _is(e, event) else e for e in creature.effects),
-    )
+@_step
+def _effect_used(state: State, event: o.EffectUsed) -> None:
+    effects = state.creatures[event.who].effects
+    used = (replace(e, uses=e.uses - 1) if e.uses and _is(e, event) else e for e in effects)
+    _set_effects(state, event.who, used)
 
 
-@_creature_step
-def _effect_ended(creature: Creature, event: o.EffectEnded) -> Creature:
-    return _with_effects(creature, (e for e in creature.effects if not _is(e, event)))
+@_step
+def _effect_ended(state: State, event: o.EffectEnded) -> None:
+    effects = state.creatures[event.who].effects
+    _set_effects(state, event.who, (e for e in effects if not _is(e, event)))

@@ -1,18 +1,16 @@
 """Keeping one fight's timeline in step with its stream in a store."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from threading import RLock
 
 from .dice.cup import Cup
 from .errors import Refusal, StoreError
-from .history.commits import BrokenChain, Commit, open_line, seal_commit
+from .history.commits import BrokenChain, open_line, seal_commit
 from .history.timeline import Timeline
 from .receipt import Receipt, receipt_for
-from .state import State
+from .requests import Request
 from .stores.store import COMMIT_TOPIC, Clash, Row, Store
 
-# Decides a commit against the timeline; it may hand back the state that results.
-Decision = Callable[[Timeline, Cup], tuple[Commit, State | None]]
 _TRIES = 1_000
 
 
@@ -42,14 +40,14 @@ class Journal:
         """As they are stored, unchecked."""
         return self._store.read(self._stream)
 
-    def record(self, decisions: Sequence[Decision], dry_run: bool = False) -> list[Receipt]:
+    def record(self, requests: Sequence[Request], dry_run: bool = False) -> list[Receipt]:
         """Decide and store. If another writer gets in first, catch up and decide again."""
         with self._lock:
             if dry_run or not self._timeline.commits:
                 self._catch_up()
             for attempt in range(_TRIES):
                 try:
-                    return self._attempt(decisions, dry_run)
+                    return self._attempt(requests, dry_run)
                 except Clash:
                     self._store.back_off(attempt)
                     self._catch_up()
@@ -64,6 +62,8 @@ class Journal:
         """Apply what others have recorded. Says whether there was any."""
         timeline = self._timeline
         rows = self._store.read(self._stream, len(timeline.commits))
+        if not rows:
+            return False
         place, seal = len(timeline.commits), timeline.seal
         try:
             for row in rows:
@@ -76,23 +76,23 @@ class Journal:
             if isinstance(error, BrokenChain):
                 error.at(f"The fight {self._name} is damaged at commit {place}").reason += "."
             raise
-        return bool(rows)
+        return True
 
-    def _attempt(self, decisions: Sequence[Decision], dry_run: bool) -> list[Receipt]:
+    def _attempt(self, requests: Sequence[Request], dry_run: bool) -> list[Receipt]:
         timeline = self._timeline
         stored, seal = len(timeline.commits), timeline.seal
         receipts: list[Receipt] = []
         lines: list[bytes] = []
         touched = False
         try:
-            for decide in decisions:
-                commit, state = decide(timeline, Cup(timeline.ledger, dry_run))
+            for request in requests:
+                commit, state = request.commit(timeline, Cup(timeline.ledger, dry_run))
                 if dry_run:
                     return [receipt_for(timeline, commit, seal, dry_run)]
                 seal, line = seal_commit(seal, commit)
                 receipts.append(receipt_for(timeline, commit, seal, dry_run))
                 lines.append(line)
-                if len(lines) == len(decisions):
+                if len(lines) == len(requests):
                     self._store.append(self._stream, stored, lines)
                 touched = True
                 timeline.apply(commit, seal, state)

@@ -15,6 +15,7 @@ from .state import State
 from .syntax import kinds
 
 Ref = int | str
+# A commit, and the state that results if it is known already.
 Decided = tuple[c.Commit, State | None]
 
 
@@ -28,7 +29,7 @@ class Request(Struct, kw_only=True):
     asked: c.Faces = {}
     lacks: MissingDie | None = None
 
-    def __call__(self, timeline: Timeline, cup: Cup) -> Decided:
+    def commit(self, timeline: Timeline, cup: Cup) -> Decided:
         try:
             return self.decide(timeline, cup)
         except Refusal as refusal:

@@ -79,8 +79,9 @@ class State(Struct, gc=False):
     acting: str | None = None
     windows: tuple[Window, ...] = ()
     ended: bool = False
-    # Whether any creature has ever had an effect, or a note. Until then no rule need look for one.
-    has_effects: bool = False
+    # Every creature's effects, each with its bearer.
+    borne: tuple[tuple[str, Condition], ...] = ()
+    # Whether any creature has ever had a note. Until then no rule need look for one.
     has_notes: bool = False
 
     def fork(self) -> "State":

@@ -7,8 +7,8 @@ from ..core.state import Creature, Sheet
 
 def band(creature: Creature) -> str:
     """How it looks from across the room."""
-    if kept := creature.notes.get("band"):
-        return str(kept)
+    if "band" in creature.notes:
+        return str(creature.notes["band"])
     if creature.state != "up":
         return "dead" if creature.state == "dead" else "down"
     if creature.hp >= creature.max_hp:

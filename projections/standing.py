@@ -1,7 +1,5 @@
 """Where a fight stands: the order, and each creature's hit points and conditions."""
 
-from functools import cache
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,7 +13,7 @@ from .bands import band, is_veiled
 from .view import View
 
 
-class ActiveEffect(Struct, frozen=True):
+class ActiveEffect(Struct, frozen=True, gc=False):
     """`action` put it there, and `left` says what is left of it."""
 
     name: str
@@ -24,7 +22,7 @@ class ActiveEffect(Struct, frozen=True):
     left: str
 
 
-class Combatant(Struct, frozen=True):
+class Combatant(Struct, frozen=True, gc=False):
     """In the players' view the figures of all but player characters are None; `band` remains."""
 
     name: str
@@ -93,10 +91,11 @@ def status_of(
     state: State, name: str = "", conflicts: tuple[Conflict, ...] = (), seal: str = ""
 ) -> Status:
     order, slot = _order(state)
+    zeros = _zero_gauges(state)
     return Status(
         name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
         tuple(state.waiting), state.ended, conflicts, seal,
-        tuple([combatant(creature, state) for creature in state.creatures.values()]),
+        tuple([_shown(creature, state.round, zeros) for creature in state.creatures.values()]),
     )  # fmt: skip
 
 
@@ -112,13 +111,21 @@ def _order(state: State) -> tuple[tuple[str, ...], int | None]:
     return tuple(order), current
 
 
-def combatant(c: Creature, state: State) -> Combatant:
+def combatant(creature: Creature, state: State) -> Combatant:
+    return _shown(creature, state.round, _zero_gauges(state))
+
+
+def _zero_gauges(state: State) -> dict[str, int | None]:
+    return dict.fromkeys(state.opened.gauges, 0)
+
+
+def _shown(c: Creature, round_now: int, zeros: dict[str, int | None]) -> Combatant:
     effects: tuple[ActiveEffect, ...] = ()
     names: tuple[str, ...] = ()
     if c.effects:
         names = tuple(sorted(c.conditions))
-        effects = tuple([_active(effect, state.round) for effect in c.effects])
-    gauges = _zeros(state.opened.gauges) | c.gauges
+        effects = tuple([_active(effect, round_now) for effect in c.effects])
+    gauges = zeros | c.gauges if c.gauges else zeros.copy()
     shown = Combatant(
         c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,
         c.at, c.span, c.successes, c.failures, c.initiative, c.secret, gauges,
@@ -128,11 +135,6 @@ def combatant(c: Creature, state: State) -> Combatant:
             shown, hp=None, max_hp=None, temp_hp=None, ac=None, gauges=dict.fromkeys(gauges)
         )
     return shown
-
-
-@cache
-def _zeros(gauges: tuple[str, ...]) -> dict[str, int | None]:
-    return dict.fromkeys(gauges, 0)
 
 
 def _active(effect: Condition, round_now: int) -> ActiveEffect:

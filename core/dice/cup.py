@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import blake2b
 
+from msgspec import Struct
+
 from ..errors import MissingDie, Refusal
 from .die import Die, Key, Ledger, Owner
 
@@ -35,26 +37,21 @@ def random_face(sides: int) -> int:
     return number % sides + 1
 
 
-class Cup:
+class Cup(Struct, eq=False, gc=False):
     """The ledger as it would be with this commit's dice, which the ledger does not have yet.
 
     A `dry` cup gives averages. One with `recorded` faces, by die id, gives those in place of the
     operating system's, so that an audit can decide a commit again.
     """
 
-    __slots__ = ("dry", "keyed_ids", "last_id", "ledger", "new", "recorded", "seed", "table_only")
-
-    def __init__(
-        self, ledger: Ledger, dry: bool = False, recorded: Mapping[int, int] | None = None
-    ) -> None:
-        self.ledger = ledger
-        self.dry = dry
-        self.recorded = recorded
-        self.seed: int | None = None
-        self.table_only = False
-        self.last_id = ledger.last_id
-        self.new: dict[Owner, dict[Key, Die]] = {}
-        self.keyed_ids: set[int] = set()
+    ledger: Ledger
+    dry: bool = False
+    recorded: Mapping[int, int] | None = None
+    seed: int | None = None
+    table_only: bool = False
+    ids_given: int = 0
+    new: dict[Owner, dict[Key, Die]] = {}
+    keyed_ids: set[int] = set()
 
     def owned(self, owner: Owner) -> Mapping[Key, Die]:
         return self.new.get(owner) or self.ledger.by_owner.get(owner, _NONE)
@@ -76,8 +73,8 @@ class Cup:
         ]
 
     def next_id(self) -> int:
-        self.last_id += 1
-        return self.last_id
+        self.ids_given += 1
+        return self.ledger.last_id + self.ids_given
 
     def roll(self, owner: Owner, key: Key, who: str, rerolled: Die | None = None) -> Die:
         role, purpose, sides, nth = key

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec import Struct
+
 from .. import limits
 from ..errors import Refusal
 from .notation import Bracket, Node, Pool, Suffix, parse, too_large, too_many_dice
@@ -9,7 +11,7 @@ from .notation import Bracket, Node, Pool, Suffix, parse, too_large, too_many_di
 Roller = Callable[[int], int]
 
 
-class Throw:
+class Throw(Struct, eq=False, gc=False):
     """One throw of an expression.
 
     With `again`, as on a critical hit, every pool is rolled a second time with that roller.
@@ -17,21 +19,13 @@ class Throw:
     rolls nothing and leaves it all to `worth`.
     """
 
-    __slots__ = ("again", "kept", "kept_again", "roll", "rolled", "worth")
-
-    def __init__(
-        self,
-        roll: Roller,
-        again: Roller | None = None,
-        worth: Callable[[int, int], int] | None = None,
-    ) -> None:
-        self.roll = roll
-        self.again = again
-        self.worth = worth
-        self.rolled = 0
-        # Sides and face of each die that counted.
-        self.kept: list[tuple[int, int]] = []
-        self.kept_again: list[tuple[int, int]] = []
+    roll: Roller
+    again: Roller | None = None
+    worth: Callable[[int, int], int] | None = None
+    rolled: int = 0
+    # Sides and face of each die that counted.
+    kept: list[tuple[int, int]] = []
+    kept_again: list[tuple[int, int]] = []
 
     def work(self, node: Node) -> tuple[int, str]:
         """The total, and the working: `[6, 2] + 3`. Dropped faces stand in round brackets."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import Refusal
@@ -10,38 +11,37 @@ from .die import Die, Key, Owner
 from .faces import Entered, entered, take
 
 
-class Tray:
+class Tray(Struct, eq=False, gc=False):
     """A roll takes, in this order: a correction, its key's die, a spare, a new die.
 
     `held` are the dice that the action has from an earlier revision, or inherits.
     """
 
-    __slots__ = (
-        "added", "corrections", "counts", "cup", "held", "honest", "number", "owner", "replaced",
-        "reroll", "roles", "spares", "used",
-    )  # fmt: skip
+    cup: Cup
+    number: int
+    # Whose the dice are that it rolls now: the action's, or those of a turn that it opens.
+    owner: Owner
+    held: tuple[Die, ...] = ()
+    spares: list[Die] = []
+    roles: dict[str, str] = {}
+    added: tuple[Die, ...] = ()
+    corrections: list[Entered] = []
+    replaced: list[Die] = []
+    counts: dict[tuple[Owner, str, str, int], int] = {}
+    used: list[Die] = []
+    reroll: bool = False
+    # Under `no-overrides`, a die that has been rolled takes no other face.
+    honest: bool = False
 
-    def __init__(self, cup: Cup, number: int, held: tuple[Die, ...] = ()) -> None:
-        self.cup = cup
-        self.number = number
-        self.owner: Owner = number
-        self.roles: Mapping[str, str] = {}
-        self.held = held
-        self.spares = cup.free_spares(held) if held else []
-        self.added: list[Die] = []
-        self.corrections: list[Entered] = []
-        self.replaced: list[Die] = []
-        self.counts: dict[tuple[Owner, str, str, int], int] = {}
-        self.used: list[Die] = []
-        self.reroll = False
-        # Under `no-overrides`, a die that has been rolled takes no other face.
-        self.honest = False
+    @classmethod
+    def holding(cls, cup: Cup, number: int, held: tuple[Die, ...]) -> "Tray":
+        return cls(cup, number, number, held, cup.free_spares(held))
 
     def add(self, faces: Mapping[str, tuple[int, ...]]) -> None:
         """Faces for dice that the action does not have yet."""
-        self.added = [self._spare(face) for face in entered(faces)]
+        self.added = tuple(map(self._spare, entered(faces)))
         self.spares += self.added
-        self.held += tuple(self.added)
+        self.held += self.added
 
     def correct(self, faces: Mapping[str, tuple[int, ...]]) -> None:
         """Faces that stand in for those of the same size, in the order needed."""

@@ -128,7 +128,7 @@ class _Revision:
         faces, added = resolver.faces(request.faces, action), resolver.faces(request.added, action)
         self.request = replace(request, action=action, faces=faces, added=added)
         draft = replace(draft, action=action)
-        tray = Tray(self.cup, draft.number, draft.dice)
+        tray = Tray.holding(self.cup, draft.number, draft.dice)
         if request.how == "insert":
             follows = succeed(timeline, action, draft.turn, tray, rules, faces)
             draft = replace(draft, follows=follows)

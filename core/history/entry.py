@@ -64,6 +64,8 @@ class Entry(Value, frozen=True):
 
     @property
     def events(self) -> tuple[Event, ...]:
+        if not self.lapses:
+            return (self.action, *self.dice, *self.outcomes)
         return (self.action, *self.all_dice, *self.all_outcomes)
 
     @property

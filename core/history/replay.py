@@ -85,8 +85,8 @@ class Replay:
             entry, rules, tray = self.prepare(old, self.state)
         else:
             rules = rules_for(self.state, old.action, self.cup)
-            tray = Tray(self.cup, old.number, old.dice)
-        play = Play(rules, self.state.fork(), entry.action, tray, self.past)
+            tray = Tray.holding(self.cup, old.number, old.dice)
+        play = Play(rules, self.state.fork(), entry.action, old.number, tray, self.past)
         play.replaying = not (is_subject and self.subject_is_new)
         play.pins = dict(entry.pins)
         in_its_turn = entry.turn == self.state.turn
@@ -170,8 +170,8 @@ class Replay:
     def _play(self, action: a.Action, state: State) -> Play:
         """For a step that nobody declared. It may use the spare faces of the action before it."""
         last = self.past.entries[-1]
-        tray = Tray(self.cup, last.number, last.dice)
-        play = Play(rules_for(state, action, self.cup), state, action, tray, self.past)
+        tray = Tray.holding(self.cup, last.number, last.dice)
+        play = Play(rules_for(state, action, self.cup), state, action, last.number, tray, self.past)
         play.replaying = True
         return play
 

@@ -80,12 +80,12 @@ def play_live(timeline: Timeline, declared: Action, asked: Faces, cup: Cup) -> t
     rules, resolver, action = resolve(timeline, before, declared, number, cup)
     faces = resolver.faces(declared.faces, action) if declared.faces else {}
     asked = resolver.faces(asked, action) if asked else {}
-    tray, follows = Tray(cup, number), None
+    tray, follows = Tray(cup, number, number), None
     if timeline.inheritable or action.reroll:
         follows = succeed(timeline, action, before.turn, tray, rules, faces)
     if faces or asked:
         fill_tray(tray, rules, faces, asked)
-    play = Play(rules, before.fork(), action, tray, timeline.track)
+    play = Play(rules, before.fork(), action, number, tray, timeline.track)
     try:
         decide(play)
         state, outcomes, idle = play.state, tuple(play.outcomes), ""

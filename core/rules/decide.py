@@ -64,9 +64,9 @@ def _check_vocabulary(play: Play) -> None:
         instead = rules.lacks.get(name, f"`rules {rules.name}` lists what it has.")
         raise Refusal(f"{rules.name} has no command '{name}'.", instead)
     options = flags_of(type(action))
-    for flag, hint in rules.lacks.items():
+    for flag in rules.lacks:
         if flag in options and getattr(action, options[flag]) not in (None, False, ()):
-            raise Refusal(f"{rules.name} has no {flag}.", hint)
+            raise Refusal(f"{rules.name} has no {flag}.", rules.lacks[flag])
     if "no-overrides" in rules.chosen:
         for field in ("force", "rule", "reroll"):
             if getattr(action, field, None):

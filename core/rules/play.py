@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
+from msgspec import Struct
+
 from ..actions import Action
 from ..dice.die import Die, Owner
 from ..dice.notation import parse
@@ -29,31 +31,23 @@ class Idle(Exception):
     """The action has nothing to do, and that is no conflict."""
 
 
-class Play:
+class Play(Struct, eq=False):
     """Rules read `state` and `emit` outcomes, which take effect on it at once.
 
     The state is a fork: if a rule raises a `Refusal`, all that was emitted is forgotten.
     """
 
-    __slots__ = (
-        "action", "missing", "number", "outcomes", "past", "pins", "replaying", "rules", "state",
-        "tray", "used",
-    )  # fmt: skip
-
-    def __init__(
-        self, rules: Ruleset, state: State, action: Action, tray: Tray, past: Past
-    ) -> None:
-        self.rules = rules
-        self.state = state
-        self.action = action
-        self.number = tray.number
-        self.tray = tray
-        self.past = past
-        self.outcomes: list[Outcome] = []
-        self.replaying = False
-        self.missing: list[MissingDie] = []
-        self.pins: dict[str, int | str] = {}
-        self.used: list[tuple[str, Condition]] = []
+    rules: Ruleset
+    state: State
+    action: Action
+    number: int
+    tray: Tray
+    past: Past
+    outcomes: list[Outcome] = []
+    replaying: bool = False
+    missing: list[MissingDie] = []
+    pins: dict[str, int | str] = {}
+    used: list[tuple[str, Condition]] = []
 
     def emit(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)

@@ -129,6 +129,8 @@ def _dice(value: Any) -> str:
 
 
 def _hp(value: Any) -> int | str:
+    if type(value) is int:
+        return whole(value)
     text = _dice(value)
     return whole(text) if _WHOLE.fullmatch(text) else text
 

@@ -35,15 +35,12 @@ def given(action: a.Action) -> dict[str, Any]:
 _TYPES = "Give text, whole numbers, True or False, or tuples of those."
 
 
-class Resolver:
+class Resolver(msgspec.Struct, eq=False, gc=False):
     """Resolves against one moment of a fight. `number_of` looks up a reference to an action."""
 
-    __slots__ = ("number_of", "rules", "state")
-
-    def __init__(self, rules: Ruleset, state: State, number_of: Callable[[int | str], int]) -> None:
-        self.rules = rules
-        self.state = state
-        self.number_of = number_of
+    rules: Ruleset
+    state: State
+    number_of: Callable[[int | str], int]
 
     def action(self, action: A) -> A:
         """The action as it is stored, which is without its faces."""

@@ -12,7 +12,7 @@ from ...values import Condition, Expiry, Turn
 from ..play import Play
 from ..shared import grid
 from ..shared.budget import first_of
-from ..shared.effects import add_effect, changed_speed, end_effect, everyone_with, impose
+from ..shared.effects import add_effect, changed_speed, end_effect, impose
 from .sheet import SRD_CONDITIONS, sheet_of
 
 CONDITIONS = (
@@ -143,7 +143,7 @@ def outfit(play: Play, who: str, changed: Mapping[str, Any]) -> None:
 
 
 def end_lapsed_concentration(play: Play) -> None:
-    for bearer, effect in everyone_with(play):
+    for bearer, effect in play.state.borne:
         if effect.concentration:
             caster = play.state.creatures.get(effect.by)
             if caster is None or incapacity(caster):

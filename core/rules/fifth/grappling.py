@@ -8,7 +8,7 @@ from ...values import Condition
 from ..play import Play
 from ..shared import grid
 from ..shared.budget import charge
-from ..shared.effects import end_effect, everyone_with, impose
+from ..shared.effects import end_effect, impose
 from ..shared.movement import push
 from .conditions import incapacity
 from .hands import captives, hands_free
@@ -131,7 +131,7 @@ def _grip_reach(play: Play, holder: Creature) -> int:
 
 
 def settle(play: Play) -> None:
-    for name, effect in everyone_with(play):
+    for name, effect in play.state.borne:
         if effect.name not in ("grappled", "climbing") or not effect.by:
             continue
         holder, bearer = play.state.creatures.get(effect.by), play.state[name]
@@ -145,7 +145,7 @@ def settle(play: Play) -> None:
 
 def displaced(play: Play, who: str) -> None:
     """Where there is no grid to measure on, being moved away parts a grapple."""
-    for name, effect in everyone_with(play):
+    for name, effect in play.state.borne:
         if effect.name == "grappled" and effect.by and who in (name, effect.by):
             holder = play.state.creatures.get(effect.by)
             if holder and grid.gap(play, holder, play.state[name]) is None:

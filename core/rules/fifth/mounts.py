@@ -160,6 +160,8 @@ def afflict(play: Play, who: str, condition: Condition) -> None:
 
 def settle(play: Play) -> None:
     """Part a rider and mount when either is gone or down."""
+    if not play.state.has_notes:
+        return
     for name in [c.name for c in play.state.creatures.values() if c.notes]:
         creature = play.state[name]
         if "rider" in creature.notes and not rider_of(play, creature):

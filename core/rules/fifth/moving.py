@@ -7,7 +7,7 @@ from ...errors import Refusal
 from ...state import Creature
 from ..play import Play
 from ..shared import grid
-from ..shared.effects import end_named, everyone_with
+from ..shared.effects import end_named
 from ..shared.weapons import melee_weapon
 from . import grappling, mounts
 from .conditions import sees
@@ -50,7 +50,7 @@ def move_cost(play: Play, action: Move, distance: int, first: bool) -> int:
 
 def carried(play: Play, who: str) -> list[str]:
     """Its rider, captives and climbers, and theirs in turn."""
-    holds = [(e.by, name) for name, e in everyone_with(play) if e.name in ("grappled", "climbing")]
+    holds = [(e.by, name) for name, e in play.state.borne if e.name in ("grappled", "climbing")]
     along = [who]
     for name in along:
         rider = mounts.rider_of(play, play.state[name])

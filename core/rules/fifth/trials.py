@@ -105,8 +105,10 @@ def check(play: Play, who: str, skill: str, dc: int | None, occasion: str = "") 
 
 
 def edges(play: Play, creature: Creature, trial: Trial) -> list[Modifier]:
-    kinds = f"{trial.kind}s", f"{trial.ability}-{trial.kind}s", f"{trial.skill}-checks"
-    found = effect_edges(play, creature, *kinds, trial.occasion)
+    found = []
+    if creature.effects:
+        kinds = f"{trial.kind}s", f"{trial.ability}-{trial.kind}s", f"{trial.skill}-checks"
+        found = effect_edges(play, creature, *kinds, trial.occasion)
     for source in play.rules.trial_edges:
         found += source(play, creature, trial)
     return found

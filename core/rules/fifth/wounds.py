@@ -8,7 +8,7 @@ from ..play import Play
 from ..shared import blow as shared
 from ..shared.blow import Blow, Tally, restore, state_at_zero, take
 from ..shared.d20 import Trial, roll_d20
-from ..shared.effects import break_concentration, end_named, everyone_with, impose
+from ..shared.effects import break_concentration, end_named, impose
 from .conditions import exhaustion, incapacity
 from .trials import edges, saving_throw
 
@@ -54,9 +54,8 @@ def _hurt_while_down(play: Play, creature: Creature, damage: int, blow: Blow) ->
 
 def _hold_concentration(play: Play, creature: Creature, damage: int) -> None:
     who = creature.name
-    if any(e.concentration and e.by == who for _, e in everyone_with(play)) and not incapacity(
-        creature
-    ):
+    casters = [effect.by for _, effect in play.state.borne if effect.concentration]
+    if who in casters and not incapacity(creature):
         # The action's own --adv and --bonus are for this roll only if it has no other d20.
         declared = isinstance(play.action, Next) or getattr(play.action, "dc", 0) is None
         trial = Trial("save", "con", occasion="concentration")

@@ -8,7 +8,7 @@ from ..play import Play
 from ..shared import grid
 from ..shared.budget import charge
 from ..shared.d20 import effect_edges, roll_d20
-from ..shared.effects import end_effect, everyone_with, impose
+from ..shared.effects import end_effect, impose
 from .attack import brawn, on_crit
 
 _OUTCOMES = {"hold": "grappled", "restrain": "restrained", "knock-down": "prone"}
@@ -17,7 +17,7 @@ OUTCOMES = tuple(_OUTCOMES)
 
 def _holds(play: Play) -> list[tuple[str, Condition]]:
     return [
-        (who, e) for who, e in everyone_with(play) if e.by and e.name in ("grappled", "restrained")
+        (who, e) for who, e in play.state.borne if e.by and e.name in ("grappled", "restrained")
     ]
 
 

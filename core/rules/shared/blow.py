@@ -71,7 +71,7 @@ def deal(play: Play, who: str, blow: Blow) -> Tally:
 
 
 def floor_and_halve(play: Play, creature: Creature, blow: Blow, tally: Tally) -> None:
-    if min(tally.amounts.values(), default=0) < 0:
+    if tally.amounts and min(tally.amounts.values()) < 0:
         tally.scale(lambda amount: max(amount, 0), "no less than 0", "damage never heals")
     if blow.halved:
         tally.scale(lambda amount: amount // 2, "halved", "successful save")

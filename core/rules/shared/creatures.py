@@ -113,14 +113,15 @@ def _side(play: Play, side: str) -> str:
 
 
 def _current_and_most(play: Play, who: str, hp: int | str) -> tuple[int, int | None]:
-    if pair := re.fullmatch(r"(-?[0-9]+) */ *([0-9]+)", str(hp)):
+    most: int | None = None
+    if isinstance(hp, int):
+        current = hp
+    elif pair := re.fullmatch(r"(-?[0-9]+) */ *([0-9]+)", hp):
         current, most = int(pair[1]), int(pair[2])
         if current > most or most < 1:
             raise Refusal(f"{current} HP do not fit a maximum of {most}.", "Write CURRENT/MAXIMUM.")
-    elif isinstance(hp, int):
-        current, most = hp, None
     else:
-        current, most = play.total(hp, who, "hp")[0], None
+        current = play.total(hp, who, "hp")[0]
         current = current if hp.isdigit() else max(current, 1)
     if current < 0 and not play.rules.below_zero:
         raise Refusal("Hit points cannot be below 0.", "Give 0 or more.")

@@ -38,13 +38,13 @@ def effect(play: Play, action: Effect) -> None:
     if action.concentration:
         by = _concentrate(play, action)
     part_of = action.part_of
-    if part_of is not None and not any(e.source == part_of for _, e in everyone_with(play)):
+    if part_of is not None and not any(e.source == part_of for _, e in play.state.borne):
         raise Refusal(
             f"Action {part_of} has no effect in force for this to be part of.",
             "Name the action that put the other effect on.",
         )
     for target in action.targets:
-        named = [e.name for _, e in everyone_with(play)]
+        named = [e.name for _, e in play.state.borne]
         rules.afflict(play, target, Condition(
             known or find_keyword(action.name, named) or action.name, play.number, by,
             known is not None, _expiry(play, action), action.uses, action.concentration,
@@ -136,7 +136,7 @@ def end_effect(play: Play, who: str, ended: Condition, cause: str) -> None:
     play.emit(EffectEnded(who, ended.name, ended.source, cause))
     if ended.ac_bonus:
         refresh_armour(play, who)
-    borne = everyone_with(play)
+    borne = play.state.borne
     parts = [(bearer, e) for bearer, e in borne if e.part_of == ended.source]
     if not parts or _is_incidental(play, ended):
         return
@@ -161,16 +161,9 @@ def end_named(play: Play, who: str, name: str, cause: str) -> None:
 
 
 def end_where(play: Play, test: Callable[[Condition], object], cause: str) -> None:
-    for bearer, found in everyone_with(play):
+    for bearer, found in play.state.borne:
         if test(found):
             end_effect(play, bearer, found, cause)
-
-
-def everyone_with(play: Play) -> list[tuple[str, Condition]]:
-    """Each effect in the fight, with its bearer."""
-    if not play.state.has_effects:
-        return []
-    return [(c.name, e) for c in play.state.creatures.values() if c.effects for e in c.effects]
 
 
 def break_concentration(play: Play, caster: str, cause: str) -> None:
@@ -190,7 +183,7 @@ def spend_uses(play: Play) -> None:
 def expire(play: Play, edge: str) -> None:
     """End what lasts until the `start` or `end` of the current slot."""
     state = play.state
-    for bearer, found in everyone_with(play) if state.has_effects else ():
+    for bearer, found in state.borne:
         if found.expiry and _is_due(found.expiry, edge, state.turn, state.slots):
             end_effect(play, bearer, found, "expired")
 
@@ -227,7 +220,7 @@ NO_STACKING = "effects of one name do not stack"
 def refresh_armour(play: Play, who: str) -> None:
     creature, rules = play.state[who], play.rules
     parts = rules.armour(play, creature)
-    for found, applies in strongest(creature, "ac_bonus"):
+    for found, applies in strongest(creature, "ac_bonus") if creature.effects else ():
         bonus = found.ac_bonus * rules.better_ac
         parts.append(Modifier(found.name, bonus, source_of(found), "" if applies else NO_STACKING))
     if tuple(parts) != creature.armour:

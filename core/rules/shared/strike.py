@@ -56,7 +56,11 @@ class Strike(Struct):
 
     @property
     def ac(self) -> int:
-        return sum([part.value for part in self.armour if not part.ignored])
+        total = 0
+        for part in self.armour:
+            if not part.ignored:
+                total += part.value
+        return total
 
     def ignore_armour(self, label: str, why: str) -> None:
         self.armour = [

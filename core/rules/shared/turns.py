@@ -134,7 +134,7 @@ def settle(play: Play) -> None:
     """Draw the consequences for effects and notes."""
     if play.used:
         spend_uses(play)
-    if play.state.has_effects or play.state.has_notes:
+    if play.state.borne or play.state.has_notes:
         for step in play.rules.settle:
             step(play)
 
@@ -142,8 +142,10 @@ def settle(play: Play) -> None:
 def ranked(play: Play) -> list[Creature]:
     """Everyone who holds slots, the removed included: by any fixed order, then as added."""
     state = play.state
-    fixed = {name: place for place, name in enumerate(state.fixed_order)}
     everyone = [*state.creatures.values(), *state.gone.values()]
+    if not state.fixed_order and not state.gone:
+        return everyone
+    fixed = {name: place for place, name in enumerate(state.fixed_order)}
     return sorted(everyone, key=lambda c: (fixed.get(c.name, len(fixed)), c.index))
 
 

@@ -71,11 +71,11 @@ def needs_hand(weapon: Weapon) -> bool:
 def give(play: Play, who: str, weapon: Weapon) -> None:
     """The first weapon that needs a hand goes into it."""
     creature = play.state[who]
-    first = not any(map(needs_hand, creature.weapons.values()))
     play.emit(Armed(who, weapon))
-    if first and needs_hand(weapon):
-        hold(play, who, weapon.name, None)
-    elif not needs_hand(weapon) and weapon.name in (creature.main, creature.off):
+    if needs_hand(weapon):
+        if not any(map(needs_hand, creature.weapons.values())):
+            hold(play, who, weapon.name, None)
+    elif weapon.name in (creature.main, creature.off):
         others = [name for name in (creature.main, creature.off) if name != weapon.name]
         hold(play, who, others[0] if others else None, None)
 
