@@ -166,7 +166,7 @@ def _histogram(counts: Sequence[int]) -> str:
 def report(session: Session, output: str, players: bool, as_json: bool) -> None:
     """Write one page that steps through the fight, for any browser."""
     page = projections.report(session.fight, players=players)
-    write_file(output, page, session.where)
+    write_file(output, page)
     if as_json:
         say_json({"file": output})
     elif not session.quiet:

@@ -11,7 +11,7 @@ from .output import columns, say, say_all, say_json, write_file
 from .session import Session
 
 
-def _done(session: Session, as_json: bool, text: str, **facts: object) -> None:
+def _done(session: Session, as_json: bool, text: str, /, **facts: object) -> None:
     if as_json:
         say_json(facts)
     elif not session.quiet:
@@ -78,9 +78,9 @@ def export(session: Session, format: str, output: str | None, as_json: bool) -> 
     if output and output != "-":
         # Without the mark, a spreadsheet takes UTF-8 for the local code page.
         marked = format.lower() == "csv" and not text.isascii()
-        write_file(output, text, session.where, "utf-8-sig" if marked else "utf-8")
+        write_file(output, text, "utf-8-sig" if marked else "utf-8")
         _done(session, as_json, f"Wrote {output}.", file=output, format=format)
-    elif as_json and format.lower() != "jsonl":
+    elif as_json:
         say_json({"format": format, "text": text})
     else:
         sys.stdout.flush()
@@ -107,9 +107,10 @@ def import_(session: Session, file: str, name: str | None, as_json: bool) -> Non
     )
     with fight._reading() as timeline:
         last = timeline.number_of("last")
+    text = f"Imported {fight.name}, with the seal {now.seal[:12]}.{chosen}"
     _done(
-        session, as_json, f"Imported {fight.name}, with the seal {now.seal[:12]}.{chosen}",
-        fight=fight.name, action=last, events=[], conflicts=now.conflicts, seal=now.seal,
+        session, as_json, text, fight=fight.name, action=last, events=[], conflicts=now.conflicts,
+        seal=now.seal, text=text, dry_run=False,
     )  # fmt: skip
 
 

@@ -10,6 +10,7 @@ import click
 import msgspec
 
 from ..core.errors import Refusal
+from ..core.paths import is_database, refuse_side_file
 from ..core.words import printable, printable_json
 
 
@@ -42,7 +43,13 @@ def say_all(lines: Iterable[str]) -> None:
 
 def say_json(value: Any) -> None:
     ascii_only = "utf" not in (sys.stdout.encoding or "").lower()
-    sys.stdout.write(printable_json(msgspec.json.encode(value).decode(), ascii_only) + "\n")
+    try:
+        text = msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:  # a file's name that is not UTF-8
+        import json
+
+        text = json.dumps(msgspec.to_builtins(value))
+    sys.stdout.write(printable_json(text, ascii_only) + "\n")
 
 
 def say_refusal(refusal: Refusal, as_json: bool) -> None:
@@ -96,13 +103,14 @@ def wrapped(prefix: str, text: str, stream: TextIO | None = None) -> list[str]:
     return [joined(prefix, first), *(joined(" " * width(prefix), line) for line in rest)]
 
 
-def write_file(path: str, text: str, protected: str, encoding: str = "utf-8") -> None:
+def write_file(path: str, text: str, encoding: str = "utf-8") -> None:
     """Whole or not at all, and never over a database."""
     target = os.path.realpath(path)
     draft = f"{target}.{os.getpid()}.part"
+    refuse_side_file(path)
+    if os.path.isfile(target) and is_database(target):
+        raise Refusal(f"{path} is a log, and would be overwritten.", "Choose another name.")
     try:
-        if os.path.isfile(target) and (_same(target, protected) or _is_database(target)):
-            raise Refusal(f"{path} is a log, and would be overwritten.", "Choose another name.")
         in_place = os.path.exists(path) and not os.path.isfile(path)
         with open(path if in_place else draft, "w", encoding=encoding, newline="") as file:
             file.write(text)
@@ -112,12 +120,3 @@ def write_file(path: str, text: str, protected: str, encoding: str = "utf-8") ->
         if os.path.exists(draft):
             os.remove(draft)
         raise Refusal(f"Cannot write {path}: {error.strerror}.", "Choose another place.") from None
-
-
-def _same(path: str, log: str) -> bool:
-    return any(path == os.path.realpath(log) + end for end in ("", "-wal", "-shm"))
-
-
-def _is_database(path: str) -> bool:
-    with open(path, "rb") as file:
-        return file.read(16) == b"SQLite format 3\0"

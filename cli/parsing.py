@@ -155,9 +155,10 @@ def _unknown(verb: Verb, name: str, table: Iterable[str]) -> Misuse:
     known = [*table, *(f"--{o.name}" for _, o in system_options(verb.name)), "--reaction", "--face"]
     hint = suggestion(name, known, f"See `fightlog {verb.name} --help`.")
     if re.fullmatch("-d[0-9]+", name):
-        hint = (
-            f"For a face rolled at the table write -{name} FACE; for more damage, -d 1{name[1:]}."
-        )
+        dice = f"more damage, -d 1{name[1:]}" if "-d" in known else f"a die to roll, 1{name[1:]}"
+        hint = f"For a face rolled at the table write -{name} FACE; for {dice}."
+    elif name == "--help":
+        hint = f"Run `fightlog {verb.name} --help` from the shell."
     elif re.fullmatch("--d[0-9]+", name):
         hint = f"Write --face {name[2:]}=FACE."
     elif name[:2] in table and name[1] != "-":

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ..core import limits
-from ..core.errors import MissingDie, Refusal
+from ..core.errors import MissingDie, Refusal, die_for
 from ..core.syntax.kinds import face_list, whole
 from ..core.words import printable
 from .command import command
@@ -115,7 +115,7 @@ def _obey(session: Session, line: str) -> bool:
 def _ask(read: Reader, missing: MissingDie) -> int:
     while True:
         try:
-            text = read(f"d{missing.sides} for {missing.who}'s {missing.purpose} roll: ").strip()
+            text = read(f"{die_for(missing.sides, missing.who, missing.purpose)}: ").strip()
         except (EOFError, KeyboardInterrupt):
             raise _Cancelled from None
         try:

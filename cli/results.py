@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.actions import End
 from ..core.history.commits import Played
-from ..core.receipt import Conflict, Receipt
+from ..core.receipt import Conflict, Receipt, change_of
 from ..projections.narrative import Line, result
 from ..projections.phrases import faces_line
 from .output import joined, say, say_all, say_json, styled, wrapped
@@ -31,7 +31,7 @@ def numbered(line: Line, pad: int = 0) -> list[str]:
 def show(session: Session, receipt: Receipt, as_json: bool, **more: Any) -> None:
     if session.quiet and not receipt.dry_run:
         return
-    commit = receipt._change.commit
+    commit = change_of(receipt).commit
     if isinstance(commit, Played) and not receipt.dry_run:
         line = result(receipt)
         if as_json or session.json:

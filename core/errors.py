@@ -1,5 +1,7 @@
 """What goes wrong, always as one sentence and a hint."""
 
+from typing import Any
+
 
 class Refusal(Exception):
     """The request was not carried out, and nothing was recorded."""
@@ -22,12 +24,19 @@ class Misuse(Refusal):
     """The words do not form a command at all."""
 
 
+def require(value: object, kind: Any, what: str, hint: str) -> None:
+    """Refuse an argument of the wrong type."""
+    if not isinstance(value, kind):
+        given = "None" if value is None else f"of the type {type(value).__name__}"
+        raise Misuse(f"{what} cannot be {given}.", hint)
+
+
 class MissingDie(Refusal):
     """Under `table-dice`, the rules call for a die whose face nobody has entered."""
 
     def __init__(self, sides: int, who: str, purpose: str) -> None:
         super().__init__(
-            f"This needs a d{sides} for {who}'s {purpose} roll.",
+            f"This needs a {die_for(sides, who, purpose)}.",
             f"Roll it at the table and add {face_option(sides)}, after any faces already given.",
         )
         self.sides = sides
@@ -40,6 +49,11 @@ class StoreError(Refusal):
 
 
 COMMON_DICE = (2, 3, 4, 6, 8, 10, 12, 20, 100)
+
+
+def die_for(sides: int, who: str, purpose: str) -> str:
+    """Such as `d8 for Mira's damage roll`."""
+    return f"d{sides} for {who}'s {purpose}" + ("" if purpose == "roll" else " roll")
 
 
 def face_option(sides: int, faces: str = "FACE") -> str:

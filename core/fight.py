@@ -1,12 +1,12 @@
 """One fight in a log: everything that records in it."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from .actions import Action, Add
-from .errors import MissingDie
+from .errors import MissingDie, require
 from .journal import Journal
+from .paths import AnyPath, as_path
 from .receipt import Enrolment, Receipt
 from .requests import Amend, Close, Declare, Redo, Ref, Request, Undo
 from .rules import ruleset
@@ -51,15 +51,17 @@ class Fight:
 
     def apply_all(self, actions: Iterable[Action], *, ask: Ask | None = None) -> list[Receipt]:
         """Record several actions, all or none."""
+        require(actions, Iterable, "The actions", "Give a list of them, or use `apply`.")
         return self._record([Declare(action) for action in actions], ask=ask)
 
     def add_roster(
-        self, path: str | os.PathLike[str], *, defaults: Add | None = None, ask: Ask | None = None
+        self, path: AnyPath, *, defaults: Add | None = None, ask: Ask | None = None
     ) -> Enrolment:
         """Add every row of a CSV, TSV, JSON or TOML file, or none. `defaults` fill in its gaps."""
         from .rosters import read_roster
 
-        roster = read_roster(path, self._rules(), defaults)
+        require(defaults, Add | None, "The defaults", "Give them as an Add, such as Add(pc=True).")
+        roster = read_roster(as_path(path), self._rules(), defaults)
         receipts = self._record([Declare(row, place=place) for place, row in roster.rows], ask=ask)
         return Enrolment(tuple(receipts), roster.ignored, roster.skipped)
 
@@ -67,6 +69,7 @@ class Fight:
         """Carry the party over from another fight, with the hit points that it has there."""
         from .carrying import carried_over
 
+        require_fight(earlier)
         rules = self._rules()
         with earlier._reading() as timeline:
             party = carried_over(timeline.state, rules)
@@ -77,7 +80,6 @@ class Fight:
         self,
         ref: Ref,
         declaration: Action | None = None,
-        /,
         *,
         add: bool = False,
         unset: Iterable[str] = (),
@@ -92,6 +94,8 @@ class Fight:
 
         `faces` corrects dice. With `add`, faces, bonuses and damage join those that it has.
         """
+        require(declaration, Action | None, "A declaration", "Give an action, such as Attack(...).")
+        require(unset, Iterable, "What to unset", "Give the names of options.")
         names = [unset] if isinstance(unset, str) else list(unset)
         can_ask = ask is not None and not dry_run
         request = Amend(
@@ -149,6 +153,11 @@ class Fight:
             except MissingDie as missing:
                 if ask is None:
                     raise
+                require(ask, Callable, "`ask`", "Give a function from a MissingDie to a face.")
                 asked = next(request.asked for request in requests if request.lacks is missing)
                 die = f"d{missing.sides}"
                 asked[die] = (*asked.get(die, ()), ask(missing))
+
+
+def require_fight(fight: Fight) -> None:
+    require(fight, Fight, "A fight", "Get one with log.fight(NAME).")

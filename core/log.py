@@ -1,6 +1,5 @@
 """A log: the fights in one store, and which of them is current."""
 
-import os
 from collections.abc import Iterable, Sequence
 from types import TracebackType
 
@@ -9,11 +8,12 @@ from msgspec.structs import replace
 from . import limits
 from .actions import New
 from .dice.cup import Cup
-from .errors import Refusal, StoreError
+from .errors import Refusal, StoreError, require
 from .fight import Fight
 from .history import commits as c
 from .history.sitting import play_live
 from .history.timeline import Timeline
+from .paths import AnyPath, as_path
 from .receipt import Receipt, receipt_for
 from .stores import open_store
 from .stores.store import Clash, Store
@@ -26,12 +26,12 @@ _NAME = "name/"
 _CURRENT = "current"
 
 
-def open_log(where: str | os.PathLike[str] = "fightlog.db") -> "Log":
+def open_log(where: AnyPath = "fightlog.db") -> "Log":
     """Open a SQLite file, a `postgresql://` URL or `":memory:"`.
 
     A file that does not exist is created with its first fight, and not before.
     """
-    return Log(open_store(os.fspath(where)))
+    return Log(open_store(as_path(where)))
 
 
 class Log:
@@ -63,6 +63,7 @@ class Log:
         seed: int | None = None,
     ) -> Fight:
         """Open a fight and make it the current one. A name that is taken gets a suffix."""
+        require(options, Iterable, "The options", "Give their names, or leave them out.")
         chosen = (options,) if isinstance(options, str) else tuple(options)
         return self._open(New(name, rules, chosen, seed))[0]
 
@@ -88,16 +89,16 @@ class Log:
         self._store.add_note(_CURRENT, fight.name)
         return fight
 
-    def import_fight(self, export: str | os.PathLike[str], *, name: str | None = None) -> Fight:
+    def import_fight(self, path: AnyPath, *, name: str | None = None) -> Fight:
         """Bring in a file of the `jsonl` format, whole or not at all, with the same seal."""
         from .textfile import read_bytes
 
-        return self._import(read_bytes(export), os.fspath(export), name)
+        return self._import(read_bytes(as_path(path)), as_path(path), name)
 
-    def backup(self, path: str | os.PathLike[str]) -> None:
+    def backup(self, path: AnyPath) -> None:
         """Write the whole log to one new SQLite file, even while others write."""
         self._store.require()
-        self._store.backup(os.fspath(path))
+        self._store.backup(as_path(path))
 
     def _has(self, name: str) -> bool:
         return "\0" not in name and self._store.holds(_FIGHT + name_key(name))

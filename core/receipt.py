@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .errors import face_option
+from .errors import Misuse, face_option, require
 from .history.commits import Amended, Commit, Played
 from .history.entry import Entry, Snag
 from .history.timeline import Timeline
@@ -28,11 +28,13 @@ class Change(Struct, frozen=True):
     base: State
     old: Sequence[Entry]
     new: Sequence[Entry]
+    # The id of the last die that there was before.
+    last_die: int
     # The actions and amendments that an undo or redo stepped over.
     stepped: Sequence[Played | Amended] = ()
 
 
-class Receipt(Struct, frozen=True):
+class Receipt(Struct, frozen=True, dict=True):
     """`action` is the number of the action recorded, amended, undone or redone."""
 
     action: int
@@ -40,10 +42,20 @@ class Receipt(Struct, frozen=True):
     conflicts: tuple[Conflict, ...]
     seal: str
     dry_run: bool
-    _change: Change
 
-    def __repr__(self) -> str:
-        return f"Receipt(action={self.action}, events={self.events}, conflicts={self.conflicts})"
+    def _of(self, change: Change) -> "Receipt":
+        # The change holds the whole state, secrets included, so it is not a field to be encoded.
+        self.__dict__["change"] = change
+        return self
+
+
+def change_of(receipt: Receipt) -> Change:
+    hint = "Give the Receipt that a Fight returned."
+    require(receipt, Receipt, "A receipt", hint)
+    change: Change | None = receipt.__dict__.get("change")
+    if change is None:
+        raise Misuse("A copy of a receipt does not know what changed.", hint)
+    return change
 
 
 class Enrolment(Struct, frozen=True):
@@ -83,15 +95,16 @@ def receipt_for(timeline: Timeline, commit: Commit, seal: str, dry_run: bool) ->
     conflicted = timeline.in_conflict() if timeline.conflicted else []
     if isinstance(commit, Played):
         entry = commit.entry
-        change = Change(commit, timeline.state, (), (entry,))
+        change = Change(commit, timeline.state, (), (entry,), timeline.ledger.last_id)
         conflicts = open_conflicts(conflicted) if conflicted else ()
-        return Receipt(entry.number, entry.events, conflicts, seal, dry_run, change)
+        return Receipt(entry.number, entry.events, conflicts, seal, dry_run)._of(change)
     since, new = timeline.preview(commit)
     conflicts = open_conflicts([*(e for e in conflicted if track.places[e.number] < since), *new])
-    change = Change(commit, timeline.state_before(since), track.entries[since:], new)
+    base, old = timeline.state_before(since), track.entries[since:]
+    change = Change(commit, base, old, new, timeline.ledger.last_id)
     if isinstance(commit, Amended):
         events = (commit.amendment, *(event for entry in commit.entries for event in entry.events))
-        return Receipt(commit.amendment.number, events, conflicts, seal, dry_run, change)
+        return Receipt(commit.amendment.number, events, conflicts, seal, dry_run)._of(change)
     steps = timeline.steps_of(commit)
     change = replace(change, stepped=[step.commit for step in steps])
-    return Receipt(steps[-1].number, (commit,), conflicts, seal, dry_run, change)
+    return Receipt(steps[-1].number, (commit,), conflicts, seal, dry_run)._of(change)

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from . import limits
 from .errors import Refusal
+from .paths import is_open_log
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -15,13 +16,14 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_LOG_HINT = "To open a log, put --log FILE before the command."
 _NOT_TEXT = {
     b"PK\x03\x04": ("a zip archive or a spreadsheet workbook", "Unpack it, or save it as CSV."),
     b"\xd0\xcf\x11\xe0": ("an Office document", "Save it as CSV or plain text."),
     b"\x1f\x8b": ("compressed with gzip", "Unpack it first."),
     b"%PDF-": ("a PDF", "Give the text file that it was made from."),
     b"{\\rtf": ("rich text", "Save it as plain text."),
-    b"SQLite format 3\0": ("a database", "To open a log, put --log FILE before the command."),
+    b"SQLite format 3\0": ("a database", _LOG_HINT),
 }
 
 
@@ -35,6 +37,8 @@ def read_stream(file: BinaryIO, name: str) -> str:
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    if is_open_log(path):
+        raise Refusal(f"{os.fspath(path)} is a database, not text.", _LOG_HINT)
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size

@@ -6,10 +6,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..core.dice.die import Die
 from ..core.history.commits import Amended, Amendment, Played, Undone
 from ..core.history.entry import Entry
 from ..core.history.timeline import fold_entries
-from ..core.receipt import Change, Conflict, Receipt
+from ..core.receipt import Change, Conflict, Receipt, change_of
 from ..core.state import State
 from ..core.words import listed
 from .declarations import argument_words, declaration, option_words, quoted
@@ -45,7 +46,7 @@ class Difference(Struct, frozen=True):
 
 
 def difference(receipt: Receipt) -> Difference:
-    change = receipt._change
+    change = change_of(receipt)
     before, after = _folded(change.base, change.old), _folded(change.base, change.new)
     return Difference(
         _ruling(change),
@@ -185,8 +186,10 @@ def _dice_notes(change: Change) -> Iterator[str]:
         change.commit.entries if isinstance(change.commit, Amended) else change.new
     )
     known = {die.id for entry in change.old for die in entry.all_dice}
-    for entry in changed:
-        new = [die for die in entry.all_dice if die.id not in known]
+    for entry, dice in each_die_once(changed):
+        new = [die for die in dice if die.id not in known and die.id > change.last_die]
+        if kept := [die for die in dice if die.id not in known and die.id <= change.last_die]:
+            yield f"Kept from before for {entry.number}: {faces_line(kept)}"
         for die in new:
             if die.was is not None:
                 was = faces_line([replace(die, face=die.was)])
@@ -196,8 +199,15 @@ def _dice_notes(change: Change) -> Iterator[str]:
             ("entered", "Entered"),
             ("average", "Averaged, not rolled,"),
         ):
-            if dice := [die for die in new if die.source == source and die.was is None]:
-                yield f"{verb} for {entry.number}: {faces_line(dice)}"
+            if alike := [die for die in new if die.source == source and die.was is None]:
+                yield f"{verb} for {entry.number}: {faces_line(alike)}"
+
+
+def each_die_once(entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Die]]]:
+    """A die that waits in one action and is used in a later one is listed where it is used."""
+    used = {die.id for entry in entries for die in entry.all_dice if die.use == "used"}
+    for entry in entries:
+        yield entry, [die for die in entry.all_dice if die.use == "used" or die.id not in used]
 
 
 def _turn_notes(before: State, after: State) -> Iterator[str]:

@@ -83,14 +83,36 @@ def explain(fight: Fight, ref: Ref, *, players: bool = False) -> Explanation:
     forebear = all_versions.get(entry.follows or 0, [])
     revised = len(versions) > 1 or any(version.amendment for version in versions)
     inherited = {die.id for version in forebear for die in version.entry.dice}
+    later_dice, later_outcomes = _once_it_went_on(view, entry) if scene else ([], [])
+    dice = _standing([*entry.all_dice, *later_dice], versions)
     return Explanation(
         number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
         _declared(entry),
-        tuple(_thrown(die, entry, inherited, state) for die in entry.all_dice),
-        tuple(working for outcome in entry.all_outcomes for working in _workings(outcome)),
+        tuple(_thrown(die, entry, inherited, state) for die in dice),
+        tuple(w for outcome in (*entry.all_outcomes, *later_outcomes) for w in _workings(outcome)),
         open_conflicts([entry]) if scene else (),
         tuple(_revisions(versions, state)) if revised else (),
     )  # fmt: skip
+
+
+def _once_it_went_on(view: View, entry: Entry) -> tuple[list[Die], list[o.Outcome]]:
+    """The dice and outcomes of an action that reactions held up, which a later one recorded."""
+    closed = o.WindowClosed(entry.number)
+    held_up = any(isinstance(outcome, o.Offered) for outcome in entry.outcomes)
+    for later in (scene.entry for scene in view.scenes()) if held_up else ():
+        if later.number != entry.number and closed in (outcomes := later.all_outcomes):
+            dice = [die for die in later.all_dice if die.owner == entry.number]
+            if dice:
+                return dice, [*outcomes[outcomes.index(closed) :]]
+    return [], []
+
+
+def _standing(dice: list[Die], versions: Iterable[Version]) -> list[Die]:
+    """Each die as it was last listed, without the spares that were used and then corrected."""
+    corrected = {die.replaces for version in versions for die in version.entry.dice}
+    # The players' dice have no ids.
+    last = {die.id or -place: die for place, die in enumerate(dice)}
+    return [die for die in last.values() if die.use != "spare" or die.id not in corrected]
 
 
 def _declared(entry: Entry) -> str:

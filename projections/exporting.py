@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from ..core import actions as a
-from ..core.fight import Fight
+from ..core.fight import Fight, require_fight
+from ..core.syntax.kinds import word
 from ..core.syntax.verbs import command_name
 from ..core.words import match_keyword, printable, printable_json
 from .declarations import declaration
@@ -18,7 +19,9 @@ from .view import View
 
 def export(fight: Fight, format: str = "jsonl") -> str:
     """`format` is `jsonl`, `script`, `csv` or `markdown`. Only `jsonl` can be imported."""
-    return "".join(f"{line}\n" for line in FORMATS[match_keyword(format, FORMATS, "format")](fight))
+    require_fight(fight)
+    lines = FORMATS[match_keyword(word(format), FORMATS, "format")]
+    return "".join(f"{line}\n" for line in lines(fight))
 
 
 def _jsonl(fight: Fight) -> Iterator[str]:

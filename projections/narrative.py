@@ -8,9 +8,10 @@ from ..core import actions as a
 from ..core.fight import Fight
 from ..core.history.entry import Entry
 from ..core.outcomes import About, Attacked, Contested, RoundStarted
-from ..core.receipt import Conflict, Receipt, open_conflicts
+from ..core.receipt import Conflict, Receipt, change_of, open_conflicts
 from ..core.requests import Ref
 from ..core.state import State
+from ..core.syntax.kinds import whole, word
 from ..core.words import match_name
 from .sentences import whole_sentence
 from .standing import Status, status_of
@@ -45,9 +46,10 @@ def transcript(
 ) -> list[Line]:
     """With `everything`, undone and superseded versions stand before what replaced them."""
     view = View(fight, at, players)
+    round = None if round is None else whole(round)
     if who is not None:
         names = [*view.state.creatures, *view.state.gone]
-        who = match_name(who, names, "creature", "Nobody has been added yet.")
+        who = match_name(word(who), names, "creature", "Nobody has been added yet.")
     told = (
         _with_old_versions(view) if everything else ((s.entry, line_of(s)) for s in view.scenes())
     )
@@ -61,15 +63,20 @@ def transcript(
 def replay(fight: Fight, *, players: bool = False) -> Iterator[Frame]:
     """Rebuild the fight from its events, one action at a time."""
     view = View(fight, players=players)
+    return _frames(view, view.seals())
+
+
+def _frames(view: View, seals: dict[int, str]) -> Iterator[Frame]:
     conflicts: tuple[Conflict, ...] = ()
     for scene in view.scenes():
         conflicts += open_conflicts([scene.entry])
-        yield Frame(line_of(scene), status_of(scene.after, view.name, conflicts, view.seal))
+        seal = seals.get(scene.entry.number, view.seal)
+        yield Frame(line_of(scene), status_of(scene.after, view.name, conflicts, seal))
 
 
 def result(receipt: Receipt) -> Line:
     """What the action of a receipt came to. For a change to the past, see `difference`."""
-    change = receipt._change
+    change = change_of(receipt)
     for scene in scenes_of(change.base, change.new):
         if scene.entry.number == receipt.action:
             return line_of(scene)

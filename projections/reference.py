@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ..core.errors import require
 from ..core.rules import SYSTEMS, ruleset, with_every_option
 from ..core.rules.fifth import bestiary
 from ..core.rules.ruleset import Ruleset
@@ -19,6 +20,7 @@ def rule_systems() -> dict[str, dict[str, Any]]:
 
 def monsters(word: str = "") -> list[dict[str, Any]]:
     """The monsters whose name or type holds the word, as `monsters --json` has them."""
+    require(word, str, "The word", "Give text, or leave it out.")
     return [_stat_block(monster) for monster in bestiary.search(word)]
 
 

@@ -1,5 +1,7 @@
 """Where a fight stands: the order, and each creature's hit points and conditions."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,7 +10,7 @@ from ..core.receipt import Conflict
 from ..core.requests import Ref
 from ..core.state import Creature, State
 from ..core.values import Cell, Condition, Life
-from ..core.words import counted
+from ..core.words import counted, find_name
 from .bands import band, is_veiled
 from .view import View
 
@@ -66,7 +68,15 @@ class Status(Struct, frozen=True):
         for combatant in self.combatants:
             if combatant.name == name:
                 return combatant
+        if found := find_name(str(name), list(self)):
+            return self[found]
         raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (combatant.name for combatant in self.combatants)
+
+    def __contains__(self, name: str) -> bool:
+        return find_name(str(name), list(self)) is not None
 
 
 def status(fight: Fight, *, at: Ref | None = None, players: bool = False) -> Status:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..core.errors import Refusal
-from ..core.fight import Fight
+from ..core.fight import Fight, require_fight
 from ..core.fold import evolve
 from ..core.history.commits import Amended, Amendment, entries_of
 from ..core.history.entry import Entry
@@ -74,6 +74,7 @@ class View:
     """
 
     def __init__(self, fight: Fight, at: Ref | None = None, players: bool = False) -> None:
+        require_fight(fight)
         self.name = fight.name
         self._fight = fight
         with fight._reading() as timeline:
@@ -87,8 +88,7 @@ class View:
                 self._state = timeline.state_before(place)
                 evolve(self._state, self._entries[-1].outcomes)
                 conflicted = [e for e in conflicted if timeline.track.places[e.number] <= place]
-                last = next(step for step in reversed(timeline.done) if step.since <= place)
-                self.seal = timeline.seals[last.index]
+                self.seal = timeline.seals_by_action()[self._entries[-1].number]
             if self._screen:
                 scenes = (self._scene_at(timeline, entry.number) for entry in conflicted)
                 conflicted = [scene.entry for scene in scenes if scene]
@@ -106,6 +106,10 @@ class View:
         """None if the action is undone, dropped or not for these eyes."""
         with self._fight._reading() as timeline:
             return self._scene_at(timeline, number) if number in timeline.track else None
+
+    def seals(self) -> dict[int, str]:
+        with self._fight._reading() as timeline:
+            return timeline.seals_by_action()
 
     def number_of(self, ref: Ref) -> int:
         with self._fight._reading() as timeline:

@@ -1,5 +1,7 @@
 """The Python API."""
 
+import copy
+
 import msgspec
 import pytest
 
@@ -185,3 +187,70 @@ def test_a_malformed_action_is_refused_and_records_nothing(fight, action):
         fight.apply(action)
     assert refusal.value.hint
     assert fight.seal == seal
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda log, fight: open_log(None),
+        lambda log, fight: log.new("x", options=None),
+        lambda log, fight: log.backup(None),
+        lambda log, fight: log.import_fight(None),
+        lambda log, fight: fight.apply_all(Note("x")),
+        lambda log, fight: fight.add_from("duel"),
+        lambda log, fight: fight.add_roster(None),
+        lambda log, fight: fight.add_roster("party.csv", defaults={"pc": True}),
+        lambda log, fight: fight.amend(3, "add Orc --hp 3"),
+        lambda log, fight: fight.amend(3, unset=None),
+        lambda log, fight: log.new("x", options=["table-dice"]).apply(core.Roll("1d6"), ask=3),
+        lambda log, fight: transcript(fight, who=3),
+        lambda log, fight: transcript(fight, round="first"),
+        lambda log, fight: projections.export(fight, None),
+        lambda log, fight: projections.audit(fight, seal=3),
+        lambda log, fight: projections.audit(fight, progress=3),
+        lambda log, fight: projections.explain(log, 1),
+        lambda log, fight: result(copy.copy(fight.apply(Next()))),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_refused(log, fight, call):
+    with pytest.raises(Refusal) as refusal:
+        call(log, fight)
+    assert refusal.value.hint
+
+
+@pytest.mark.parametrize(
+    "name", sorted({n for n in projections.__all__ if n.islower()} - {"explain", "rule_systems"})
+)
+def test_a_projection_of_nothing_is_refused(name):
+    with pytest.raises(Refusal, match="cannot be None"):
+        getattr(projections, name)(None)
+
+
+def test_an_encoded_receipt_holds_only_what_it_recorded(log):
+    fight = log.new("ambush", seed=424242)
+    fight.apply(Add("Lurker", hp=7, secret=True))
+    encoded = msgspec.json.encode(fight.apply(Note("All is quiet.")))
+    assert list(msgspec.json.decode(encoded)) == [
+        "action",
+        "events",
+        "conflicts",
+        "seal",
+        "dry_run",
+    ]
+    assert b"Lurker" not in encoded
+
+
+def test_a_status_finds_creatures_whatever_their_case(fight):
+    now = status(fight)
+    assert (now["orc"].hp, "ORC" in now, "Imp" in now) == (30, True, False)
+    assert list(now) == ["Mira", "Orc"]
+
+
+def test_a_frame_is_the_status_at_its_action(fight):
+    fight.apply(SWING)
+    fight.apply(Next())
+    fight.amend(5, cover=("half",))
+    fight.apply(Note("later"))
+    frames = list(projections.replay(fight))
+    assert [frame.status for frame in frames] == [status(fight, at=n) for n in range(1, 8)]
+    assert len({frame.status.seal for frame in frames}) == 6

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pexpect
@@ -209,3 +210,25 @@ def test_a_terminal_that_cannot_show_a_name_still_gets_valid_json(duel):
 def test_output_never_overwrites_a_log(duel):
     assert "is a log" in duel.refused("export -o fightlog.db")
     assert Path("fightlog.db").read_bytes().startswith(b"SQLite")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are not UTF-8")
+@pytest.mark.parametrize("command", [["backup"], ["export", "-o"], ["report", "-o"]])
+def test_json_can_name_a_file_that_is_not_utf8(duel, command):
+    assert json.loads(duel([*command, "\udcfd.out", "--json"]))["file"] == "\udcfd.out"
+
+
+def test_an_export_as_json_is_one_object(duel):
+    assert duel.json("export") == {"format": "jsonl", "text": duel("export")}
+
+
+def test_an_import_has_the_keys_of_a_command_that_records(duel):
+    duel("export -o duel.jsonl")
+    assert duel.json("import duel.jsonl").keys() >= duel.json("note x").keys()
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"), [("attack Mira Orc -d8", "-d 1d8"), ("heal Orc -d8", "to roll, 1d8")]
+)
+def test_the_hint_for_a_die_after_one_dash_fits_the_command(duel, line, hint):
+    assert hint in duel.refused(line, status=2)

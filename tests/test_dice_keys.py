@@ -165,3 +165,73 @@ def test_a_death_save_follows_its_turn_when_the_order_changes(table):
         expect Mira failures=2
         expect conflicts=0
     """)
+
+
+def test_correcting_a_die_keeps_the_spares(duel):
+    duel.run("attack Mira Orc --d20 2,17 --d8 1\namend last --d20 3\namend last --adv")
+    assert [die["face"] for die in duel.json("explain last")["dice"]] == [3, 17, 1]
+
+
+def test_a_further_face_corrects_a_spare(duel):
+    duel.run("attack Mira Orc --d20 2,17,18\namend last --d20 2,4")
+    assert [die["face"] for die in duel.json("explain last")["dice"]] == [2, 4, 18]
+
+
+def test_entering_an_undone_face_again_corrects_nothing(duel):
+    duel.run("""
+        amend 1 --option table-dice --option no-overrides
+        attack Mira Orc --d20 2
+        amend last -b 10
+        amend last --add --d8 1
+        undo
+    """)
+    assert "was entered as 1" in duel.refused("amend last --add --d8 8")
+    duel.run("amend last --add --d8 1\nexpect Orc hp=26")
+    assert "corrected" not in [finding["kind"] for finding in duel.json("audit")["findings"]]
+
+
+def test_a_die_that_comes_back_is_not_said_to_be_rolled(duel):
+    duel.run("attack Mira Orc --d20 2\namend last -b 10\nundo")
+    assert "Kept from before for 5: Mira damage d8" in duel("amend last -b 11")
+
+
+def test_a_plain_roll_names_its_missing_die(duel):
+    duel("amend 1 --option table-dice")
+    assert "d6 for referee's roll." in duel.refused("roll 1d6")
+
+
+@pytest.fixture
+def interrupted(table):
+    table.run("""
+        new shot --rules metric --option table-dice
+        add Mira --pc --hp 20 --at 0,0 --weapon shortbow
+        add Orc --hp 50 --ac 15 --at 1,0 --weapon longsword
+        start --order Mira,Orc
+        attack Mira Orc --d20 15 --d6 3 --label shot
+        pass
+        effect Orc poisoned --if shot:hit
+    """)
+    return table
+
+
+def test_an_interrupted_shot_that_lacks_a_die_has_no_effect(interrupted):
+    interrupted.run("""
+        amend shot --add -d 1d4
+        expect Orc hp=50 conditions=
+        amend 6 --add --d4 2
+        expect Orc hp=45 conditions=poisoned
+        expect conflicts=0
+        audit
+    """)
+
+
+def test_an_interrupted_shots_die_is_corrected_once(interrupted):
+    assert interrupted("amend shot --d20 16").count("Corrected") == 1
+    assert [f["kind"] for f in interrupted.json("audit")["findings"]].count("corrected") == 1
+
+
+def test_an_interrupted_shot_is_explained_with_its_dice_and_sums(interrupted):
+    interrupted("amend shot --d20 16")
+    dice = interrupted.json("explain shot")["dice"]
+    assert sorted((die["face"], die["use"]) for die in dice) == [(3, "used"), (16, "used")]
+    assert "Orc's AC: 15" in interrupted("explain shot")

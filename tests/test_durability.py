@@ -333,3 +333,21 @@ def test_output_that_cannot_be_written_says_that_the_action_stands(bridge):
         status, _, err = finish(start("note", "unseen", stdout=full))
     assert (status, "What was recorded stands" in err) == (1, True)
     assert "unseen" in bridge("log")
+
+
+@pytest.mark.parametrize("command", ["audit", "import", "export -o", "add --roster", "run"])
+def test_naming_the_open_log_as_a_file_loses_no_other_writers_commits(bridge, command):
+    with open_log(LOG) as log:
+        fight = log.fight()
+        fight.apply(Note("first"))
+        bridge.call(f"{command} {LOG}")
+        assert finish(start("note", "second"))[0] == 0
+        fight.apply(Note("third"))
+    notes = [line["text"] for line in bridge.json("log")["lines"][-3:]]
+    assert notes == ["Note: first", "Note: second", "Note: third"]
+
+
+@pytest.mark.parametrize("command", ["backup", "export -o", "report -o"])
+@pytest.mark.parametrize("ending", ["wal", "shm", "journal"])
+def test_nothing_is_written_under_a_side_files_name(bridge, command, ending):
+    assert "belongs to the log" in bridge.refused(f"{command} {LOG}-{ending}")

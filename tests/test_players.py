@@ -331,3 +331,16 @@ def test_audit_findings(table, crypt, hides):
     assert "The record is whole:" in page
     assert "Ruled a miss (slipped)" in page
     assert table.json("status")["seal"] in page
+
+
+def test_the_effect_on_a_secret_creature_that_another_is_part_of(crypt, hides):
+    script = """
+        effect Lurker hexed --by Mira --label curse
+        effect Mira linked --part-of curse
+        clear Lurker hexed
+    """
+    assert "Linked ends on Mira" in hides(script, "hexed")
+
+
+def test_a_forced_attack_on_a_secret_creature(crypt, hides):
+    hides("attack Mira Orc --d20 1\nattack Mira Lurker --d20 1 --force", "no attack left")

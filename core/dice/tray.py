@@ -26,7 +26,6 @@ class Tray(Struct, eq=False, gc=False):
     roles: dict[str, str] = {}
     added: tuple[Die, ...] = ()
     corrections: list[Entered] = []
-    replaced: list[Die] = []
     counts: dict[tuple[Owner, str, str, int], int] = {}
     used: list[Die] = []
     reroll: bool = False
@@ -46,12 +45,6 @@ class Tray(Struct, eq=False, gc=False):
     def correct(self, faces: Mapping[str, tuple[int, ...]]) -> None:
         """Faces that stand in for those of the same size, in the order needed."""
         self.corrections = entered(faces)
-        if not self.spares:
-            return
-        named = {(face.sides, face.who, face.purpose) for face in self.corrections}
-        self.replaced = [d for d in self.spares if (d.sides, d.who, d.purpose) in named]
-        self.spares = [die for die in self.spares if die not in self.replaced]
-        self.held = tuple(die for die in self.held if die not in self.replaced)
 
     def inherit(self, dice: Iterable[Die]) -> None:
         """Take over the dice of an undone action."""
@@ -101,8 +94,8 @@ class Tray(Struct, eq=False, gc=False):
             dormant.append(replace(die, use="dormant"))
             self.cup.keep(dormant[-1])
         keyed = {die.id for die in (*self.used, *dormant)}
-        spares = [die for die in self.held if die.use == "spare" and die.id not in keyed]
-        spares += [self._corrected(face, None) for face in self.corrections]
+        spares = [self._corrected(face, None) for face in self.corrections]
+        spares += [die for die in self.held if die.use == "spare" and die.id not in keyed]
         return (*self.used, *dormant, *spares)
 
     def _in_place_of_undone(self, die: Die, who: str) -> Die | None:
@@ -113,8 +106,14 @@ class Tray(Struct, eq=False, gc=False):
         if spare is None:
             return None
         if self.honest and spare.face != die.face:
-            raise already_rolled(die.sides)
-        self.spares.remove(spare)
+            raise Refusal(
+                f"That d{die.sides} was entered as {die.face}, and this table plays with "
+                "no-overrides.",
+                "Give that face again, or `redo`.",
+            )
+        self._give_up(spare)
+        if spare.face == die.face:
+            return die
         return replace(spare, replaces=die.id, was=die.face)
 
     def _spare(self, face: Entered) -> Die:
@@ -123,22 +122,31 @@ class Tray(Struct, eq=False, gc=False):
             self.number, use="spare",
         )  # fmt: skip
 
+    def _give_up(self, spare: Die) -> None:
+        self.spares.remove(spare)
+        self.held = tuple(die for die in self.held if die != spare)
+
+    def _spare_like(self, face: Entered) -> Die | None:
+        """The first spare of an earlier revision that was entered in the same way."""
+        for die in self.spares:
+            alike = (die.sides, die.who, die.purpose) == (face.sides, face.who, face.purpose)
+            if alike and die in self.held and die not in self.added:
+                self._give_up(die)
+                return die
+        return None
+
     def _corrected(self, face: Entered, old: Die | None) -> Die:
-        old = old or take(self.replaced, face.sides, face.who, face.purpose)
+        old = old or self._spare_like(face)
         if old is None:
             return self._spare(face)
         if self.honest:
-            raise already_rolled(old.sides)
+            raise Refusal(
+                f"That d{old.sides} has been rolled, and this table plays with no-overrides.",
+                "Leave the face out to keep the die; `amend --add` enters a die that is missing.",
+            )
         if old.face == face.face:
             return old
         return replace(self._spare(face), replaces=old.id, was=old.face)
-
-
-def already_rolled(sides: int) -> Refusal:
-    return Refusal(
-        f"That d{sides} has been rolled, and this table plays with no-overrides.",
-        "Leave the face out to keep the die; `amend --add` enters a die that is missing.",
-    )
 
 
 def _keyed(die: Die, owner: Owner, key: Key, who: str) -> Die:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from .. import actions as a
 from ..dice.cup import Cup
 from ..dice.tray import Tray
-from ..errors import MissingDie, Refusal
+from ..errors import MissingDie, Refusal, die_for
 from ..rules.decide import decide
 from ..rules.play import Idle, Play
 from ..rules.ruleset import Ruleset
@@ -192,7 +192,7 @@ class Replay:
 
 def _snag(refusal: Refusal) -> Snag:
     if isinstance(refusal, MissingDie):
-        reason = f"needs a d{refusal.sides} for {refusal.who}'s {refusal.purpose} roll"
+        reason = f"needs a {die_for(refusal.sides, refusal.who, refusal.purpose)}"
         return Snag("die", reason, refusal.who, refusal.sides, refusal.purpose)
     return Snag("impossible", refusal.reason.removesuffix("."))
 

@@ -251,6 +251,15 @@ class Timeline:
         fold_entries(state, self.entries[mark * _CHECKPOINT : place])
         return state
 
+    def seals_by_action(self) -> dict[int, str]:
+        """For each action in force, the seal of the last commit that shaped the fight up to it."""
+        seals, end = {}, len(self.entries)
+        for step in reversed(self.done):
+            for entry in self.entries[step.since : end]:
+                seals[entry.number] = self.seals[step.index]
+            end = min(end, step.since)
+        return seals
+
     # References
 
     def labelled(self, label: str) -> int | None:

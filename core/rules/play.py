@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..actions import Action
 from ..dice.die import Die, Owner
@@ -96,20 +97,32 @@ class Play(Struct, eq=False):
     def unbidden(self, owner: Owner, steps: Iterable[Callable[..., None]], *arguments: Any) -> None:
         """Run steps that nobody declared, with dice that belong to `owner`.
 
-        In a replay a missing face must not hold up the fight, so its step is cut short instead.
+        In a replay a missing face must not hold up the fight, so its step is left out instead.
         """
         tray = self.tray
         before = tray.owner, tray.roles
         if owner != tray.owner:
             tray.owner, tray.roles = owner, {}
         for step in steps:
-            try:
+            if self.replaying and tray.cup.table_only:
+                self._unless_a_die_is_missing(step, arguments)
+            else:
                 step(self, *arguments)
-            except MissingDie as missing:
-                if not self.replaying:
-                    raise
-                self.missing.append(missing)
         tray.owner, tray.roles = before
+
+    def _unless_a_die_is_missing(self, step: Callable[..., None], arguments: Iterable[Any]) -> None:
+        state, used = self.state.fork(), self.used[:]
+        outcomes, dice = len(self.outcomes), len(self.tray.used)
+        try:
+            step(self, *arguments)
+        except MissingDie as missing:
+            self.missing.append(missing)
+            # In place, since the callers hold this state too.
+            for field in state.__struct_fields__:
+                setattr(self.state, field, getattr(state, field))
+            del self.outcomes[outcomes:]
+            self.used = used
+            self.tray.used[dice:] = [replace(die, use="dormant") for die in self.tray.used[dice:]]
 
     def resume(self, number: int, step: Callable[..., None], *arguments: Any) -> None:
         """Go on with the action that reactions interrupted, with its own options and dice."""

@@ -12,6 +12,7 @@ from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEv
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ..errors import StoreError
+from ..paths import OPEN_LOGS, refuse_side_file
 from .store import Clash, Row, Store
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
@@ -59,6 +60,7 @@ class SQLiteStore(Store):
                 recorder = SQLiteAggregateRecorder(datastore)
                 if self._is_log(uri, recorder.create_table_statements if create else ()):
                     self._opened = recorder
+                    OPEN_LOGS.append(self._path)
             return self._opened
 
     def _uri(self, create: bool) -> str:
@@ -173,6 +175,7 @@ class SQLiteStore(Store):
             if self._opened:
                 self._opened.datastore.close()
                 self._opened = None
+                OPEN_LOGS.remove(self._path)
 
 
 def _is_address(path: str) -> bool:
@@ -195,6 +198,7 @@ def whole_file(path: str) -> Iterator[str]:
     if not path or "\0" in path or path in ("-", ":memory:") or _is_address(path):
         raise StoreError("A backup is a file.", "Give a file's name, such as thursday.db.")
     path = os.path.expanduser(path)
+    refuse_side_file(path)
     if os.path.lexists(path):
         raise StoreError(
             f"{path} exists already.", "Choose a new name; a backup overwrites nothing."

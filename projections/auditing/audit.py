@@ -1,16 +1,16 @@
 """The audit of a fight, a whole log, an export or another tool's log."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ...core.errors import Refusal
+from ...core.errors import Refusal, require
 from ...core.exports import export_lines, is_export
 from ...core.fight import Fight
 from ...core.log import Log, open_log
+from ...core.paths import AnyPath, as_path, is_database
 from ...core.stores.store import COMMIT_TOPIC, Row
 from ...core.textfile import read_text
 from ...core.words import counted, listed
@@ -22,7 +22,7 @@ Progress = Callable[[int, int], None]
 
 
 def audit(
-    subject: Fight | Log | str | os.PathLike[str],
+    subject: Fight | Log | AnyPath,
     *,
     seal: str | None = None,
     die: int | None = None,
@@ -33,6 +33,9 @@ def audit(
     `seal` is one shared earlier, which must be in the chain. `die` gives the sides for a file that
     holds only faces. `progress` is told now and then how much is done, and of how much.
     """
+    require(seal, str | None, "A seal", "Give it as text.")
+    require(die, int | None, "The die", "Give its number of sides.")
+    require(progress, Callable | None, "`progress`", "Give a function of two numbers.")
     if seal is not None and not re.fullmatch("[0-9a-f]{12,64}", seal := seal.strip().lower()):
         raise Refusal("That is not a seal.", "Give all of it, or its first 12 characters or more.")
     if isinstance(subject, Fight | Log):
@@ -42,8 +45,8 @@ def audit(
         names = subject.fights() or [subject.fight().name]
         fights = [(name, subject.fight(name)._rows) for name in names]
         return _audit_fights(counted(len(fights), "fight"), fights, seal, progress)
-    name = os.fspath(subject)
-    if _is_database(name):
+    name = as_path(subject)
+    if is_database(name):
         with open_log(name) as log:
             return audit(log, seal=seal, die=die, progress=progress)
     text = read_text(name)
@@ -56,14 +59,6 @@ def audit(
     _no_die(die)
     rows = [Row(n, COMMIT_TOPIC, line) for n, (_, line) in enumerate(export_lines(text), 1)]
     return _audit_fights(name, [(None, lambda: rows)], seal, progress)
-
-
-def _is_database(path: str) -> bool:
-    try:
-        with open(path, "rb") as file:
-            return file.seekable() and file.read(16) == b"SQLite format 3\0"
-    except (OSError, ValueError):
-        return False
 
 
 def _no_die(die: int | None) -> None:

@@ -1,17 +1,18 @@
 """Where the referee stepped in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from ...core import actions as a
+from ...core.dice.die import Die
 from ...core.history.commits import Amended, Commit, Played, Undone
 from ...core.history.entry import Entry
 from ...core.history.timeline import Timeline
 from ...core.outcomes import Overridden
 from ...core.receipt import open_conflicts, receipt_for
 from ...core.words import counted
-from ..changes import difference
+from ..changes import difference, each_die_once
 from ..declarations import declaration
 from ..phrases import faces_line
 from .findings import Finding
@@ -22,7 +23,8 @@ _KINDS = {"insert": "inserted", "drop": "dropped", "accept": "accepted"}
 def rulings_in(timeline: Timeline, commit: Commit) -> Iterator[Finding]:
     """Of a commit that has not been applied yet."""
     if isinstance(commit, Played):
-        yield from _overrides(timeline, commit.entry, None)
+        yield from _overrides(commit.entry, None)
+        yield from _corrections(timeline, commit.entry, commit.entry.all_dice)
         return
     receipt = receipt_for(timeline, commit, "", dry_run=False)
     changed = difference(receipt)
@@ -36,9 +38,9 @@ def rulings_in(timeline: Timeline, commit: Commit) -> Iterator[Finding]:
         kind = "undone" if isinstance(commit, Undone) else "redone"
     yield Finding(kind, receipt.action, f"{changed.ruling}: {effect}.")
     if isinstance(commit, Amended):
-        for entry in commit.entries:
-            old = timeline.track.get(entry.number)
-            yield from _overrides(timeline, entry, old)
+        for entry, dice in each_die_once(commit.entries):
+            yield from _overrides(entry, timeline.track.get(entry.number))
+            yield from _corrections(timeline, entry, dice)
 
 
 def _is_response(timeline: Timeline, commit: Amended) -> bool:
@@ -61,7 +63,7 @@ def _is_response(timeline: Timeline, commit: Amended) -> bool:
     return amendment.how == "insert" and reaction and amendment.before in latest
 
 
-def _overrides(timeline: Timeline, entry: Entry, old: Entry | None) -> Iterator[Finding]:
+def _overrides(entry: Entry, old: Entry | None) -> Iterator[Finding]:
     """What this version of an action overrides that the `old` one did not."""
     number, action = entry.number, entry.action
     why = f" ({action.why})" if action.why else ""
@@ -83,11 +85,14 @@ def _overrides(timeline: Timeline, entry: Entry, old: Entry | None) -> Iterator[
         yield Finding(
             "reroll", number, f"Rolled afresh{why}: {faces_line(entry.dice) or 'no dice'}."
         )
-    for die in entry.all_dice:
+
+
+def _corrections(timeline: Timeline, entry: Entry, dice: Iterable[Die]) -> Iterator[Finding]:
+    for die in dice:
         if die.was is not None and die.id > timeline.ledger.last_id and die.source == "entered":
             purpose = f"{die.who}'s {die.purpose} " if die.use != "spare" else "A spare "
             yield Finding(
-                "corrected", number, f"{purpose}d{die.sides}: {die.was} became {die.face}."
+                "corrected", entry.number, f"{purpose}d{die.sides}: {die.was} became {die.face}."
             )
 
 

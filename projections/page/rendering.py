@@ -22,8 +22,8 @@ _SCRIPTS = ("reel.js", "map.js", "chart.js", "tracker.js", "controls.js")
 
 def report(fight: Fight, *, players: bool = False) -> str:
     """The fight as one HTML page that needs no network."""
-    audited = audit(fight)
     view = View(fight, players=players)
+    audited = audit(fight)
     reel, tallies = Reel(), Tallies()
     for scene in view.scenes():
         reel.add(scene)

@@ -91,7 +91,8 @@ class Sieve:
             case o.EffectAdded():
                 return replace(event, effect=states.effect(event.who, event.effect, secrets))
             case o.EffectEnded():
-                cause = "" if secrets.tells(event.cause) else event.cause
+                hidden = secrets.tells(event.cause) or self._is_part_of_unseen(event)
+                cause = "" if hidden else event.cause
                 return replace(event, name=states.effect_name(event.name, secrets), cause=cause)
             case o.Offered():
                 window = states.window(event.window, secrets)
@@ -101,6 +102,10 @@ class Sieve:
             case o.Remarked():
                 return None if event.private else event
         return None
+
+    def _is_part_of_unseen(self, event: o.EffectEnded) -> bool:
+        bearers = {who for who, e in self._before.borne if event.cause == f"part of {e.name}"}
+        return bool(bearers) and bearers.isdisjoint(self._secrets.seen)
 
     def _looks(self, event: o.About) -> o.Outcome | None:
         """What can be seen of a change to figures that are veiled."""

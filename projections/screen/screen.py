@@ -127,4 +127,4 @@ def _keeps_books(event: o.Outcome) -> bool:
             return event.how in ("placed", "carried") and not event.distance
         case o.Tested():
             return event.kind in ("contest", "initiative")
-    return isinstance(event, o.Spent | o.Wielded | o.Scheduled)
+    return isinstance(event, o.Spent | o.Wielded | o.Scheduled | o.Overridden)
