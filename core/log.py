@@ -78,10 +78,7 @@ class Log:
 
     def fights(self) -> list[str]:
         """Their names, sorted."""
-        store = self._store
-        keys = sorted(stream.removeprefix(_FIGHT) for stream in store.streams(_FIGHT))
-        respelled = set(store.streams(_NAME))
-        return [(_NAME + k in respelled and store.latest_note(_NAME + k)) or k for k in keys]
+        return [name for _, name in self._listing()]
 
     def use(self, name: str) -> Fight:
         """Make this fight the current one."""
@@ -99,6 +96,20 @@ class Log:
         """Write the whole log to one new SQLite file, even while others write."""
         self._store.require()
         self._store.backup(as_path(path))
+
+    def _listing(self) -> list[tuple[str, str]]:
+        """Each fight's stream and name."""
+        store = self._store
+        keys = sorted(stream.removeprefix(_FIGHT) for stream in store.streams(_FIGHT))
+        respelled = set(store.streams(_NAME))
+        return [
+            (_FIGHT + key, (_NAME + key in respelled and store.latest_note(_NAME + key)) or key)
+            for key in keys
+        ]
+
+    def _every_fight(self) -> list[Fight]:
+        """By stream, since a name is outside the chain and may have been edited."""
+        return [Fight(self._store, stream, name) for stream, name in self._listing()]
 
     def _has(self, name: str) -> bool:
         return "\0" not in name and self._store.holds(_FIGHT + name_key(name))

@@ -74,11 +74,14 @@ class Amend(Request):
     add: bool
     unset: list[str]
     can_ask: bool
+    number: int = 0
 
     def decide(self, timeline: Timeline, cup: Cup) -> Decided:
         from .history.revising import redeclared, revised
 
-        number, changes = timeline.number_of(self.ref), dict(self.changes)
+        # Once a face has been asked for, `last` stays the action that it was asked for.
+        self.number = number = timeline.number_of(self.number if self.asked else self.ref)
+        changes = dict(self.changes)
         faces = changes.pop("faces", None) or getattr(self.declaration, "faces", {})
         old = timeline.track.action(number)
         declared = old if self.declaration is None else redeclared(old, self.declaration)

@@ -254,3 +254,14 @@ def test_a_frame_is_the_status_at_its_action(fight):
     frames = list(projections.replay(fight))
     assert [frame.status for frame in frames] == [status(fight, at=n) for n in range(1, 8)]
     assert len({frame.status.seal for frame in frames}) == 6
+
+
+def test_last_stays_the_same_action_while_a_face_is_asked_for(log):
+    fight = log.new("dice", options=["table-dice"])
+    fight.apply(core.Roll("1d6", faces={"d6": (2,)}))
+
+    def ask(missing):
+        log.fight().apply(core.Roll("1d6", faces={"d6": (5,)}))
+        return 3
+
+    assert fight.amend("last", dice="2d6", ask=ask).action == 2

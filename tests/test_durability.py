@@ -9,7 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -17,7 +17,7 @@ import pytest
 from conftest import FIGHTLOG, ROOT
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
 
-from fightlog.core import Note, open_log
+from fightlog.core import Note, StoreError, open_log
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and modes")
 LOG = Path("fightlog.db")
@@ -351,3 +351,54 @@ def test_naming_the_open_log_as_a_file_loses_no_other_writers_commits(bridge, co
 @pytest.mark.parametrize("ending", ["wal", "shm", "journal"])
 def test_nothing_is_written_under_a_side_files_name(bridge, command, ending):
     assert "belongs to the log" in bridge.refused(f"{command} {LOG}-{ending}")
+
+
+@posix
+@pytest.mark.parametrize("meddle", [lambda: LOG.rename("moved.db"), LOG.unlink])
+def test_a_log_that_is_taken_away_while_open_takes_no_more_actions(bridge, meddle):
+    with open_log(LOG) as log:
+        fight = log.fight()
+        meddle()
+        with pytest.raises(StoreError, match="moved, deleted or replaced"):
+            fight.apply(Note("lost"))
+
+
+@posix
+def test_a_log_that_is_moved_while_open_keeps_what_was_recorded(bridge):
+    with open_log(LOG) as log:
+        log.fight().apply(Note("kept"))
+        LOG.rename("moved.db")
+    assert "kept" in bridge("--log moved.db log")
+
+
+def test_a_finished_command_leaves_one_whole_file_beside_an_idle_reader(bridge):
+    with open_log(LOG) as log:
+        log.fight()
+        assert finish(start("note", "folded"))[0] == 0
+        assert Path(f"{LOG}-wal").stat().st_size == 0
+
+
+@posix
+def test_a_log_can_be_written_after_ctrl_c_at_any_moment(bridge):
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with open_log(LOG) as log:
+            fight = log.fight()
+            for n in range(1, 60):
+                with suppress(KeyboardInterrupt):
+                    signal.setitimer(signal.ITIMER_REAL, n / 20_000)
+                    for _ in range(100):
+                        fight.apply(Note("x"))
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                fight.apply(Note("after"))
+    finally:
+        signal.signal(signal.SIGALRM, before)
+    assert bridge("log").count("Note: after") == 59
+    assert bridge.json("audit")["ok"]
+
+
+def test_an_edited_name_does_not_hide_a_fight_from_the_audit(bridge):
+    bridge("new Other")
+    sql("UPDATE stored_events SET state = 'bridge' WHERE originator_id = 'name/other'")
+    sql("UPDATE stored_events SET state = 'x' WHERE originator_id = 'fight/other'")
+    assert bridge.call("audit --all").status == 1

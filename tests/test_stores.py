@@ -1,7 +1,8 @@
 """One contract, kept by the memory, SQLite and PostgreSQL stores alike."""
 
 from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
+from contextlib import suppress
+from threading import Barrier, Event
 
 import pytest
 from postgres_server import postgres_server  # noqa: F401
@@ -225,3 +226,35 @@ def test_a_backup_is_whole_while_others_write(log, tmp_path):
             assert audit(copy).ok
             assert len(notes(copy.fight("bridge"))) % 2 == 0
             assert {copy.fight().name, *copy.fights()} <= set(log.fights())
+
+
+@lasting
+def test_closing_under_a_writer_stores_exactly_what_was_returned(where):
+    log = open_log(where)
+    fight, stored, under_way = log.new("bridge"), [], Event()
+
+    def write_or_close(n):
+        if not n:
+            under_way.wait(30)
+            return log.close()
+        with pytest.raises(StoreError, match="is closed"):  # noqa: PT012
+            while True:
+                stored.append(fight.apply(Note("x")).action)
+                under_way.set()
+
+    together(write_or_close, 4)
+    with open_log(where) as again:
+        assert len(notes(again.fight())) == len(stored) > 0
+
+
+def test_of_backups_to_one_name_at_once_only_one_is_written(log, tmp_path):
+    log.new("bridge")
+    written = []
+
+    def back_up(n):
+        with suppress(StoreError):
+            log.backup(tmp_path / "copy.db")
+            written.append(n)
+
+    together(back_up, 4)
+    assert len(written) == 1

@@ -143,7 +143,11 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     # Whether this enemy may react to the step that takes the gap between them, in cells, from
     # the first number to the second (None: out of all reach). The third counts earlier steps.
     provokes: Callable[[Play, Move, Creature, int, int | None, int], bool] | None = None
+    # Whether an enemy gets one chance in a whole move, and not one at each such step.
+    provokes_once: bool = False
     may_react: Callable[[Play, Creature], bool] | None = None
+    # The most parts that a weapon's range may have.
+    range_bands: int = 2
     resumes: Mapping[str, Callable[[Play, Window], None]] = {}
 
     def details_of(self, command: str) -> tuple[Option, ...]:

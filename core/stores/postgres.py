@@ -9,7 +9,7 @@ from uuid import uuid4
 from eventsourcing.persistence import StoredEvent
 
 from ..errors import StoreError
-from .store import Clash, Store
+from .store import Clash, Store, closed_log
 
 try:
     import psycopg
@@ -35,6 +35,7 @@ class PostgresStore(Store):
         self._address = Address(url)
         self._datastore = Datastore(self._address.settings)
         self._opened: Recorder | None = None
+        self._closed = False
 
     def _recorder(self, create: bool = False) -> Recorder | None:
         """None while there is no log here and none is to be created."""
@@ -53,6 +54,8 @@ class PostgresStore(Store):
         """Ask again while the server restarts, for up to three times `connect_timeout`."""
         deadline = None
         while True:
+            if self._closed:
+                raise closed_log()
             try:
                 return request()
             except psycopg.Error as error:
@@ -125,4 +128,5 @@ class PostgresStore(Store):
             )
 
     def close(self) -> None:
+        self._closed = True
         self._datastore.close()

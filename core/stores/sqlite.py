@@ -6,14 +6,15 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import starmap
-from threading import Lock
+from threading import RLock
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ..errors import StoreError
-from ..paths import OPEN_LOGS, refuse_side_file
-from .store import Clash, Row, Store
+from ..paths import OPEN_LOGS
+from .sqlite_files import as_uri, explain, is_address, whole_file
+from .store import Clash, Row, Store, closed_log
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
 _APPLICATION_ID = 0x464C4F47
@@ -37,31 +38,30 @@ SELECT id FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
 
 class SQLiteStore(Store):
     def __init__(self, path: str) -> None:
-        if not path or "\0" in path or _is_address(path):
+        if not path or "\0" in path or is_address(path):
             raise StoreError(
                 "That is no place for a log.", "Give a file, a postgresql:// URL or :memory:."
             )
         self._name = path
         self._path = os.path.realpath(os.path.expanduser(path))
-        self._lock = Lock()
+        self._lock = RLock()
         self._opened: SQLiteAggregateRecorder | None = None
+        # The file that was first opened here.
+        self._file: os.stat_result | None = None
+        self._closed = False
 
     def _recorder(self, create: bool = False) -> SQLiteAggregateRecorder | None:
         """None while there is no log here and none is to be created."""
-        with self._lock:
-            if self._opened is None and (create or os.path.exists(self._path)):
-                uri = self._uri(create)
-                datastore = SQLiteDatastore(
-                    uri, lock_timeout=_WAIT_SECONDS, pool_timeout=2 * _WAIT_SECONDS,
-                    originator_id_type="text",
-                )  # fmt: skip
-                # Set once, with retries, as the file is made; the pool would try it on any file.
-                datastore.pool.is_journal_mode_wal = True
-                recorder = SQLiteAggregateRecorder(datastore)
-                if self._is_log(uri, recorder.create_table_statements if create else ()):
-                    self._opened = recorder
-                    OPEN_LOGS.append(self._path)
-            return self._opened
+        if self._opened is None and (create or os.path.exists(self._path)):
+            uri = self._uri(create)
+            datastore = SQLiteDatastore(uri, lock_timeout=_WAIT_SECONDS, originator_id_type="text")
+            # Set once, with retries, as the file is made; the pool would try it on any file.
+            datastore.pool.is_journal_mode_wal = True
+            recorder = SQLiteAggregateRecorder(datastore)
+            if self._is_log(uri, recorder.create_table_statements if create else ()):
+                OPEN_LOGS.append(self._path)
+                self._opened, self._file = recorder, os.stat(self._path)
+        return self._opened
 
     def _uri(self, create: bool) -> str:
         path, folder = self._path, os.path.dirname(self._path)
@@ -71,10 +71,10 @@ class SQLiteStore(Store):
             raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
         # In this order, since another process may create the file between the two looks.
         if not os.path.exists(path) or all(os.access(p, os.W_OK) for p in (path, folder)):
-            return f"{_as_uri(path)}?mode={'rwc' if create else 'rw'}"
+            return f"{as_uri(path)}?mode={'rwc' if create else 'rw'}"
         # Reading would leave side files, or fail for want of them; but they may hold commits.
         in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
-        return f"{_as_uri(path)}?mode=ro{'' if in_use else '&immutable=1'}"
+        return f"{as_uri(path)}?mode=ro{'' if in_use else '&immutable=1'}"
 
     def _is_log(self, uri: str, create_statements: Sequence[str]) -> bool:
         """Make it one if it is empty and there are statements to do it with."""
@@ -110,18 +110,38 @@ class SQLiteStore(Store):
         return True
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except IntegrityError:
-            raise Clash from None
-        except (PersistenceError, sqlite3.Error, OSError) as error:
-            raise _explain(self._name, error) from None
+    def _in_use(self) -> Iterator[None]:
+        """One call at a time, so that no connection is closed under another thread."""
+        with self._lock:
+            try:
+                self._check_still_there()
+                yield
+            except IntegrityError:
+                raise Clash from None
+            except (PersistenceError, sqlite3.Error, OSError) as error:
+                raise explain(self._name, error) from None
+            except (KeyboardInterrupt, SystemExit):
+                # The pool may have been left with a lock held or a transaction open.
+                self._disconnect()
+                raise
+
+    def _check_still_there(self) -> None:
+        if self._closed:
+            raise closed_log()
+        if self._file and not (
+            os.path.exists(self._path) and os.path.samestat(self._file, os.stat(self._path))
+        ):
+            self._fold_in()
+            self._disconnect()
+            raise StoreError(
+                f"{self._name} was moved, deleted or replaced while it was open.",
+                "Start again, with --log if it has a new name.",
+            )
 
     def _select(
         self, stream: str, after: int | None = None, last: bool = False
     ) -> Sequence[StoredEvent]:
-        with self._explained():
+        with self._in_use():
             recorder = self._recorder()
             limit = 1 if last else None
             return (
@@ -130,7 +150,7 @@ class SQLiteStore(Store):
 
     def read(self, stream: str, after: int = 0) -> list[Row]:
         """Straight from the cursor: the recorder's own objects would be a third of a load."""
-        with self._explained():
+        with self._in_use():
             if not (recorder := self._recorder()):
                 return []
             with recorder.datastore.transaction(commit=False) as cursor:
@@ -138,13 +158,13 @@ class SQLiteStore(Store):
                 return list(starmap(Row, cursor.fetchall()))
 
     def _insert(self, events: Sequence[StoredEvent]) -> None:
-        with self._explained():
+        with self._in_use():
             recorder = self._recorder(create=True)
             assert recorder
             recorder.insert_events(events)
 
     def streams(self, prefix: str) -> list[str]:
-        with self._explained():
+        with self._in_use():
             if not (recorder := self._recorder()):
                 return []
             with recorder.datastore.transaction(commit=False) as cursor:
@@ -159,7 +179,7 @@ class SQLiteStore(Store):
             )
 
     def backup(self, path: str) -> None:
-        with self._explained():
+        with self._in_use():
             self._recorder()
             uri = self._uri(create=False)
         with (
@@ -170,68 +190,24 @@ class SQLiteStore(Store):
             source.backup(copy)
 
     def close(self) -> None:
-        """Closing folds the write-ahead file back in, so that the log is one file again."""
         with self._lock:
-            if self._opened:
-                self._opened.datastore.close()
-                self._opened = None
-                OPEN_LOGS.remove(self._path)
+            self._closed = True
+            self._fold_in()
+            self._disconnect()
 
+    def _fold_in(self) -> None:
+        """Empty the write-ahead file. SQLite does not if the log is moved, or open elsewhere."""
+        if self._opened:
+            with (
+                suppress(PersistenceError, sqlite3.Error),
+                self._opened.datastore.get_connection(commit=False) as connection,
+                connection.cursor() as cursor,
+            ):
+                cursor.execute("PRAGMA busy_timeout = 0")
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-def _is_address(path: str) -> bool:
-    """Whether a server was meant: such a name must not become a file, nor be quoted."""
-    return "://" in path or "password=" in path or path.startswith(("postgresql:", "postgres:"))
-
-
-def _as_uri(path: str) -> str:
-    """As `pathlib` would give it, without the milliseconds that importing that takes."""
-    plain = os.fsencode(path.replace(os.sep, "/").removeprefix("/"))
-    return "file:///" + "".join(
-        chr(byte) if byte < 128 and (chr(byte).isalnum() or byte in b"/._-") else f"%{byte:02X}"
-        for byte in plain
-    )
-
-
-@contextmanager
-def whole_file(path: str) -> Iterator[str]:
-    """A path to write to, which becomes `path` only once it is complete."""
-    if not path or "\0" in path or path in ("-", ":memory:") or _is_address(path):
-        raise StoreError("A backup is a file.", "Give a file's name, such as thursday.db.")
-    path = os.path.expanduser(path)
-    refuse_side_file(path)
-    if os.path.lexists(path):
-        raise StoreError(
-            f"{path} exists already.", "Choose a new name; a backup overwrites nothing."
-        )
-    draft = f"{os.path.abspath(path)}.{os.urandom(4).hex()}.part"
-    try:
-        yield draft
-        os.replace(draft, path)
-    except (sqlite3.Error, OSError) as error:
-        raise _explain(path, error) from None
-    except StoreError as error:
-        error.reason = error.reason.replace(draft, path)
-        raise
-    finally:
-        for suffix in ("", "-wal", "-shm", "-journal"):
-            with suppress(OSError):
-                os.remove(draft + suffix)
-
-
-_CAUSES = (
-    ("not a database", "is not a fightlog log", "Check the path; an export goes to `import`."),
-    ("malformed", "is damaged or cut short", "Restore a backup, or import an export."),
-    ("no such table", "is damaged", "Restore a backup, or import an export."),
-    ("full", "cannot be written, as the disk is full", "Free some space; nothing was lost."),
-    ("readonly", "is read-only, or its folder is", "Copy it to where you may write."),
-    ("locked", "is locked by another program", "Close that program and try again."),
-    ("unable to open", "cannot be opened", "Check the path, and that you may write there."),
-    ("I/O", "cannot be read or written", "Check that the disk is not full; nothing was lost."),
-)
-
-
-def _explain(name: str, error: Exception) -> StoreError:
-    for words, cause, hint in _CAUSES:
-        if words in str(error):
-            return StoreError(f"{name} {cause}.", hint)
-    return StoreError(f"{name} cannot be used: {error}.", "Check the file and its folder.")
+    def _disconnect(self) -> None:
+        if recorder := self._opened:
+            self._opened = None
+            recorder.datastore.close()
+            OPEN_LOGS.remove(self._path)

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
+from ..errors import StoreError
 from ..history.commits import FORMAT, newer_format
 
 COMMIT_TOPIC = f"fightlog.commit/{FORMAT}"
@@ -100,7 +101,8 @@ class Store(ABC):
 
     def backup(self, path: str) -> None:
         """Each stream is read at one moment, so every fight in the copy is whole."""
-        from .sqlite import SQLiteStore, whole_file
+        from .sqlite import SQLiteStore
+        from .sqlite_files import whole_file
 
         with whole_file(path) as draft:
             copy = SQLiteStore(draft)
@@ -113,6 +115,10 @@ class Store(ABC):
                     copy._insert(self._select(stream))
             finally:
                 copy.close()
+
+
+def closed_log() -> StoreError:
+    return StoreError("The log is closed.", "Open it again, and load its fights anew.")
 
 
 def _as_bytes(state: object) -> bytes:

@@ -50,7 +50,7 @@ _STRIKE = (
     Option("with", k.WORD, "The weapon; by default the one in hand.", stored_as="weapon"),
     flag("offhand", "Attack with the second weapon."),
     _COVER,
-    Option("distance", k.AMOUNT, "How far away the target is, without a grid."),
+    Option("distance", k.AMOUNT, "How far away the target is: with no grid, or if it flies."),
     Option("extra", k.DAMAGE, "More damage on a hit.", "repeats", short="d"),
     Option("rule", k.choice("ruling", "hit", "miss", "crit"), "Declare a hit, miss or crit."),
 )

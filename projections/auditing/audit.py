@@ -42,8 +42,7 @@ def audit(
         _no_die(die)
         if isinstance(subject, Fight):
             return _audit_fights(subject.name, [(subject.name, subject._rows)], seal, progress)
-        names = subject.fights() or [subject.fight().name]
-        fights = [(name, subject.fight(name)._rows) for name in names]
+        fights = [(f.name, f._rows) for f in subject._every_fight() or [subject.fight()]]
         return _audit_fights(counted(len(fights), "fight"), fights, seal, progress)
     name = as_path(subject)
     if is_database(name):

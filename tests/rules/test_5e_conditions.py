@@ -198,3 +198,11 @@ def test_clearing_exhaustion(table):
         clear A exhaustion
         expect A exhaustion=0
     """)
+
+
+def test_the_charmed_cannot_aim_a_spell_at_the_charmer(table):
+    given(table, DUEL).run("""
+        effect A charmed --by B
+        ! damage B 5 --by A --cost action  # charmed by B
+        damage B 5 --by A
+    """)

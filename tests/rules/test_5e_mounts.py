@@ -199,3 +199,47 @@ def test_a_lance_needs_two_hands_on_foot(table):
         attack A B --distance 10 --d20 8 --d12 5
         expect B hp=15
     """)
+
+
+def test_a_controlled_mounts_effect_lasts_through_its_riders_turn(table):
+    given(table, RIDING).run("""
+        next
+        effect Horse restrained --until end:Horse
+        next
+        ! move Horse --to 1,3  # speed is 0
+        next
+        expect Horse conditions=
+    """)
+
+
+def test_a_controlled_mount_dodges_until_its_riders_next_turn(table):
+    given(table, RIDING).run("""
+        act Horse dodge
+        next
+        expect Horse conditions=dodging
+        next
+        expect Horse conditions=
+    """)
+
+
+def test_each_turn_damage_falls_once_a_round_through_mounting_and_dismounting(table):
+    given(table, STABLE).run("""
+        effect Horse burning --each-turn 2
+        act A mount --target Horse
+        expect Horse hp=18
+        next
+        next
+        act A dismount
+        next
+        expect round=2 turn=Horse
+        expect Horse hp=16
+    """)
+
+
+def test_the_rider_of_a_dragged_mount_saves_or_falls(table):
+    given(table, RIDING).run("""
+        next
+        grapple B Horse --d20 15,2
+        move B --to 4,0 --d20 9
+        expect A conditions=prone
+    """)

@@ -192,3 +192,58 @@ def test_a_move_with_a_cost_is_extra(table):
         move A --distance 30
         ! move A --distance 5 --cost bonus  # no bonus action left
     """)
+
+
+NEIGHBOURS = "add A --pc --hp 20 --at 1,0\nadd B --hp 20 --at 0,0\nstart --order A,B"
+
+
+def test_the_longest_ready_weapon_gives_the_reach_and_makes_the_attack(table):
+    said = given(table, NEIGHBOURS).run("""
+        arm B bite --to-hit 4 --damage 1
+        arm B tail --to-hit 4 --damage 1 --reach 15
+        move A --to 7,0
+        expect A at=3,0
+        react B --d20 2
+    """)
+    assert "with tail" in said
+
+
+def test_a_weapon_that_is_put_away_gives_no_reach(table):
+    given(table, NEIGHBOURS).run("""
+        set B --weapon mace --weapon whip
+        move A --to 7,0
+        expect A at=1,0
+    """)
+
+
+def test_leaving_the_same_reach_again_offers_another_attack(table):
+    given(table, NEIGHBOURS).run("""
+        move A --to 2,0 --to 1,0 --to 2,0
+        pass
+        expect waiting=B
+        pass
+        expect A at=2,0
+    """)
+
+
+def test_a_mover_that_is_tripped_in_the_pause_crawls_as_far_as_it_can(table):
+    given(table, NEIGHBOURS).run("move A --to 7,0\neffect A prone\npass\nexpect A at=4,0")
+
+
+def test_a_mover_that_is_slowed_in_the_pause_goes_less_far_without_a_grid(table):
+    said = given(table, DUEL).run(
+        "move A --distance 30 --leaving B\neffect A slow --speed -20\npass"
+    )
+    assert "A moves 10 ft" in said
+
+
+def test_a_distance_short_of_the_grids_is_an_override(table):
+    given(table, NEIGHBOURS).run("set B --at 5,0\nattack A B --distance 5 --d20 2")
+    assert [finding["kind"] for finding in table.json("audit")["findings"]] == ["override"]
+
+
+def test_no_overrides_refuses_a_distance_short_of_the_grids(table):
+    given(table, NEIGHBOURS, option="no-overrides").run("""
+        set B --at 5,0
+        ! attack A B --distance 5  # On the grid B is 20 ft away
+    """)

@@ -70,9 +70,11 @@ def test_temporary_hp_are_not_healing(table):
     given(table, DYING).run("""
         heal A 5 --temp
         expect A hp=0 state=dying
-        damage A 5
-        expect A failures=0
     """)
+
+
+def test_damage_at_zero_is_a_failure_even_if_temporary_hp_absorb_it(table):
+    given(table, DYING).run("heal A 5 --temp\ndamage A 5\nexpect A failures=1")
 
 
 def test_healing_stops_at_the_maximum(table):

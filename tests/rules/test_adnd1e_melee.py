@@ -1,7 +1,7 @@
 """Two weapons, parrying, facing, and hindered, invisible and helpless targets."""
 
 import pytest
-from sparring import aim, dealt, opener
+from sparring import aim, dealt, opener, terms
 
 fight = opener("adnd1e")
 
@@ -294,3 +294,36 @@ def test_one_slaying_or_binding_a_round(table):
     table.run("start --order Bran\nact Bran bind --target Orc\nnext\nnext")
     assert "one a round" in table.refused("act Bran slay --target Orc")
     table.run("next\nact Bran slay --target Orc\nexpect Orc state=dead")
+
+
+TWO_BLADES = """
+    add A --pc --hp 50 --weapon long-sword --weapon dagger
+    add O --hp 50
+    start --order A,O
+"""
+
+
+def test_a_second_weapon_taken_up_in_mid_routine_waits_for_the_next(table):
+    fight(table, TWO_BLADES)
+    table.run("attack A O --d20 2\nwield A long-sword dagger")
+    assert "no dagger attack left" in table.refused("attack A O --offhand --d20 2")
+
+
+def test_a_second_weapon_put_away_in_mid_routine_still_costs_the_primary(table):
+    fight(table, TWO_BLADES)
+    table.run("wield A long-sword dagger\nattack A O --offhand --d20 2\nwield A long-sword")
+    table("attack A O --d20 2")
+    assert terms(table)["primary hand"] == -2
+
+
+def test_an_invisible_sleeper_must_be_found_to_be_slain(table):
+    fight(table, TWO_BLADES)
+    table.run("effect O asleep\neffect O invisible")
+    assert "is invisible" in table.refused("act A slay --target O")
+    table.run("act A slay --target O --detected\nexpect O state=dead")
+
+
+def test_a_locked_creature_cannot_shoot_at_another(table):
+    fight(table, TWO_BLADES, "mass-melee")
+    table.run("add P --hp 5\narm A long-bow\nattack A O --single-out --d20 2")
+    assert "locked in melee" in table.refused("attack A P --with long-bow --cost free --d20 2")

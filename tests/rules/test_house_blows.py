@@ -1,7 +1,7 @@
 """House rules for what a hit does: crit-ones, injuries, cover-hits, lethal and cleave."""
 
 import pytest
-from fifth_scripts import given, play
+from fifth_scripts import DUEL, given, play
 
 THREE = "add A --pc --hp 20\nadd B --hp 60\nadd C --hp 20\nstart --order A\n"
 KEEN = THREE + "arm A rapier --tags lethal\n"
@@ -196,4 +196,12 @@ def test_cleaving_dice_keep_their_damage_types(table):
         attack A B --cleave C --d20 10 --d8 4 --d6 6
         expect B hp=47
         expect C hp=16
+    """)
+
+
+def test_the_charmed_cannot_cleave_into_the_charmer(table):
+    given(table, "add C --hp 20", DUEL, option="cleave").run("""
+        arm A greataxe --tags cleave
+        effect A charmed --by B
+        ! attack A C --cleave B  # charmed by B
     """)

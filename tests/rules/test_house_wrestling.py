@@ -166,3 +166,20 @@ def test_supine_is_prone(table):
         clear A supine
         expect A conditions=
     """)
+
+
+def test_one_that_has_disengaged_stands_up_safely(table):
+    given(table, DUEL, option="standing-provokes").run("""
+        effect A prone
+        act A disengage
+        act A stand --leaving B
+        expect waiting=
+    """)
+
+
+def test_immunity_to_supine_is_immunity_to_prone(table):
+    given(table, DUEL, option="standing-provokes").run("""
+        set A --immune supine
+        effect A prone
+        expect A conditions=
+    """)

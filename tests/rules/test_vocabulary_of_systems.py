@@ -107,3 +107,9 @@ def test_rules_lists_actions_sheet_options_and_rulings(table, system, listed, un
     assert "Rulings" in words
     assert set(listed.split()) - words == set()
     assert set(unlisted.split()) & words == set()
+
+
+@pytest.mark.parametrize("system", ["5e", "metric"])
+def test_a_range_of_three_parts_is_refused_where_there_are_two(table, system):
+    table.run(f"new x --rules {system}\nadd A --hp 5")
+    assert "no range of 3 parts" in table.refused("arm A shortbow --range 10/20/30")

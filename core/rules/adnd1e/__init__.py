@@ -38,10 +38,13 @@ RULINGS = (
     "The disarmed drop their main weapon, take no damage, and stay so until they wield again.",
     "Foes of mixed sizes add up as fractions of the room around a figure.",
     "`--random` leaves out enemies that are out of a missile's range, or invisible and not found.",
-    "In a mass melee the engaged are those in locked pairs, and missiles are aimed freely.",
+    "In a mass melee the engaged are those in locked pairs, and the others aim missiles freely.",
+    "A second weapon taken up in mid-routine waits for the next; one put away still costs the -2.",
     "Healing that leaves a dying character at 0 or less makes it stable.",
     "Standing up, stabilizing, slaying and binding each take a routine.",
 )
+
+_DETECTED = flag("detected", "The invisible target has been found.")
 
 
 def _mass_melee(rules: Ruleset) -> Ruleset:
@@ -89,12 +92,13 @@ RULES = Ruleset(
                 choice("side", "front", "flank", "rear-flank", "rear"),
                 "front, flank, rear-flank or rear.",
             ),
-            flag("detected", "The invisible target has been found."),
+            _DETECTED,
             flag("subdue", "Strike to subdue."),
             flag("disarm", "Strike to disarm."),
             flag("random", "Dice for the target."),
             table.THROWN,
-        )
+        ),
+        "act": (_DETECTED,),
     },
     lacks={
         **table.NO_FRAME,
@@ -113,7 +117,8 @@ RULES = Ruleset(
     armour=sheet.armour,
     better_ac=-1,
     below_zero=True,
-    wield=sheet.wield,
+    wield=attack.wield,
+    range_bands=3,
     reach=attack.reach,
     hindrance=sheet.hindrance,
     afflict=effects.add_effect,

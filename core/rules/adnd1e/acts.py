@@ -10,7 +10,7 @@ from ..ruleset import SimpleAction
 from ..shared import grid
 from ..shared.budget import first_of, started
 from ..shared.effects import end_named, impose
-from .melee import recently
+from .melee import can_find, recently
 from .sheet import HELPLESS
 
 
@@ -33,6 +33,8 @@ def _at_its_mercy(play: Play, action: Act) -> Creature:
     actor, victim = play.state[action.actor], _beside(play, action)
     if victim.state == "dead":
         raise Refusal(f"{victim.name} is dead.", "Choose a living target.")
+    if not can_find(play, actor, victim):
+        play.refuse(f"{victim.name} is invisible.", "Add --detected if it has been found.")
     if not first_of(victim, HELPLESS):
         play.refuse(f"{victim.name} is not helpless.", "Use `attack`.")
     if recently(play, actor, "beset-in"):
@@ -68,8 +70,12 @@ def stand(play: Play, action: Act) -> None:
 
 ACTS = {
     "parry": SimpleAction("Forgo this round's attacks to parry.", parry, cost="", needs_turn=False),
-    "slay": SimpleAction("Kill a helpless creature.", slay, needs_target=True),
-    "bind": SimpleAction("Tie up a helpless creature.", bind, needs_target=True),
+    "slay": SimpleAction(
+        "Kill a helpless creature.", slay, needs_target=True, details=("detected",)
+    ),
+    "bind": SimpleAction(
+        "Tie up a helpless creature.", bind, needs_target=True, details=("detected",)
+    ),
     "stabilize": SimpleAction("Stop the dying from bleeding.", stabilize, needs_target=True),
     "stand": SimpleAction("Get up, which takes a routine.", stand),
 }

@@ -14,7 +14,7 @@ from ..shared.strike import Strike, Thrower, add_damage
 from ..shared.weapons import carried, hold, needs_hand
 from . import melee, tables
 from .rounds import ROUTINE, WHOLE, fits
-from .sheet import AS_FROM_REAR, BADLY_HINDERED, HELPLESS, HINDERED, sheet_of
+from .sheet import AS_FROM_REAR, BADLY_HINDERED, HELPLESS, HINDERED, sheet_of, take_in_hand
 
 DICE = Thrower()
 
@@ -92,6 +92,14 @@ def spend_routine(play: Play, strike: Strike) -> None:
     play.spend(actor.name, ROUTINE + name, _halves(strike))
 
 
+def wield(play: Play, who: str, main: str | None, off: str | None) -> None:
+    """A primary that struck alone, at no penalty, was the whole routine."""
+    before = play.state[who]
+    take_in_hand(play, who, main, off)
+    if off and not before.off and ROUTINE + "main hand" in before.spent:
+        play.spend(who, ROUTINE + "off hand", WHOLE)
+
+
 def remember(play: Play, strike: Strike) -> None:
     play.note(strike.actor.name, "attacked-in", play.state.round)
     if strike.actor.side != strike.target.side:
@@ -108,7 +116,8 @@ def own_bonuses(play: Play, strike: Strike) -> None:
             add(Modifier("Dex", bonus, "missile adjustment"))
         if not strike.ranged and (bonus := tables.strength(sheet.str)[0]):
             add(Modifier("Str", bonus, "strength table"))
-    if actor.off and weapon.name in (actor.main, actor.off):
+    paired = actor.off or (ROUTINE + "off hand" in actor.spent and not strike.action.cost)
+    if paired and weapon.name in (actor.main, actor.off):
         penalty = min((-4 if strike.offhand else -2) + tables.reaction(sheet.dex), 0)
         add(Modifier("off hand" if strike.offhand else "primary hand", penalty, "two weapons"))
     bands_past = sum((strike.distance or 0) > limit for limit in weapon.range[:-1])

@@ -124,14 +124,14 @@ def pick_at_random(play: Play, strike: Strike) -> None:
 def engage(play: Play, strike: Strike) -> None:
     """The option `mass-melee`."""
     actor, target = strike.actor, strike.target
-    if strike.ranged:
-        return
     locked = opponent(play, actor)
     if locked and locked.name != target.name:
         play.refuse(
             f"{actor.name} is locked in melee with {locked.name}.",
             f"Use `act {actor.name} break-off` first.",
         )
+    if strike.ranged:
+        return
     chosen = play.detail("random") or play.detail("single-out")
     if not (locked or chosen or actor.notes.get("foe") == target.name):
         play.refuse(

@@ -114,7 +114,7 @@ def armour(play: Play, creature: Creature) -> list[Modifier]:
     return parts
 
 
-def wield(play: Play, who: Text, main: Text | None, off: Text | None) -> None:
+def take_in_hand(play: Play, who: Text, main: Text | None, off: Text | None) -> None:
     if off and off not in ("dagger", "hand-axe"):
         play.refuse("The second weapon must be a dagger or a hand axe.", "Wield one of those.")
     if main and off and "two-handed" in play.state[who].weapons[main].tags:

@@ -54,6 +54,7 @@ RULES = Ruleset(
         a.Init: turns.init,
         a.React: attack.react,
         a.Check: mounts.check,
+        a.Damage: conditions.damage,
         a.Grapple: grappling.grapple,
         a.Escape: grappling.escape,
         a.Release: grappling.release,
@@ -95,7 +96,6 @@ RULES = Ruleset(
     shares_turn=mounts.shares_turn,
     turn_start=(
         economy.refresh,
-        turns.each_turn,
         mounts.bear_effects,
         wounds.death_save,
         armour.keep_dressing,

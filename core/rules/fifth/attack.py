@@ -15,7 +15,7 @@ from ..shared.referee import in_force
 from ..shared.strike import Strike, Thrower, add_damage, enemies_near
 from ..shared.weapons import needs_hand
 from . import mounts
-from .conditions import HELPLESS, exhaustion, fears, hindrance, is_dodging, sees
+from .conditions import HELPLESS, exhaustion, fears, hindrance, is_dodging, sees, spare_the_charmer
 from .hands import hands_free, needs_both
 from .sheet import sheet_of
 from .trials import cover_bonus
@@ -53,8 +53,8 @@ def target(play: Play, strike: Strike) -> None:
     actor, name = strike.actor, strike.target.name
     if strike.action.cover and "total" in in_force(strike.action.cover):
         play.refuse(f"{name} has total cover.", "It cannot be attacked from here.")
-    if actor.effects and any(e.name == "charmed" and e.by == name for e in actor.effects):
-        play.refuse(f"{actor.name} is charmed by {name}.", "Choose another target.")
+    if actor.effects:
+        spare_the_charmer(play, actor, name)
 
 
 def in_range(play: Play, strike: Strike) -> None:

@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ...actions import Damage
 from ...errors import Refusal
 from ...outcomes import Benched, Gauged, HpSet
 from ...state import Creature
 from ...values import Condition, Expiry, Turn
 from ..play import Play
-from ..shared import grid
+from ..shared import grid, referee
 from ..shared.budget import first_of
 from ..shared.effects import add_effect, changed_speed, end_effect, impose
 from .sheet import SRD_CONDITIONS, sheet_of
@@ -83,19 +84,33 @@ def speed(play: Play, creature: Creature) -> int:
     return pace // 2 if level >= 2 else pace
 
 
-def is_immune(creature: Creature, name: str) -> bool:
+def spare_the_charmer(play: Play, actor: Creature, target: str) -> None:
+    if any(e.name == "charmed" and e.by == target for e in actor.effects):
+        play.refuse(f"{actor.name} is charmed by {target}.", "Choose another target.")
+
+
+def damage(play: Play, action: Damage) -> None:
+    """With a cost it is its author's own deed, such as a spell."""
+    if action.cost and action.by:
+        for target in action.targets:
+            spare_the_charmer(play, play.state[action.by], target)
+    referee.damage(play, action)
+
+
+def is_immune(play: Play, creature: Creature, name: str) -> bool:
     """No immunity keeps one that is down from falling unconscious and prone."""
     if creature.state != "up" and name in ("unconscious", "prone"):
         return False
     immunities = (*sheet_of(creature).immune, *(i for e in creature.effects for i in e.immune))
-    return name in immunities or (name == "poisoned" and "petrified" in creature.conditions)
+    named = [play.rules.aliases.get(immunity, immunity) for immunity in immunities]
+    return name in named or (name == "poisoned" and "petrified" in creature.conditions)
 
 
 def afflict(play: Play, who: str, condition: Condition) -> None:
     creature, name = play.state[who], condition.name
     if name == "surprised" and not condition.expiry:
         condition = replace(condition, expiry=Expiry("end", Turn(), who))
-    if condition.known and is_immune(creature, name):
+    if condition.known and is_immune(play, creature, name):
         play.remark(who, f"{who} cannot be {'exhausted' if name == 'exhaustion' else name}.")
     elif name == "exhaustion":
         if condition != Condition(name, condition.source, condition.by):

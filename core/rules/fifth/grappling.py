@@ -10,7 +10,7 @@ from ..shared import grid
 from ..shared.budget import charge
 from ..shared.effects import end_effect, impose
 from ..shared.movement import push
-from .conditions import incapacity
+from .conditions import incapacity, spare_the_charmer
 from .hands import captives, hands_free
 from .sheet import sheet_of
 from .trials import better_skill, check, roll_check
@@ -50,8 +50,7 @@ def _lay_hands(play: Play, action: Grapple | Shove) -> tuple[Creature, Creature]
             f"{target.name} is more than one size larger than {actor.name}.",
             f"Try `act {actor.name} climb --target {target.name}`.",
         )
-    if any(e.name == "charmed" and e.by == target.name for e in actor.effects):
-        play.refuse(f"{actor.name} is charmed by {target.name}.", "Choose another target.")
+    spare_the_charmer(play, actor, target.name)
     return actor, target
 
 

@@ -4,7 +4,7 @@ from ...actions import Act, Check, Set, Shove
 from ...errors import Refusal
 from ...outcomes import Answered, Benched, Moved
 from ...state import Creature
-from ...values import Condition, Window
+from ...values import Condition, Slot, Window
 from ...words import find_keyword, match_keyword
 from ..play import Play
 from ..shared import grid, turns
@@ -48,9 +48,19 @@ def takes_turn(play: Play, creature: Creature) -> bool:
 
 
 def bear_effects(play: Play, who: str) -> None:
-    """A controlled mount's turn starts with its rider's."""
-    if play.state.has_notes and (mount := controlled_mount(play, play.state[who])):
-        turns.each_turn(play, mount.name)
+    """`--each-turn`. A controlled mount's turn starts with its rider's, and once a round."""
+    creature = play.state[who]
+    if creature.effects and creature.notes.get("bore-in") != play.state.round:
+        turns.each_turn(play, who)
+    if creature.notes and (mount := controlled_mount(play, creature)):
+        _bear_as_a_mount(play, mount.name)
+
+
+def _bear_as_a_mount(play: Play, who: str) -> None:
+    mount, now = play.state[who], play.state.round
+    if mount.effects and mount.notes.get("bore-in") != now:
+        play.note(who, "bore-in", now)
+        turns.each_turn(play, who)
 
 
 def _pay_half_speed(play: Play, rider: Creature) -> None:
@@ -88,6 +98,8 @@ def mount(play: Play, action: Act) -> None:
         play.emit(Benched(steed.name, True))
         if steed.notes.get("ridden-in") != play.state.round:
             restore_all(play, steed.name)
+        if Slot(steed.name) in play.state.slots[play.state.current + 1 :]:
+            _bear_as_a_mount(play, steed.name)
 
 
 def dismount(play: Play, action: Act) -> None:
@@ -142,15 +154,21 @@ def displaced(play: Play, who: str) -> None:
     elif rider := rider_of(play, creature):
         if getattr(play.action, "teleport", False):
             _get_off(play, rider.name, beside=False)
-        elif not _keeps_seat(play, rider.name):
-            _fall(play, rider.name)
+        else:
+            jolt(play, who)
+
+
+def jolt(play: Play, who: str) -> None:
+    """It is pushed or dragged, so any rider saves or falls."""
+    if (rider := rider_of(play, play.state[who])) and not _keeps_seat(play, rider.name):
+        _fall(play, rider.name)
 
 
 def afflict(play: Play, who: str, condition: Condition) -> None:
     """A rider who is knocked prone stays upright in the saddle if it saves."""
     rider = play.state[who]
     if condition.name == "prone" and "riding" in rider.notes:
-        if not conditions.is_immune(rider, "prone"):
+        if not conditions.is_immune(play, rider, "prone"):
             if _keeps_seat(play, who):
                 return
             _get_off(play, who)

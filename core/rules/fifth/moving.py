@@ -8,7 +8,7 @@ from ...state import Creature
 from ..play import Play
 from ..shared import grid
 from ..shared.effects import end_named
-from ..shared.weapons import melee_weapon
+from ..shared.weapons import longest_reach
 from . import grappling, mounts
 from .conditions import sees
 from .hands import captives
@@ -29,6 +29,8 @@ def set_off(play: Play, action: Move) -> None:
                 f"{mover.name} is too frightened to move closer to {source.name}.", "Keep away."
             )
     end_named(play, mover.name, "climbing", "moved off")
+    for captive in captives(play, mover.name):
+        mounts.jolt(play, captive)
 
 
 def _nears(play: Play, mover: Creature, source: Creature, action: Move) -> bool:
@@ -68,6 +70,6 @@ def provokes(
     play: Play, action: Move, enemy: Creature, before: int, after: int | None, steps: int
 ) -> bool:
     mover, cell = play.state[action.actor], play.rules.cell
-    reach = play.rules.reach(play, enemy, melee_weapon(play, enemy))
+    reach = longest_reach(play, enemy)
     leaves = after is None or before * cell <= reach < after * cell
     return leaves and "disengage" not in mover.spent and sees(enemy, mover, before * cell)

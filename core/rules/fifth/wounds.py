@@ -30,8 +30,7 @@ def wound(play: Play, who: str, blow: Blow, tally: Tally) -> None:
     if before.state == "dead" or not tally.total:
         return
     if before.hp == 0:
-        if through:
-            _hurt_while_down(play, creature, through, blow)
+        _hurt_while_down(play, creature, through, blow)
     elif creature.hp == 0:
         state, cause = state_at_zero(creature), ""
         if "knock-out" in blow.tags:

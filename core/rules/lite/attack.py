@@ -47,7 +47,8 @@ def momentum(play: Play, strike: Strike) -> None:
     strike.cost = "free"
     if strike.weapon.name != actor.off or strike.ranged:
         play.refuse(
-            "The free attack is a melee attack with the second weapon.", "Leave out --with."
+            "The free attack is a melee attack with the second weapon.",
+            "Make it from next to the target." if strike.ranged else "Leave out --with.",
         )
     if _MOMENTUM in actor.spent:
         play.refuse(

@@ -18,6 +18,8 @@ RULINGS = (
     "The sheet, turns, initiative, attack roll, criticals, weapons, damage, conditions and dying "
     "are those of 5e; its opportunity attacks, Disengage and close-range penalty are not.",
     "AC is 10 + Dex + --armor-bonus + 2 for a shield.",
+    "A bestiary monster's AC is a total, so a touch ignores none of it until --armor-bonus is "
+    "given.",
     "Reach classes 1, 2 and 3 add 1, 3 and 5 m.",
     "The tag reach adds nothing: a longer weapon needs `arm --reach`.",
     "A melee weapon in either hand threatens; with empty hands, a stat block's first melee attack.",
@@ -89,5 +91,6 @@ RULES = replace(
     set_off=(*_FIFTH.set_off, threat.sprint),
     move_cost=threat.move_cost,
     provokes=threat.provokes,
+    provokes_once=True,
     resumes={**_FIFTH.resumes, "shot": strike.resume},
 )

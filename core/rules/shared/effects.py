@@ -7,7 +7,7 @@ from ...dice.throw import mean
 from ...errors import Refusal
 from ...outcomes import ArmourSet, EffectAdded, EffectEnded, EffectUsed
 from ...state import Creature
-from ...values import Condition, Expiry, Modifier, Slot, Turn
+from ...values import Condition, Expiry, Modifier, Turn
 from ...words import find_keyword, keyword_key, listed, match_keyword, near_miss, suggestion
 from ..play import Play
 
@@ -182,16 +182,25 @@ def spend_uses(play: Play) -> None:
 
 def expire(play: Play, edge: str) -> None:
     """End what lasts until the `start` or `end` of the current slot."""
-    state = play.state
-    for bearer, found in state.borne:
-        if found.expiry and _is_due(found.expiry, edge, state.turn, state.slots):
+    for bearer, found in play.state.borne:
+        if found.expiry and _is_due(play, found.expiry, edge):
             end_effect(play, bearer, found, "expired")
 
 
-def _is_due(expiry: Expiry, edge: str, now: Turn, slots: tuple[Slot, ...]) -> bool:
+def _is_turn_of(play: Play, who: str) -> bool:
+    """One that has given up its slot has its turn in the slot that it shares."""
+    creature, shares = play.state.creatures.get(who), play.rules.shares_turn
+    if creature and creature.benched and shares:
+        if any(shares(creature, other) for other in play.state.creatures):
+            return shares(creature, play.state.turn.who)
+    return who == play.state.turn.who
+
+
+def _is_due(play: Play, expiry: Expiry, edge: str) -> bool:
+    now, slots = play.state.turn, play.state.slots
     if expiry.at != "turn":
         return expiry.at == edge and (
-            not expiry.who or (expiry.who == now.who and expiry.turn != now)
+            not expiry.who or (expiry.turn != now and _is_turn_of(play, expiry.who))
         )
     due = expiry.turn
     if edge != "start" or now.round != due.round:

@@ -1,5 +1,6 @@
 """Moving, and pausing where a step gives someone a reaction."""
 
+from bisect import bisect_right
 from itertools import pairwise
 
 from ...actions import Act, Move
@@ -87,36 +88,59 @@ def resume(play: Play, window: Window) -> None:
     if mover.state != "up" or stopped or (mover.at is None and window.path):
         play.remark(mover.name, f"{mover.name} gets no farther.")
     else:
-        _walk(play, action, window.path, window.offered, window.steps)
+        most = None if action.force else _still_in_range(play, action, window.steps)
+        _walk(play, action, window.path, window.offered, window.steps, most)
+
+
+def _still_in_range(play: Play, action: Move, steps: int) -> int:
+    """How much farther it can pay to go. It may have been tripped or slowed in the pause."""
+    rules, mover = play.rules, play.state[action.actor]
+    left = movement_left(play, mover)
+    if action.cost:
+        left = rules.speed(play, mover) - rules.move_cost(play, action, steps * rules.cell, True)
+    return bisect_right(
+        range(1, left + 1), left, key=lambda far: rules.move_cost(play, action, far, not steps)
+    )
 
 
 def _walk(
-    play: Play, action: Move, path: tuple[Cell, ...], offered: tuple[str, ...], steps: int
+    play: Play,
+    action: Move,
+    path: tuple[Cell, ...],
+    offered: tuple[str, ...],
+    steps: int,
+    most: int | None = None,
 ) -> None:
-    """Go along the path until it ends or someone who has not been `offered` may react."""
+    """Go along the path, at `most` so far, until someone who has not been `offered` may react."""
     rules, mover = play.rules, play.state[action.actor]
     carried = rules.carried(play, mover.name) if rules.carried else []
-    watchers = [
+    enemies = [
         enemy
         for enemy in (grid.enemies(play, mover) if rules.provokes else ())
-        if enemy.name not in offered and enemy.name not in carried and may_react(play, enemy.name)
+        if enemy.name not in carried and may_react(play, enemy.name)
     ]
-    at, taken = mover.at, 0
+    watchers = [enemy for enemy in enemies if enemy.name not in offered]
+    at, taken, spent = mover.at, 0, False
     reactors = _left_behind(play, action, mover, watchers) if not steps else []
-    watchers = [enemy for enemy in watchers if enemy.at is not None]
-    while path and at is not None and not reactors:
+    while path and at is not None and not (reactors or spent):
         for cell in grid.steps(at, path[0], rules.hexes):
-            reactors = _provoked(play, action, watchers, at, cell, steps + taken)
-            if reactors:
+            spent = most is not None and (taken + 1) * rules.cell > most
+            if spent or (reactors := _provoked(play, action, watchers, at, cell, steps + taken)):
                 break
             at, taken = cell, taken + 1
+            if not rules.provokes_once:
+                offered, watchers = (), enemies
         else:
             path = path[1:]
     distance = taken * rules.cell if action.to else 0 if reactors else action.distance or 0
+    if most is not None and distance > most:
+        distance, spent = most, True
     if distance:
         if not action.cost:
             play.spend(mover.name, "movement", rules.move_cost(play, action, distance, not steps))
         _shift(play, mover, at, distance, "walked", carried)
+    if spent:
+        play.remark(mover.name, f"{mover.name} has no movement left to go farther.")
     if reactors:
         offers = tuple(Offer(who, mover.name) for who in reactors)
         offered = (*offered, *reactors)

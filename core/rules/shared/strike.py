@@ -7,7 +7,7 @@ from msgspec import Struct
 from ...actions import Attack, AttackAction, React
 from ...dice.throw import Throw
 from ...errors import Refusal
-from ...outcomes import Answered, Attacked, Verdict
+from ...outcomes import Answered, Attacked, Overridden, Verdict
 from ...state import Creature
 from ...values import D20, Modifier, Weapon, Window
 from ..play import Play
@@ -82,8 +82,11 @@ def react(play: Play, action: React) -> None:
     actor, target = play.state[action.actor], play.state[action.target or offer.target]
     if target.name != offer.target and target.notes.get("riding") != offer.target:
         raise Refusal(f"The reaction is against {offer.target}.", "Leave out --target.")
-    named = action.weapon or action.offhand
-    weapon = _weapon(play, action, actor) if named else melee_weapon(play, actor)
+    if action.weapon or action.offhand:
+        weapon = _weapon(play, action, actor)
+    else:
+        distance = action.distance or grid.distance(play, actor, target) or 0
+        weapon = melee_weapon(play, actor, distance)
     strike = Strike(action, actor, target, weapon, window, "reaction")
     _run(play, strike, play.rules.aim, play.rules.commit, play.rules.resolve)
 
@@ -140,9 +143,14 @@ def a_living_target(play: Play, strike: Strike) -> None:
 def measure(play: Play, strike: Strike, reach: int) -> None:
     """Find the distance and whether the attack is ranged; melee must be within `reach`."""
     weapon, unit = strike.weapon, play.rules.unit
-    distance = strike.action.distance
-    if distance is None:
-        distance = grid.distance(play, strike.actor, strike.target)
+    distance, declared = grid.distance(play, strike.actor, strike.target), strike.action.distance
+    if declared is not None:
+        if distance is not None and declared < distance:
+            objection = f"On the grid {strike.target.name} is {distance} {unit} away."
+            if "no-overrides" in play.rules.chosen:
+                raise Refusal(objection, "Leave out --distance, or move closer.")
+            play.emit(Overridden(objection))
+        distance = declared
     far = distance is not None and distance > reach
     thrown = play.detail("thrown")
     if thrown and "thrown" not in weapon.tags:

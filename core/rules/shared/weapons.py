@@ -45,6 +45,10 @@ def arm(play: Play, action: Arm) -> None:
     tags = [*weapon.tags, *action.tags]
     if action.range:
         limits = tuple(map(int, action.range.split("/")))
+        if len(limits) > rules.range_bands:
+            raise Refusal(
+                f"{rules.name} has no range of {len(limits)} parts.", "Write it like 80/320."
+            )
         if list(limits) != sorted(limits):
             raise Refusal(f"The range {action.range} does not grow.", "Write it like 80/320.")
         if "ranged" not in tags and "thrown" not in tags:
@@ -128,7 +132,19 @@ def usual_weapon(play: Play, creature: Creature) -> Weapon:
     return next(iter(creature.weapons.values()), None) or play.rules.weapons["unarmed"]
 
 
-def melee_weapon(play: Play, creature: Creature) -> Weapon:
+def _melee_weapons(play: Play, creature: Creature) -> list[Weapon]:
+    """Its first, which it may have to draw; then the others that are ready to strike."""
     held = [creature.weapons[name] for name in (creature.main, creature.off) if name]
-    melee = (w for w in (*held, *creature.weapons.values()) if "ranged" not in w.tags)
-    return next(melee, None) or play.rules.weapons["unarmed"]
+    melee = [w for w in (*held, *creature.weapons.values()) if "ranged" not in w.tags]
+    ready = [w for w in melee[1:] if w in held or not (needs_hand(w) or "spell" in w.tags)]
+    return [*melee[:1], *ready] or [play.rules.weapons["unarmed"]]
+
+
+def melee_weapon(play: Play, creature: Creature, distance: int) -> Weapon:
+    """The first that reaches so far, if any does."""
+    weapons = _melee_weapons(play, creature)
+    return next((w for w in weapons if play.rules.reach(play, creature, w) >= distance), weapons[0])
+
+
+def longest_reach(play: Play, creature: Creature) -> int:
+    return max([play.rules.reach(play, creature, w) for w in _melee_weapons(play, creature)])

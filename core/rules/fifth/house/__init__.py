@@ -28,6 +28,7 @@ RULINGS = (
     "wrestling: a hold takes its attack as the turn starts; an immediate `release` returns it.",
     "wrestling: an unarmed strike counts as a natural weapon.",
     "standing-provokes: they strike while it is still prone; with no grid, --leaving names them.",
+    "standing-provokes: one that has disengaged stands up safely.",
     "saddles: the saddle counts for the Dex save too.",
     "armored-sleep: a long rest restores all MP.",
 )

@@ -19,6 +19,7 @@ from ...shared.d20 import roll_d20
 from ...shared.strike import Strike
 from .. import attack
 from ..attack import verdict_of
+from ..conditions import spare_the_charmer
 
 
 def crit_ones(rules: Ruleset) -> Ruleset:
@@ -153,6 +154,7 @@ def cleave(rules: Ruleset) -> Ruleset:
 
 def _may_cleave(play: Play, strike: Strike) -> None:
     if second := _bystander(play, strike, "cleave"):
+        spare_the_charmer(play, strike.actor, second.name)
         if "cleave" not in strike.weapon.tags:
             play.refuse(
                 f"{strike.actor.name} cannot cleave with {strike.weapon.name}.",

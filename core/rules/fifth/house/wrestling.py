@@ -16,7 +16,7 @@ from ...shared.d20 import Trial, advantage, disadvantage
 from ...shared.effects import end_named
 from ...shared.reactions import offer
 from ...shared.strike import Strike
-from ...shared.weapons import melee_weapon
+from ...shared.weapons import longest_reach
 from .. import acts, attack, grappling
 from ..conditions import sees
 from ..hands import captives
@@ -106,8 +106,8 @@ def _stand(play: Play, action: Act) -> None:
                 f"The grid shows whether {enemy.name} is in reach.", "Leave out --leaving."
             )
         else:
-            near = apart <= play.rules.reach(play, enemy, melee_weapon(play, enemy))
-        if near and sees(enemy, riser, apart):
+            near = apart <= longest_reach(play, enemy)
+        if near and "disengage" not in riser.spent and sees(enemy, riser, apart):
             reactors.append(enemy.name)
     if not offer(play, "stand", who, reactors):
         end_named(play, who, "prone", "stood up")
