@@ -1,5 +1,7 @@
 """What someone at the table declares. Each action mirrors the command of the same name."""
 
+from typing import get_args
+
 from .values import Cell, Detail, Event, StatBlock
 
 
@@ -239,7 +241,15 @@ AnyAction = (
     | Attack | React | Pass | Grapple | Escape | Release | Shove | Move | Act
     | Damage | Heal | Effect | Clear | Save | Check | Roll | Note | Special
 )  # fmt: skip
-_NAMING = (SheetAction, Arm, Remove, Init)
+
+
+def _target_field(kind: type[Action]) -> str:
+    if issubclass(kind, SheetAction | Arm | Remove | Init):
+        return "name"
+    return next((f for f in ("targets", "target", "names") if f in kind.__struct_fields__), "")
+
+
+_TARGET_FIELDS = {kind: _target_field(kind) for kind in get_args(AnyAction)}
 
 
 def author(action: Action) -> str | None:
@@ -253,14 +263,7 @@ def author(action: Action) -> str | None:
 
 def targets(action: Action) -> tuple[str, ...]:
     """The creatures that it is declared on, in the order named."""
-    if isinstance(action, Targeted):
-        return action.targets
-    if isinstance(action, Deed):
-        target: str | None = getattr(action, "target", None)
-        return (target,) if target else ()
-    if isinstance(action, Special):
-        return action.names
-    if isinstance(action, _NAMING):
-        name: str | None = getattr(action, "name", None)
-        return (name,) if name else ()
-    return ()
+    field = _TARGET_FIELDS[type(action)]
+    if not field or not (named := getattr(action, field)):
+        return ()
+    return (named,) if type(named) is str else tuple(named)

@@ -186,12 +186,13 @@ def _spent(state: State, event: o.Spent) -> None:
     state.creatures[event.who] = replace(creature, spent=spent)
 
 
-@_creature_step
-def _restored(creature: Creature, event: o.Restored) -> Creature:
+@_step
+def _restored(state: State, event: o.Restored) -> None:
+    creature = state.creatures[event.who]
     spent = creature.spent.copy()
     for resource in event.resources:
         spent.pop(resource, None)
-    return replace(creature, spent=spent)
+    state.creatures[event.who] = replace(creature, spent=spent)
 
 
 @_step

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from .errors import Misuse, face_option, require
-from .history.commits import Amended, Commit, Played
+from .history.commits import Amended, Commit, Played, Redone, Undone
 from .history.entry import Entry, Snag
 from .history.timeline import Timeline
 from .state import State
@@ -34,7 +34,13 @@ class Change(Struct, frozen=True):
     stepped: Sequence[Played | Amended] = ()
 
 
-class Receipt(Struct, frozen=True, dict=True):
+class _Changing:
+    """The change holds the whole state, secrets included, so it is not a field to be encoded."""
+
+    __slots__ = ("_change",)
+
+
+class Receipt(Struct, _Changing, frozen=True):
     """`action` is the number of the action recorded, amended, undone or redone."""
 
     action: int
@@ -43,16 +49,11 @@ class Receipt(Struct, frozen=True, dict=True):
     seal: str
     dry_run: bool
 
-    def _of(self, change: Change) -> "Receipt":
-        # The change holds the whole state, secrets included, so it is not a field to be encoded.
-        self.__dict__["change"] = change
-        return self
-
 
 def change_of(receipt: Receipt) -> Change:
     hint = "Give the Receipt that a Fight returned."
     require(receipt, Receipt, "A receipt", hint)
-    change: Change | None = receipt.__dict__.get("change")
+    change: Change | None = getattr(receipt, "_change", None)
     if change is None:
         raise Misuse("A copy of a receipt does not know what changed.", hint)
     return change
@@ -91,20 +92,28 @@ def _fixes(number: int, snag: Snag) -> tuple[str, ...]:
 
 def receipt_for(timeline: Timeline, commit: Commit, seal: str, dry_run: bool) -> Receipt:
     """Made before the commit is applied."""
-    track = timeline.track
-    conflicted = timeline.in_conflict() if timeline.conflicted else []
     if isinstance(commit, Played):
         entry = commit.entry
+        conflicts = open_conflicts(timeline.in_conflict()) if timeline.conflicted else ()
+        receipt = Receipt(entry.number, entry.events, conflicts, seal, dry_run)
         change = Change(commit, timeline.state, (), (entry,), timeline.ledger.last_id)
-        conflicts = open_conflicts(conflicted) if conflicted else ()
-        return Receipt(entry.number, entry.events, conflicts, seal, dry_run)._of(change)
-    since, new = timeline.preview(commit)
-    conflicts = open_conflicts([*(e for e in conflicted if track.places[e.number] < since), *new])
+    else:
+        receipt, change = _for_the_past(timeline, commit, seal, dry_run)
+    force_setattr(receipt, "_change", change)
+    return receipt
+
+
+def _for_the_past(
+    timeline: Timeline, commit: Amended | Undone | Redone, seal: str, dry_run: bool
+) -> tuple[Receipt, Change]:
+    track, (since, new) = timeline.track, timeline.preview(commit)
+    earlier = [entry for entry in timeline.in_conflict() if track.places[entry.number] < since]
+    conflicts = open_conflicts([*earlier, *new])
     base, old = timeline.state_before(since), track.entries[since:]
     change = Change(commit, base, old, new, timeline.ledger.last_id)
     if isinstance(commit, Amended):
         events = (commit.amendment, *(event for entry in commit.entries for event in entry.events))
-        return Receipt(commit.amendment.number, events, conflicts, seal, dry_run)._of(change)
+        return Receipt(commit.amendment.number, events, conflicts, seal, dry_run), change
     steps = timeline.steps_of(commit)
     change = replace(change, stepped=[step.commit for step in steps])
-    return Receipt(steps[-1].number, (commit,), conflicts, seal, dry_run)._of(change)
+    return Receipt(steps[-1].number, (commit,), conflicts, seal, dry_run), change

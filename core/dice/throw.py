@@ -29,14 +29,14 @@ class Throw(Struct, eq=False, gc=False):
 
     def work(self, node: Node) -> tuple[int, str]:
         """The total, and the working: `[6, 2] + 3`. Dropped faces stand in round brackets."""
+        if isinstance(node, int):
+            return node, str(node)
         if isinstance(node, Pool):
             total, text = self._pool(node, self.roll, self.kept)
             if self.again:
                 more, more_text = self._pool(node, self.again, self.kept_again)
                 return total + more, f"[{text}, {more_text}]"
             return total, f"[{text}]"
-        if isinstance(node, int):
-            return node, str(node)
         if isinstance(node, Bracket):
             total, text = self.work(node.inner)
             return total, f"({text})"

@@ -32,7 +32,7 @@ def resolve(
     timeline: Timeline, state: State, action: Action, number: int, cup: Cup
 ) -> tuple[Ruleset, Resolver, Action]:
     """The rules, and the action as it is stored."""
-    if isinstance(action, New):
+    if type(action) is New:
         # It names its own rules, so it is checked before they can be looked up.
         action = Resolver(ruleset("5e"), state, timeline.number_of).action(action)
     rules = rules_for(state, action, cup)

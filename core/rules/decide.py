@@ -23,7 +23,7 @@ def decide(play: Play) -> None:
     if state.ended and not isinstance(action, a.Note):
         raise Refusal("The fight has ended.", "`undo` reopens it; `new NAME` opens another.")
     _check_vocabulary(play)
-    actor = action.actor if isinstance(action, a.Deed) else None
+    actor: str | None = getattr(action, "actor", None)
     named = a.targets(action)
     if actor or named:
         play.tray.roles = seat(actor, named, play.tray.cup.owned(play.number))

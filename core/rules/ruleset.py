@@ -175,11 +175,6 @@ class Ruleset(Struct, frozen=True, kw_only=True):
                 return f"It belongs to the option {switch}: `amend 1 --add --option {switch}`."
         return ""
 
-    def complete(self, action: A, state: State) -> A:
-        completion = self.completions.get(type(action))
-        completed: A = completion(self, action, state) if completion else action
-        return completed
-
     def with_details(self, command: str, *options: Option) -> dict[str, tuple[Option, ...]]:
         """Its `details` with more options for a command; those of `attack` serve `react` too."""
         commands = ("attack", "react") if command == "attack" else (command,)

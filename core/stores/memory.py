@@ -30,7 +30,10 @@ class MemoryStore(Store):
             rows = self._streams[stream]
             if len(rows) != after:
                 raise Clash
-            rows += [Row(n, COMMIT_TOPIC, line) for n, line in enumerate(lines, after + 1)]
+            if len(lines) == 1:
+                rows.append(Row(after + 1, COMMIT_TOPIC, lines[0]))
+            else:
+                rows += [Row(n, COMMIT_TOPIC, line) for n, line in enumerate(lines, after + 1)]
 
     def _select(
         self, stream: str, after: int | None = None, last: bool = False

@@ -65,7 +65,8 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
                 raise Refusal(f"{verb.name} takes no {field}.", f"See `{verb.name} --help`.")
         if changes:
             action = replace(action, **changes)
-        return self.rules.complete(action, self.state)
+        complete = self.rules.completions.get(type(action))
+        return complete(self.rules, action, self.state) if complete else action
 
     def details(self, command: str, values: Any) -> dict[str, Any]:
         if not isinstance(values, dict):

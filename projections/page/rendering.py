@@ -8,7 +8,7 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from ...core.fight import Fight
+from ...core.fight import Fight, require_fight
 from ...core.words import counted
 from ..auditing.audit import audit
 from ..view import View
@@ -22,8 +22,9 @@ _SCRIPTS = ("reel.js", "map.js", "chart.js", "tracker.js", "controls.js")
 
 def report(fight: Fight, *, players: bool = False) -> str:
     """The fight as one HTML page that needs no network."""
-    view = View(fight, players=players)
+    require_fight(fight)
     audited = audit(fight)
+    view = View(fight, players=players)
     reel, tallies = Reel(), Tallies()
     for scene in view.scenes():
         reel.add(scene)

@@ -20,8 +20,9 @@ def may_act(play: Play, who: str, cost: str = "") -> Creature:
 
 def own_turn(play: Play, creature: Creature) -> None:
     state, shares = play.state, play.rules.shares_turn
-    started(play)
-    nobody_waiting(play)
+    if not state.round or state.windows:
+        started(play)
+        nobody_waiting(play)
     acting = state.acting
     if acting != creature.name and not (acting and shares and shares(creature, acting)):
         out_of_turn = "--reaction or --force" if play.rules.may_react else "--force"

@@ -39,7 +39,9 @@ def gap(play: Play, a: Creature, b: Creature, a_at: Cell | None = None) -> int |
     a_at = a_at or a.at
     if a_at is None or b.at is None:
         return None
-    return length(offset(a_at, span(play, a), b.at, span(play, b)), play.rules.hexes)
+    if a.notes or b.notes:
+        return length(offset(a_at, span(play, a), b.at, span(play, b)), play.rules.hexes)
+    return length(offset(a_at, a.span, b.at, b.span), play.rules.hexes)
 
 
 def distance(play: Play, a: Creature, b: Creature) -> int | None:
