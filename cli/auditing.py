@@ -14,7 +14,8 @@ from ..core.syntax import kinds
 from ..projections.auditing.findings import FAULTS, Audit, Finding
 from ..projections.fairness import DiceRow
 from .command import command, players
-from .output import columns, joined, say, say_all, say_json, styled, wrapped, write_file
+from .output import columns, joined, say_all, say_json, styled, wrapped, write_file
+from .results import say_done
 from .session import Session
 
 _MOST_FINDINGS = 12
@@ -167,7 +168,5 @@ def report(session: Session, output: str, players: bool, as_json: bool) -> None:
     """Write one page that steps through the fight, for any browser."""
     page = projections.report(session.fight, players=players)
     write_file(output, page)
-    if as_json:
-        say_json({"file": output})
-    elif not session.quiet:
-        say(f"Wrote {output}; it opens in any browser, offline too.")
+    text = f"Wrote {output}; it opens in any browser, offline too."
+    say_done(session, as_json, text, file=output)

@@ -15,7 +15,7 @@ from ..core.words import keyword_key
 from . import commands
 from .choices import Choices, Line, Lookup, files, plain, wants_file
 from .implied import implied_actor, takes_actor
-from .parsing import AMENDING, BULK, JSON, PLACING
+from .parsing import AMENDING, BULK, JSON, PLACING, arguments_as_options
 from .recording import REACTION
 from .session import Session
 from .vocabulary import find_verb
@@ -150,8 +150,7 @@ def _amendable(lookup: Lookup, words: Sequence[str]) -> list[Option]:
     """The options of the action that is being amended, its arguments among them."""
     with suppress(Refusal, IndexError), lookup.session.fight._reading() as timeline:
         if verb := find_verb(command_name(timeline.track.action(timeline.number_of(words[0])))):
-            named = [Option(o.name.lower(), o.kind, many=o.many) for o in verb.arguments]
-            return [*all_options(verb, lookup.rules), *named]
+            return [*all_options(verb, lookup.rules), *arguments_as_options(verb)]
     return []
 
 

@@ -17,12 +17,12 @@ from ..core.state import Creature, State
 from ..core.syntax import kinds
 from ..core.syntax.option import Option
 from ..core.words import match_name
+from ..projections.exporting import FORMATS
 from .session import Session
 
 # Values, each with a few words about it.
 Choices = dict[str, str]
 _RECENT = 8
-_FORMATS = ("jsonl", "script", "csv", "markdown")
 
 
 class Line(Struct):
@@ -131,7 +131,7 @@ class Lookup:
                 tags = {tag for weapon in self.rules.weapons.values() for tag in weapon.tags}
                 return plain(sorted(tags.union(*kinds.QUALIFIERS.values())))
             case ("export", "format"):
-                return plain(_FORMATS)
+                return plain(FORMATS)
             case ("damage", "TYPE"):
                 return plain(DAMAGE_TYPES)
             case ("log", "who"):

@@ -7,15 +7,9 @@ import click
 from .. import projections
 from ..core.errors import StoreError
 from .command import command
-from .output import columns, say, say_all, say_json, write_file
+from .output import columns, say_all, say_json, write_file
+from .results import say_done
 from .session import Session
-
-
-def _done(session: Session, as_json: bool, text: str, /, **facts: object) -> None:
-    if as_json:
-        say_json(facts)
-    elif not session.quiet:
-        say(text)
 
 
 @command("fights")
@@ -64,7 +58,7 @@ def _summary(fight: dict[str, object]) -> tuple[str, ...]:
 def use(session: Session, name: str, as_json: bool) -> None:
     """Make a fight the current one."""
     session.fight = fight = session.log.use(name)
-    _done(session, as_json, f"The current fight is {fight.name}.", fight=fight.name)
+    say_done(session, as_json, f"The current fight is {fight.name}.", fight=fight.name)
 
 
 @command("export -o bridge.jsonl")
@@ -79,7 +73,7 @@ def export(session: Session, format: str, output: str | None, as_json: bool) -> 
         # Without the mark, a spreadsheet takes UTF-8 for the local code page.
         marked = format.lower() == "csv" and not text.isascii()
         write_file(output, text, "utf-8-sig" if marked else "utf-8")
-        _done(session, as_json, f"Wrote {output}.", file=output, format=format)
+        say_done(session, as_json, f"Wrote {output}.", file=output, format=format)
     elif as_json:
         say_json({"format": format, "text": text})
     else:
@@ -108,7 +102,7 @@ def import_(session: Session, file: str, name: str | None, as_json: bool) -> Non
     with fight._reading() as timeline:
         last = timeline.number_of("last")
     text = f"Imported {fight.name}, with the seal {now.seal[:12]}.{chosen}"
-    _done(
+    say_done(
         session, as_json, text, fight=fight.name, action=last, events=[], conflicts=now.conflicts,
         seal=now.seal, text=text, dry_run=False,
     )  # fmt: skip
@@ -119,4 +113,4 @@ def import_(session: Session, file: str, name: str | None, as_json: bool) -> Non
 def backup(session: Session, file: str, as_json: bool) -> None:
     """Copy the whole log to one new file, even while others write."""
     session.log.backup(file)
-    _done(session, as_json, f"Wrote {file}; open it with --log.", file=file)
+    say_done(session, as_json, f"Wrote {file}; open it with --log.", file=file)

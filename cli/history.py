@@ -2,11 +2,12 @@
 
 import click
 
+from ..core.actions import Action
 from ..core.errors import Misuse, Refusal
 from ..core.syntax.option import Option
 from ..core.syntax.verbs import command_name
 from .command import command, dry_run, example_of, why
-from .parsing import AMENDING, any_verb_takes, parse_declaration, take_apart
+from .parsing import AMENDING, Words, any_verb_takes, parse_declaration, take_apart
 from .recording import WordsCommand
 from .results import show
 from .session import Session
@@ -27,22 +28,19 @@ class Amend(WordsCommand):
     def sections(self) -> dict[str, list[Option]]:
         return {"Options": list(AMENDING)}
 
-    def prepare(self, words: list[str]) -> list[str]:
+    def prepare(self, words: list[str]) -> tuple[list[str], Words, Action | None]:
         parsed = any_verb_takes(words)
         if len(parsed.arguments) != 1:
             raise Misuse(
                 "amend takes one action, then options.",
                 'For example: amend 7 --cover half, or amend 7 --as "attack Mira Wolf"',
             )
-        if "as" in parsed.control:
-            parse_declaration(split(parsed.control["as"]))
-        return words
+        control = parsed.control
+        return words, parsed, parse_declaration(split(control["as"])) if "as" in control else None
 
     def invoke(self, ctx: click.Context) -> None:
-        session, words = ctx.obj, ctx.params["order"]
-        loosely = any_verb_takes(words)
+        session, (words, loosely, declaration) = ctx.obj, ctx.params["order"]
         ref, control = loosely.arguments[0], loosely.control
-        declaration = parse_declaration(split(control["as"])) if "as" in control else None
         with session.fight._reading() as timeline:
             number = timeline.number_of(ref)
             verb = find_verb(command_name(declaration or timeline.track.action(number)))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ..core.words import counted, listed, printable
-from ..projections.standing import Combatant, Status
+from ..projections.standing import Combatant, Status, remarks
 from .output import Styled, columns, joined, styled, width
-from .tracker import bar, figure, headline_text, remarks, row, seats
+from .tracker import bar, figure, headline_text, row, seats
 
 Seat = tuple[Combatant, bool]
 # The least that a column of creatures needs.

@@ -59,6 +59,11 @@ class Order(Struct, frozen=True):
     control: dict[str, Any]
 
 
+def arguments_as_options(verb: Verb) -> list[Option]:
+    """An amendment gives an argument by its name, as in `--target Wolf`."""
+    return [Option(o.name.lower(), o.kind, many=o.many, stored_as=o.field) for o in verb.arguments]
+
+
 @cache
 def _table(command: str, amending: bool) -> dict[str, tuple[Option, bool]]:
     """Each spelling of each option, and whether it steers the command rather than the action."""
@@ -66,9 +71,7 @@ def _table(command: str, amending: bool) -> dict[str, tuple[Option, bool]]:
     assert verb
     own = list(options_of(verb))
     if amending and verb.action is not a.Special:
-        own += [
-            Option(o.name.lower(), o.kind, many=o.many, stored_as=o.field) for o in verb.arguments
-        ]
+        own += arguments_as_options(verb)
     control = AMENDING if amending else (*PLACING, *(BULK if command == "add" else ()))
     table = {f"--{option.name}": (option, False) for option in own}
     table |= {f"-{option.short}": (option, False) for option in own if option.short}

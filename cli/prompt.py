@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ..core import limits
 from ..core.errors import MissingDie, Refusal, die_for
 from ..core.syntax.kinds import face_list, whole
 from ..core.words import printable
@@ -91,10 +90,9 @@ def _survive(session: Session, line: str) -> bool:
 def _obey(session: Session, line: str) -> bool:
     from . import prompt_help
     from .implied import command_place, with_act, with_actor
-    from .scripts import read_step, take_step
+    from .scripts import check_length, read_step, take_step
 
-    if len(line) > limits.LINE:
-        raise limits.past_limit(limits.LINE, "characters in a line", "Shorten it.")
+    check_length(line)
     words = split(line.removeprefix("\ufeff"))
     if not words:
         return True

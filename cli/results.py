@@ -57,6 +57,13 @@ def show(session: Session, receipt: Receipt, as_json: bool, **more: Any) -> None
         say_all(_difference_lines(changed, receipt.dry_run))
 
 
+def say_done(session: Session, as_json: bool, text: str, /, **facts: object) -> None:
+    if as_json:
+        say_json(facts)
+    elif not session.quiet:
+        say(text)
+
+
 def _recorded(receipt: Receipt) -> dict[str, Any]:
     return {
         "action": receipt.action,

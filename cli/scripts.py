@@ -39,6 +39,11 @@ class Step(Struct, frozen=True):
     must_fail: bool = False
 
 
+def check_length(line: str) -> None:
+    if len(line) > limits.LINE:
+        raise limits.past_limit(limits.LINE, "characters in a line", "Shorten it.")
+
+
 def read_step(session: Session, words: list[str]) -> Step:
     must_fail = words[0].startswith("!")
     if must_fail:
@@ -161,8 +166,7 @@ def read_script(session: Session, text: str, name: str) -> list[tuple[str, Step]
         try:
             step = known.get(line)
             if step is None:
-                if len(line) > limits.LINE:
-                    raise limits.past_limit(limits.LINE, "characters in a line", "Shorten it.")
+                check_length(line)
                 if not (words := split(line)):
                     continue
                 step = read_step(session, words)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from ..core.words import listed
-from ..projections.standing import Combatant, Status
+from ..projections.standing import Combatant, Status, remarks
 from .output import Styled, columns, joined, styled
 from .results import conflict_lines
 
@@ -90,19 +90,3 @@ def row(c: Combatant, acting: bool, name: str) -> list[str]:
         "" if c.at is None else f"@{c.at[0]},{c.at[1]}",
         ", ".join(remarks(c)),
     ]
-
-
-def remarks(c: Combatant, brief: bool = False) -> Iterator[str]:
-    """`brief` leaves out what is left of each effect."""
-    if c.state == "dying" and (c.successes or c.failures):
-        made, failed = c.successes, c.failures
-        yield f"dying +{made} -{failed}" if brief else f"dying ({made} made, {failed} failed)"
-    elif c.state != "up" and c.state != (c.band if c.hp is None else ""):
-        yield c.state
-    if c.state != "dead":
-        yield from dict.fromkeys(
-            f"{e.name} ({e.left})" if e.left and not brief else e.name for e in c.effects
-        )
-    yield from (f"{name.replace('_', ' ')} {value}" for name, value in c.gauges.items() if value)
-    if c.secret:
-        yield "secret"

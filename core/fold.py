@@ -164,8 +164,7 @@ def _wielded(creature: Creature, event: o.Wielded) -> Creature:
 
 @_creature_step
 def _armour_set(creature: Creature, event: o.ArmourSet) -> Creature:
-    total = sum(part.value for part in event.parts if not part.ignored)
-    return replace(creature, armour=event.parts, ac=total)
+    return replace(creature, armour=event.parts, ac=event.total)
 
 
 @_creature_step

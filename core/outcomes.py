@@ -114,6 +114,10 @@ class Wielded(About, frozen=True):
 class ArmourSet(About, frozen=True):
     parts: tuple[Modifier, ...]
 
+    @property
+    def total(self) -> int:
+        return sum([part.value for part in self.parts if not part.ignored])
+
 
 class InitiativeSet(About, frozen=True):
     total: int

@@ -14,7 +14,7 @@ from ..core.receipt import Change, Conflict, Receipt, change_of
 from ..core.state import State
 from ..core.words import listed
 from .declarations import argument_words, declaration, option_words, quoted
-from .phrases import faces_line
+from .phrases import faces_line, in_brackets
 from .sentences import sentence
 from .standing import Combatant, combatant
 from .teller import Teller
@@ -74,16 +74,12 @@ def _ruling(change: Change) -> str:
         f"action {step.entry.number}" if isinstance(step, Played) else _named(step.amendment)
         for step in change.stepped
     )
-    return f"{'Undid' if isinstance(commit, Undone) else 'Redid'} {steps}{_reason(commit.why)}"
+    return f"{'Undid' if isinstance(commit, Undone) else 'Redid'} {steps}{in_brackets(commit.why)}"
 
 
 def _named(amendment: Amendment) -> str:
     noun = {"drop": "the drop of", "accept": "the acceptance of", "insert": "action"}
     return f"{noun.get(amendment.how, 'the amendment of')} {amendment.number}"
-
-
-def _reason(why: str | None) -> str:
-    return f" ({why})" if why else ""
 
 
 def ruling_of(amendment: Amendment, old: Entry | None) -> str:
@@ -103,7 +99,7 @@ def ruling_of(amendment: Amendment, old: Entry | None) -> str:
         words += [f"moved {place}"] if anchor else []
         text = f"{'Added to' if amendment.how == 'add' else 'Amended'} {number}"
         text += f": {' '.join(words)}" if words else ""
-    return text + _reason(amendment.why)
+    return text + in_brackets(amendment.why)
 
 
 def _altered(old: Entry, amendment: Amendment) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core import actions as a
 from ..core.dice.die import Die
-from ..core.errors import COMMON_DICE
+from ..core.errors import face_option
 from ..core.syntax.option import Option
 from ..core.syntax.resolve import given
 from ..core.syntax.verbs import BY_TYPE, command_name, options_of
@@ -69,11 +69,7 @@ def face_words(dice: Iterable[Die]) -> list[str]:
     by_size: dict[int, list[int]] = {}
     for die in dice:
         by_size.setdefault(die.sides, []).append(die.face)
-    words = []
-    for sides, faces in by_size.items():
-        text = _text(faces)
-        words += [f"--d{sides}", text] if sides in COMMON_DICE else ["--face", f"d{sides}={text}"]
-    return words
+    return [w for sides, faces in by_size.items() for w in face_option(sides, _text(faces)).split()]
 
 
 def declaration(action: a.Action, more: Iterable[str] = ()) -> str:

@@ -97,13 +97,10 @@ def explain(fight: Fight, ref: Ref, *, players: bool = False) -> Explanation:
 
 def _once_it_went_on(view: View, entry: Entry) -> tuple[list[Die], list[o.Outcome]]:
     """The dice and outcomes of an action that reactions held up, which a later one recorded."""
-    closed = o.WindowClosed(entry.number)
-    held_up = any(isinstance(outcome, o.Offered) for outcome in entry.outcomes)
-    for later in (scene.entry for scene in view.scenes()) if held_up else ():
-        if later.number != entry.number and closed in (outcomes := later.all_outcomes):
-            dice = [die for die in later.all_dice if die.owner == entry.number]
-            if dice:
-                return dice, [*outcomes[outcomes.index(closed) :]]
+    for later in (scene.entry for scene in view.scenes()) if entry.was_held_up else ():
+        if later.number != entry.number and (outcomes := later.once_resumed(entry.number)):
+            if dice := [die for die in later.all_dice if die.owner == entry.number]:
+                return dice, [*outcomes]
     return [], []
 
 
@@ -196,8 +193,7 @@ def _workings(event: o.Outcome) -> Iterator[Working]:
         case o.Offered() if event.window.kind == "shot":
             yield Working("The shot is rolled by the `react` or `pass` that answers last.", ())
         case o.ArmourSet():
-            total = sum(part.value for part in event.parts if not part.ignored)
-            yield Working(f"{event.who}'s AC: {total}", tuple(_terms(event.parts)))
+            yield Working(f"{event.who}'s AC: {event.total}", tuple(_terms(event.parts)))
 
 
 def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:

@@ -55,6 +55,10 @@ def typed_damage(weapon: Weapon) -> str:
     )
 
 
+def in_brackets(aside: str | None) -> str:
+    return f" ({aside})" if aside else ""
+
+
 def faces_line(dice: Sequence[Die]) -> str:
     """Who got each face."""
     groups: dict[str, list[str]] = {}

@@ -16,10 +16,13 @@ from .view import View
 
 
 def script_lines(view: View) -> Iterator[str]:
-    writer = _Writer([scene.entry for scene in view.scenes()])
-    for scene in view.scenes():
-        action = _without_absentees(scene.entry.action, scene.settled)
-        yield from writer.lines(replace(scene.entry, action=action))
+    entries = [
+        replace(scene.entry, action=_without_absentees(scene.entry.action, scene.settled))
+        for scene in view.scenes()
+    ]
+    writer = _Writer(entries)
+    for entry in entries:
+        yield from writer.lines(entry)
 
 
 def _without_absentees(action: a.Action, state: State) -> a.Action:

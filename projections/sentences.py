@@ -58,7 +58,7 @@ def _add(action: a.Add, teller: Teller) -> str:
             f"{listed(hp.values() if len(set(hp.values())) > 1 else set(hp.values()))} HP"
         )
     if armour := teller.of_kind(o.ArmourSet):
-        figures.append(f"AC {sum(part.value for part in armour[0].parts if not part.ignored)}")
+        figures.append(f"AC {armour[0].total}")
     figures += dict.fromkeys(armed.weapon.name for armed in teller.of_kind(o.Armed))
     names, verb = listed(p.who for p in joined), "joins" if len(joined) == 1 else "join"
     text = f"{names} {verb} the {joined[0].side}{', in secret' if joined[0].secret else ''}"

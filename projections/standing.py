@@ -168,3 +168,19 @@ def what_is_left(effect: Condition, round_now: int) -> str:
     if effect.part_of:
         parts.append(f"part of {effect.part_of}")
     return ", ".join(parts)
+
+
+def remarks(c: Combatant, brief: bool = False) -> Iterator[str]:
+    """Its state, conditions and gauges. `brief` leaves out what is left of each effect."""
+    if c.state == "dying" and (c.successes or c.failures):
+        made, failed = c.successes, c.failures
+        yield f"dying +{made} -{failed}" if brief else f"dying ({made} made, {failed} failed)"
+    elif c.state != "up" and c.state != (c.band if c.hp is None else ""):
+        yield c.state
+    if c.state != "dead":
+        yield from dict.fromkeys(
+            f"{e.name} ({e.left})" if e.left and not brief else e.name for e in c.effects
+        )
+    yield from (f"{name.replace('_', ' ')} {value}" for name, value in c.gauges.items() if value)
+    if c.secret:
+        yield "secret"

@@ -73,6 +73,15 @@ class Entry(Value, frozen=True):
         return any(isinstance(outcome, TurnStarted | TurnSkipped) for outcome in self.outcomes)
 
     @property
+    def was_held_up(self) -> bool:
+        return any(isinstance(outcome, Offered) for outcome in self.outcomes)
+
+    def once_resumed(self, number: int) -> tuple[Outcome, ...]:
+        """Its outcomes from where it let that action go on; none if it did not."""
+        outcomes, closed = self.all_outcomes, WindowClosed(number)
+        return outcomes[outcomes.index(closed) :] if closed in outcomes else ()
+
+    @property
     def void(self) -> Snag | None:
         """The conflict that leaves the action itself without effect."""
         for snag in self.snags:
@@ -117,10 +126,9 @@ class Track:
         if number not in self:
             return []
         found: list[Outcome] = list(self[number].outcomes)
-        if not any(isinstance(outcome, Offered) for outcome in found):
+        if not self[number].was_held_up:
             return found
         for place in range(self.places[number], len(self.entries)):
-            outcomes = self.entries[place].all_outcomes
-            if WindowClosed(number) in outcomes:
-                return [*found, *outcomes[outcomes.index(WindowClosed(number)) :]]
+            if later := self.entries[place].once_resumed(number):
+                return [*found, *later]
         return found

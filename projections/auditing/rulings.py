@@ -14,7 +14,7 @@ from ...core.receipt import open_conflicts, receipt_for
 from ...core.words import counted
 from ..changes import difference, each_die_once
 from ..declarations import declaration
-from ..phrases import faces_line
+from ..phrases import faces_line, in_brackets
 from .findings import Finding
 
 _KINDS = {"insert": "inserted", "drop": "dropped", "accept": "accepted"}
@@ -63,21 +63,29 @@ def _is_response(timeline: Timeline, commit: Amended) -> bool:
     return amendment.how == "insert" and reaction and amendment.before in latest
 
 
+def forced(entry: Entry, past: str) -> Finding:
+    return Finding("override", entry.number, f"Forced{in_brackets(entry.action.why)}: {past}")
+
+
+def ruled(entry: Entry, verdict: str) -> Finding:
+    text = f"Ruled a {verdict}{in_brackets(entry.action.why)}, whatever the dice said."
+    return Finding("override", entry.number, text)
+
+
 def _overrides(entry: Entry, old: Entry | None) -> Iterator[Finding]:
     """What this version of an action overrides that the `old` one did not."""
     number, action = entry.number, entry.action
-    why = f" ({action.why})" if action.why else ""
+    why = in_brackets(action.why)
     objections = [
         o.objection
         for o in entry.outcomes
         if isinstance(o, Overridden) and not (old and o in old.outcomes)
     ]
     if objections or (action.force and not (old and old.action.force)):
-        past = " ".join(objections) or "The rules had no objection."
-        yield Finding("override", number, f"Forced{why}: {past}")
+        yield forced(entry, " ".join(objections) or "The rules had no objection.")
     rule = getattr(action, "rule", None)
     if rule and rule != (old and getattr(old.action, "rule", None)):
-        yield Finding("override", number, f"Ruled a {rule}{why}, whatever the dice said.")
+        yield ruled(entry, rule)
     if old is None and isinstance(action, a.Set) and entry.turn.round:
         if action.hp is not None or action.state:
             yield Finding("override", number, f"Set by hand: {declaration(action)}")

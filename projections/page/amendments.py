@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from ...core.state import State
 from ..changes import ResultChange, ruling_of, told
-from ..standing import combatant
+from ..standing import combatant, remarks
 from ..view import Rewrite, View
-from .text import figure, remarks
+from .text import figure
 
 # One amendment can change every later action; so that the page cannot grow by the square of the
 # fight, only the first few are listed.

@@ -9,9 +9,9 @@ from ...core.outcomes import Attacked, Damaged
 from ...core.state import Creature, State
 from ...core.values import Cell, Slot
 from ..narrative import line_of
-from ..standing import combatant
+from ..standing import combatant, remarks
 from ..view import Scene
-from .text import figure, legible, remarks
+from .text import figure, legible
 
 # How much of a bar stands for a band.
 _BAND_FILL = {"unhurt": 100, "hurt": 75, "bloodied": 25}

@@ -6,6 +6,7 @@ from ...core.history.entry import Entry
 from ...core.outcomes import Overridden
 from ..auditing.findings import Audit, Deeds, Finding
 from ..auditing.inspection import count_deeds
+from ..auditing.rulings import forced, ruled
 from ..fairness import Tally, dice_rows
 from ..view import View
 
@@ -22,11 +23,11 @@ class Tallies:
     def add(self, entry: Entry) -> None:
         self._dice.update((die.who, die.source, die.sides, die.face) for die in entry.all_dice)
         count_deeds([entry], self._deeds)
-        why = f" ({entry.action.why})" if entry.action.why else ""
-        texts = [f"Forced{why}: {x.objection}" for x in entry.outcomes if isinstance(x, Overridden)]
+        self._overrides += (
+            forced(entry, x.objection) for x in entry.outcomes if isinstance(x, Overridden)
+        )
         if rule := getattr(entry.action, "rule", None):
-            texts.append(f"Ruled a {rule}{why}, whatever the dice said.")
-        self._overrides += (Finding("override", entry.number, text) for text in texts)
+            self._overrides.append(ruled(entry, rule))
 
     def players_audit(self, whole: Audit, view: View) -> Audit:
         dice = dice_rows(self._dice)
