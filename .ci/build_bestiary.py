@@ -21,12 +21,12 @@ from zipfile import ZipFile
 
 import msgspec
 
-from fightlog.core.rules.fifth.bestiary import Monster
-from fightlog.core.rules.fifth.sheet import ABILITY_NAMES, OPTIONS
-from fightlog.core.values import Detail, StatBlock, Weapon
+from fightlog.core.model.values import Detail, StatBlock, Weapon
+from fightlog.core.rules.systems.dnd5e.bestiary import Monster
+from fightlog.core.rules.systems.dnd5e.sheet import ABILITY_NAMES, OPTIONS
 
 Record = dict[str, Any]
-OUTPUT = Path(__file__).parents[1] / "core/rules/fifth/monsters.jsonl"
+OUTPUT = Path(__file__).parents[1] / "core/rules/systems/dnd5e/data/monsters.jsonl"
 
 CORRECTIONS: dict[str, Record] = {
     # The data has 12, and the SRD 15.

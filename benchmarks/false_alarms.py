@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from fightlog.projections.fairness import Tally, dice_rows
+from fightlog.projections.auditing.fairness import Tally, dice_rows
 
 AUDITS = 20_000
 

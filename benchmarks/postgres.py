@@ -52,7 +52,7 @@ def race(url: str, writers: int) -> tuple[float, list[int]]:
 
 def measure() -> dict[str, float]:
     """The server syncs each commit to disk, as one in use would."""
-    servers = runpy.run_path(str(Path(__file__).parent.parent / "tests" / "postgres_server.py"))
+    servers = runpy.run_path(str(Path(__file__).parent.parent / "tests/support/postgres_server.py"))
     if missing := servers["what_is_missing"]():
         raise RuntimeError(missing)
     with servers["throwaway_server"](fsync=True) as server:

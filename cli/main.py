@@ -11,22 +11,22 @@ from typing import Any, NoReturn
 import click
 
 from ..core.errors import Misuse, Refusal
-from . import commands
-from .output import say_refusal
+from ..core.language.vocabulary import system_verbs
+from .commands import registry
+from .render.output import say_refusal
 from .session import Session
-from .vocabulary import system_verbs
 
-_ONLY_READ = (None, "export", "fights", *commands.TASKS["Look"])
+_ONLY_READ = (None, "export", "fights", *registry.TASKS["Look"])
 _STANDS = "What was recorded stands; `log` shows it."
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return commands.names()
+        return registry.names()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         try:
-            return commands.find(cmd_name)
+            return registry.find(cmd_name)
         except Misuse:
             if ctx.resilient_parsing:
                 return None
@@ -45,10 +45,10 @@ class _Commands(click.Group):
         return result
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for task, names in {**commands.TASKS, "In some rule systems": system_verbs()}.items():
+        for task, names in {**registry.TASKS, "In some rule systems": system_verbs()}.items():
             with formatter.section(task):
                 for name in names:
-                    command = commands.find(name)
+                    command = registry.find(name)
                     example = str(command.epilog).rpartition("fightlog ")[2]
                     formatter.write(f"  {name:<9}{command.get_short_help_str(200)}\n")
                     formatter.write(f"{'':<13}{example}\n")
@@ -92,7 +92,7 @@ def run(arguments: Sequence[str], session: Session | None = None) -> int:
                 windows_expand_args=False,
             )
         except click.ClickException as error:
-            raise commands.as_misuse(error) from None
+            raise registry.as_misuse(error) from None
         except MemoryError:
             raise Refusal("There is not enough memory for that.", "Try a smaller file.") from None
     except Refusal as refusal:
@@ -130,7 +130,7 @@ def main(session: Session) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     if "_FIGHTLOG_COMPLETE" in os.environ:
         # Click cannot complete a command that reads its own words, so its completers are replaced.
-        from .completion import register
+        from .prompt.completion import register
 
         register()
     try:

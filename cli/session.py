@@ -1,7 +1,7 @@
 """What the commands of one process share: the open log and the chosen fight."""
 
-from ..core.fight import Ask, Fight
-from ..core.log import Log, open_log
+from ..core.app.fight import Ask, Fight
+from ..core.app.log import Log, open_log
 
 
 class Session:

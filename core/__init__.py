@@ -1,6 +1,11 @@
 """Open a log, make or load a fight, and record actions in it."""
 
-from .actions import (
+from .app.fight import Fight
+from .app.log import Log, open_log
+from .app.receipt import Conflict, Enrolment, Receipt
+from .dice.die import Die
+from .errors import MissingDie, Refusal, StoreError
+from .model.actions import (
     Act,
     Action,
     Add,
@@ -30,13 +35,8 @@ from .actions import (
     Start,
     Wield,
 )
-from .dice.die import Die
-from .errors import MissingDie, Refusal, StoreError
-from .fight import Fight
-from .log import Log, open_log
-from .outcomes import Attacked, Damaged, Healed, StateChanged, Tested
-from .receipt import Conflict, Enrolment, Receipt
-from .values import Event
+from .model.outcomes import Attacked, Damaged, Healed, StateChanged, Tested
+from .model.values import Event
 
 __all__ = [
     "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Check", "Clear", "Conflict", "Damage",

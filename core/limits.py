@@ -18,3 +18,7 @@ FILE_BYTES = 200_000_000
 
 def past_limit(limit: int, what: str, hint: str) -> Refusal:
     return Refusal(f"That is past the limit of {limit:,} {what}.", hint)
+
+
+def too_many_creatures() -> Refusal:
+    return past_limit(CREATURES, "creatures in a fight", "Split it into two fights.")

@@ -6,27 +6,27 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .auditing.audit import audit
     from .auditing.findings import Audit
-    from .changes import Difference, difference
-    from .explanation import Explanation, explain
-    from .exporting import export
-    from .hp_history import HitPoints, hit_points
-    from .narrative import Frame, Line, replay, result, transcript
-    from .page import report
+    from .exports.formats import export
+    from .exports.report import report
+    from .narration.changes import Difference, difference
+    from .narration.explanation import Explanation, explain
+    from .narration.transcript import Frame, Line, replay, result, transcript
     from .reference import monsters, rule_systems
-    from .standing import Combatant, Status, conditions, initiative, status
+    from .tracking.hp_history import HitPoints, hit_points
+    from .tracking.status import Combatant, Status, conditions, initiative, status
 
 # Each is imported when it is first used, so that one command does not pay for them all.
 _HOMES = {
     "auditing.audit": ("audit",),
     "auditing.findings": ("Audit",),
-    "changes": ("Difference", "difference"),
-    "explanation": ("Explanation", "explain"),
-    "exporting": ("export",),
-    "hp_history": ("HitPoints", "hit_points"),
-    "narrative": ("Frame", "Line", "replay", "result", "transcript"),
-    "page": ("report",),
+    "narration.changes": ("Difference", "difference"),
+    "narration.explanation": ("Explanation", "explain"),
+    "exports.formats": ("export",),
+    "tracking.hp_history": ("HitPoints", "hit_points"),
+    "narration.transcript": ("Frame", "Line", "replay", "result", "transcript"),
+    "exports.report": ("report",),
     "reference": ("monsters", "rule_systems"),
-    "standing": ("Combatant", "Status", "conditions", "initiative", "status"),
+    "tracking.status": ("Combatant", "Status", "conditions", "initiative", "status"),
 }
 
 __all__ = [

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..core.errors import require
+from ..core.model.values import Weapon
 from ..core.rules import SYSTEMS, ruleset, with_every_option
-from ..core.rules.fifth import bestiary
 from ..core.rules.ruleset import Ruleset
-from ..core.syntax.option import Option
-from ..core.syntax.verbs import BY_TYPE, SPECIAL
-from ..core.values import Weapon
-from .phrases import typed_damage
+from ..core.rules.systems.dnd5e import bestiary
+from ..core.schema.option import Option
+from ..core.schema.verbs import BY_TYPE, SPECIAL
+from .narration.phrases import typed_damage
 
 
 def rule_systems() -> dict[str, dict[str, Any]]:

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ..core.app.fight import Fight, require_fight
+from ..core.app.receipt import Conflict, open_conflicts
+from ..core.engine.requests import Ref
 from ..core.errors import Refusal
-from ..core.fight import Fight, require_fight
-from ..core.fold import evolve
 from ..core.history.commits import Amended, Amendment, entries_of
 from ..core.history.entry import Entry
 from ..core.history.timeline import Timeline, fold_entries
-from ..core.receipt import Conflict, open_conflicts
-from ..core.requests import Ref
-from ..core.state import State
-from ..core.words import name_key
+from ..core.model.fold import evolve
+from ..core.model.state import State
+from ..core.text.matching import name_key
 
 if TYPE_CHECKING:
-    from .screen.screen import Screen
+    from .visibility.screen import Screen
 
 
 class Scene(Struct, frozen=True):
@@ -55,14 +55,14 @@ def scenes_of(state: State, entries: Iterable[Entry]) -> Iterator[Scene]:
         before, state = state, state.fork()
         fold_entries(state, [entry])
         settled = state
-        if entry.lapses:
+        if entry.auto_passes:
             settled = before.fork()
             evolve(settled, entry.outcomes)
         yield Scene(entry, before, settled, state)
 
 
 def _screen_for(timeline: Timeline) -> "Screen":
-    from .screen.screen import Screen
+    from .visibility.screen import Screen
 
     return Screen(timeline.state, timeline.retired.values())
 
@@ -241,7 +241,7 @@ class View:
         if entry is None:
             return None
         after = screen.state(scene.after)
-        settled = screen.state(scene.settled) if entry.lapses else after
+        settled = screen.state(scene.settled) if entry.auto_passes else after
         return Scene(entry, before, settled, after)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from ..values import Event
+from ..model.values import Event
 
 # An action's number, or the name of the turn or round whose start called for the die.
 Owner = int | str

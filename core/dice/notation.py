@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from .. import limits
 from ..errors import Refusal
-from ..words import find_keyword, near_miss
+from ..text.matching import find_keyword, near_miss
 
 DAMAGE_TYPES = (
     "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic",

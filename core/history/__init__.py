@@ -1,1 +1,1 @@
-"""How a fight is recorded, and decided again when its past is amended."""
+"""How a fight is recorded: entries, commits and the timeline that they leave."""

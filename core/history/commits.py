@@ -6,9 +6,9 @@ from typing import Literal
 import msgspec
 from msgspec import Raw, Struct
 
-from ..actions import AnyAction
 from ..errors import StoreError
-from ..values import Event
+from ..model.actions import AnyAction
+from ..model.values import Event
 from .entry import Entry
 
 FORMAT = 1

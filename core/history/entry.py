@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from ..actions import Action, AnyAction
+from msgspec import field
+
 from ..dice.die import Die
-from ..outcomes import AnyOutcome, Offered, Outcome, TurnSkipped, TurnStarted, WindowClosed
-from ..values import Event, Turn, Value
+from ..model.actions import Action, AnyAction
+from ..model.outcomes import AnyOutcome, Offered, Outcome, TurnSkipped, TurnStarted, WindowClosed
+from ..model.values import Event, Turn, Value
 
 
-class Snag(Value, frozen=True):
+class StoredConflict(Value, frozen=True):
     """A conflict as it is stored.
 
     The action is `impossible`, or lacks a `die` of so many `sides` for `who`; or it gave `who` a
@@ -24,7 +26,7 @@ class Snag(Value, frozen=True):
     accepted: bool = False
 
 
-class Lapse(Value, frozen=True):
+class AutoPass(Value, frozen=True):
     """A turn that ended, or reactions that were declined, with no action to say so."""
 
     kind: Literal["turn", "reaction"]
@@ -42,29 +44,29 @@ class Entry(Value, frozen=True):
     dice: tuple[Die, ...] = ()
     outcomes: tuple[AnyOutcome, ...] = ()
     # What followed by itself before the next action.
-    lapses: tuple[Lapse, ...] = ()
+    auto_passes: tuple[AutoPass, ...] = field(default=(), name="lapses")
     # Why it did nothing, where that is no conflict.
     idle: str = ""
-    snags: tuple[Snag, ...] = ()
-    pins: dict[str, int | str] = {}
+    conflicts: tuple[StoredConflict, ...] = field(default=(), name="snags")
+    replay_guards: dict[str, int | str] = field(default={}, name="pins")
     # The undone action whose dice it inherits or abandons.
     follows: int | None = None
 
     @property
     def all_dice(self) -> tuple[Die, ...]:
-        if not self.lapses:
+        if not self.auto_passes:
             return self.dice
-        return (*self.dice, *(die for lapse in self.lapses for die in lapse.dice))
+        return (*self.dice, *(die for auto_pass in self.auto_passes for die in auto_pass.dice))
 
     @property
     def all_outcomes(self) -> tuple[Outcome, ...]:
-        if not self.lapses:
+        if not self.auto_passes:
             return self.outcomes
-        return (*self.outcomes, *(o for lapse in self.lapses for o in lapse.outcomes))
+        return (*self.outcomes, *(o for auto_pass in self.auto_passes for o in auto_pass.outcomes))
 
     @property
     def events(self) -> tuple[Event, ...]:
-        if not self.lapses:
+        if not self.auto_passes:
             return (self.action, *self.dice, *self.outcomes)
         return (self.action, *self.all_dice, *self.all_outcomes)
 
@@ -82,11 +84,11 @@ class Entry(Value, frozen=True):
         return outcomes[outcomes.index(closed) :] if closed in outcomes else ()
 
     @property
-    def void(self) -> Snag | None:
+    def void(self) -> StoredConflict | None:
         """The conflict that leaves the action itself without effect."""
-        for snag in self.snags:
-            if snag.kind == "impossible" or (snag.kind == "die" and not self.outcomes):
-                return snag
+        for conflict in self.conflicts:
+            if conflict.kind == "impossible" or (conflict.kind == "die" and not self.outcomes):
+                return conflict
         return None
 
 

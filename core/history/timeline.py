@@ -4,13 +4,14 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec import Struct
 
-from .. import actions as a
 from ..dice.die import Ledger
 from ..errors import Refusal
-from ..fold import evolve
-from ..state import State
-from ..values import Turn
-from ..words import clipped, counted, name_key, suggestion
+from ..model import actions as a
+from ..model.fold import evolve
+from ..model.state import State
+from ..model.values import Turn
+from ..text.matching import name_key, suggestion
+from ..text.phrasing import clipped, counted
 from .commits import Amended, BrokenChain, Commit, Played, Redone, Undone
 from .entry import Entry, Track
 
@@ -42,7 +43,7 @@ class Step(Struct, frozen=True, gc=False):
         return next(e for e in commit.entries if e.number == self.number) if inserted else None
 
 
-def kinship(action: a.Action, turn: Turn) -> Hashable:
+def inheritance_key(action: a.Action, turn: Turn) -> Hashable:
     """Equal for an undone action and one that may inherit its dice."""
     rollers = a.targets(action) if not isinstance(action, a.Deed | a.Damage | a.Heal) else ()
     return turn, type(action), a.author(action), rollers, getattr(action, "what", None)
@@ -113,7 +114,7 @@ class Timeline:
             raise BrokenChain(f"action {entry.number} is out of sequence", commit)
         self.last_number = entry.number
         if entry.follows:
-            self._settle_estate(entry.follows, entry)
+            self._end_inheritance(entry.follows, entry)
 
     def _amended(self, commit: Amended) -> list[Entry]:
         """The entries from `since` on, as the amendment leaves them."""
@@ -144,14 +145,16 @@ class Timeline:
                 self.done.append(self.undone.pop())
                 self._splice(step.since, step.new)
                 if entry:
-                    self._settle_estate(entry.number, entry)
+                    self._end_inheritance(entry.number, entry)
                 continue
             self.undone.append(self.done.pop())
             if isinstance(step.commit, Amended):
                 self._forget_corrections(step.commit)
             self._splice(step.since, step.old)
             if entry:
-                self.inheritable.setdefault(kinship(entry.action, entry.turn), []).append(entry)
+                self.inheritable.setdefault(inheritance_key(entry.action, entry.turn), []).append(
+                    entry
+                )
 
     def steps_of(self, commit: Undone | Redone) -> list[Step]:
         """What it would step over, in that order."""
@@ -178,9 +181,9 @@ class Timeline:
                 if die.replaces and commit.amendment.faces:
                     self.ledger.forget(die)
 
-    def _settle_estate(self, number: int, heir: Entry) -> None:
-        estate = self.inheritable.get(kinship(heir.action, heir.turn), [])
-        estate[:] = [entry for entry in estate if entry.number != number]
+    def _end_inheritance(self, number: int, heir: Entry) -> None:
+        undone_entries = self.inheritable.get(inheritance_key(heir.action, heir.turn), [])
+        undone_entries[:] = [entry for entry in undone_entries if entry.number != number]
 
     def _splice(self, since: int, new: Sequence[Entry]) -> None:
         entries = self.track.entries
@@ -200,9 +203,9 @@ class Timeline:
 
     def _enter(self, entry: Entry, known: bool = False) -> None:
         self.track.append(entry)
-        if (entry.dice or entry.lapses) and not known:
+        if (entry.dice or entry.auto_passes) and not known:
             self.ledger.enter(entry.all_dice)
-        if entry.snags and not all(snag.accepted for snag in entry.snags):
+        if entry.conflicts and not all(conflict.accepted for conflict in entry.conflicts):
             self.conflicted.add(entry.number)
         if entry.action.label:
             self.labels[name_key(entry.action.label)] = entry.number
@@ -293,6 +296,6 @@ class Timeline:
 def fold_entries(state: State, entries: Iterable[Entry]) -> None:
     for entry in entries:
         try:
-            evolve(state, entry.all_outcomes if entry.lapses else entry.outcomes)
+            evolve(state, entry.all_outcomes if entry.auto_passes else entry.outcomes)
         except (KeyError, ValueError):
             raise BrokenChain(f"Action {entry.number} does not fit those before it.") from None

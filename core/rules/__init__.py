@@ -7,12 +7,12 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from ..errors import Refusal
-from ..words import find_keyword, match_keyword, suggestion
+from ..text.matching import find_keyword, match_keyword, suggestion
 from .ruleset import Ruleset
 
 SYSTEMS = {
-    "5e": "fifth",
-    "5e-house": "house",
+    "5e": "dnd5e",
+    "5e-house": "dnd5e_house",
     "adnd1e": "adnd1e",
     "metric": "metric",
     "lite": "lite",
@@ -22,11 +22,11 @@ SYSTEMS = {
 def system(name: str) -> Ruleset:
     """A system with only the options that it always has."""
     package = SYSTEMS[match_keyword(name, SYSTEMS, "rule system")]
-    rules: Ruleset = import_module(f".{package}", __name__).RULES
+    rules: Ruleset = import_module(f".systems.{package}", __name__).RULES
     return rules
 
 
-def systems() -> Iterator[Ruleset]:
+def all_systems() -> Iterator[Ruleset]:
     """Each system in turn, loaded only when it is reached."""
     return map(system, SYSTEMS)
 

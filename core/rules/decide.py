@@ -2,63 +2,63 @@
 
 from msgspec.structs import replace
 
-from .. import actions as a
-from ..dice.tray import seat
+from ..dice.action_dice import seat
 from ..errors import Refusal
-from ..outcomes import Attacked, Contested, Outcome, Revealed, Tested
-from ..syntax.verbs import BY_TYPE, command_name, flags_of
-from ..values import REFEREE
-from ..words import listed
-from .play import Idle, Play
-from .shared.budget import charge
-from .shared.reactions import review
-from .shared.turns import settle
+from ..model import actions as a
+from ..model.outcomes import Attacked, Contested, Outcome, Revealed, Tested
+from ..model.values import REFEREE
+from ..schema.verbs import BY_TYPE, command_name, flags_of
+from ..text.phrasing import listed
+from .common.budget import charge
+from .common.reactions import review
+from .common.turns import settle
+from .context import Idle, RuleContext
 
 _SCHEDULE = (a.New, a.Start, a.Next, a.End)
 
 
-def decide(play: Play) -> None:
+def decide(ctx: RuleContext) -> None:
     """Emit the outcomes of `play.action`. Raises `Refusal`, or `Idle` if it does not apply."""
-    action, state = play.action, play.state
+    action, state = ctx.action, ctx.state
     if state.ended and not isinstance(action, a.Note):
         raise Refusal("The fight has ended.", "`undo` reopens it; `new NAME` opens another.")
-    _check_vocabulary(play)
+    _check_vocabulary(ctx)
     actor: str | None = getattr(action, "actor", None)
     named = a.targets(action)
     if actor or named:
-        play.tray.roles = seat(actor, named, play.tray.cup.owned(play.number))
+        ctx.dice.roles = seat(actor, named, ctx.dice.commit_dice.owned(ctx.number))
     if action.only_if:
-        play.action = action = _narrowed(play, action, action.only_if)
+        ctx.action = action = _narrowed(ctx, action, action.only_if)
     if action.cost and (not actor or isinstance(action, a.Release)):
-        charge(play, _payer(action), action.cost)
-    play.rules.actions[type(action)](play, action)
+        charge(ctx, _payer(action), action.cost)
+    ctx.rules.actions[type(action)](ctx, action)
     if state.ended:
         return
     author = state.creatures.get(actor or getattr(action, "by", None) or "")
     if author and author.secret and _is_open(action, author.name):
-        play.emit(Revealed(author.name))
-    settle(play)
+        ctx.emit(Revealed(author.name))
+    settle(ctx)
     if state.windows:
-        review(play)
+        review(ctx)
     elif action.adv or action.dis or action.bonus or action.adv_for or action.dis_for:
-        _own_up(play, action)
+        _own_up(ctx, action)
 
 
-def _own_up(play: Play, action: a.Action) -> None:
+def _own_up(ctx: RuleContext, action: a.Action) -> None:
     """Say so when an option for a d20 met none. An amendment may yet bring one."""
     if isinstance(action, a.Roll):
         return
-    rollers = {die.who for die in play.tray.used if die.sides == 20}
+    rollers = {die.who for die in ctx.dice.used if die.sides == 20}
     idle = [f"--{n}" for n in ("adv", "dis", "bonus") if getattr(action, n) and not rollers]
     idle += [f"--adv-for {who}" for who in action.adv_for if who not in rollers]
     idle += [f"--dis-for {who}" for who in action.dis_for if who not in rollers]
     if idle:
-        play.remark(REFEREE, f"No d20 was rolled for {listed(idle, 'or')}.", private=True)
+        ctx.remark(REFEREE, f"No d20 was rolled for {listed(idle, 'or')}.", private=True)
 
 
-def _check_vocabulary(play: Play) -> None:
+def _check_vocabulary(ctx: RuleContext) -> None:
     """Refuse what this system, or this table, does not have."""
-    action, rules = play.action, play.rules
+    action, rules = ctx.action, ctx.rules
     if type(action) not in rules.actions:
         name = command_name(action)
         instead = rules.lacks.get(name, f"`rules {rules.name}` lists what it has.")
@@ -74,8 +74,8 @@ def _check_vocabulary(play: Play) -> None:
                     f"This table plays with no-overrides, so --{field} is refused.",
                     "Let the rules and the dice decide.",
                 )
-    if play.replaying:
-        for key, detail in getattr(action, BY_TYPE[type(action)].bag).items():
+    if ctx.replaying:
+        for key, detail in getattr(action, BY_TYPE[type(action)].system_options).items():
             if rules.detail(command_name(action), key).clean(detail) != detail:
                 raise Refusal(f"--{key} means something else in {rules.name}.", "Amend it.")
 
@@ -91,12 +91,12 @@ def _payer(action: a.Action) -> str:
     raise Refusal(f"{command_name(action)} is nobody's to pay for.", "Leave out --cost.")
 
 
-def _narrowed(play: Play, action: a.Action, condition: str) -> a.Action:
+def _narrowed(ctx: RuleContext, action: a.Action, condition: str) -> a.Action:
     """The action for those of its targets that `--if` holds for."""
     if isinstance(action, _SCHEDULE):
         raise Refusal(f"{command_name(action)} cannot depend on a result.", "Leave out --if.")
     number, _, wanted = condition.partition(":")
-    results = _results(play.past.outcomes(int(number)))
+    results = _results(ctx.past.outcomes(int(number)))
     # Where no target rolled, the result is another's: a caster gains from a victim's failure.
     each = wanted in ("failed", "saved") and any(who in results for who in a.targets(action))
 

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
-from ..actions import Action
 from ..errors import Refusal
-from ..state import Creature, State
-from ..syntax.option import Option
-from ..values import Condition, Modifier, Slot, StatBlock, Weapon, Window
-from ..words import find_keyword, suggestion
+from ..model.actions import Action
+from ..model.state import Creature, State
+from ..model.values import Condition, Modifier, Slot, StatBlock, Weapon, Window
+from ..schema.option import Option
+from ..text.matching import find_keyword, suggestion
 
 if TYPE_CHECKING:
-    from ..actions import Act, Move
-    from .play import Play
-    from .shared.blow import Blow, Tally
-    from .shared.d20 import Trial
-    from .shared.strike import Strike
+    from ..model.actions import Act, Move
+    from .common.attacks import AttackContext
+    from .common.d20 import D20Test
+    from .common.damage import DamageTotals, PendingDamage
+    from .context import RuleContext
 
 A = TypeVar("A", bound=Action)
 S = TypeVar("S")
@@ -36,7 +36,7 @@ class SimpleAction(Struct, frozen=True):
     """An entry for `act`. With no `cost`, `do` sees to that itself."""
 
     help: str
-    do: Callable[[Play, Act], None]
+    do: Callable[[RuleContext, Act], None]
     cost: str = "action"
     needs_target: bool = False
     needs_turn: bool = True
@@ -65,7 +65,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     chosen: tuple[str, ...] = ()
 
     # Vocabulary
-    actions: Mapping[type[Action], Callable[[Play, Any], None]]
+    actions: Mapping[type[Action], Callable[[RuleContext, Any], None]]
     commands: Mapping[str, Command] = {}
     acts: Mapping[str, SimpleAction]
     sheet: tuple[Option, ...]
@@ -89,66 +89,66 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     span: Callable[[Mapping[str, Any]], int]
 
     # Creatures
-    outfit: tuple[Callable[[Play, str, Mapping[str, Any]], None], ...] = ()
-    armour: Callable[[Play, Creature], list[Modifier]]
+    outfit: tuple[Callable[[RuleContext, str, Mapping[str, Any]], None], ...] = ()
+    armour: Callable[[RuleContext, Creature], list[Modifier]]
     # 1 where a higher armour class is better, -1 where it descends.
     better_ac: int = 1
     below_zero: bool = False
-    wield: Callable[[Play, str, str | None, str | None], None]
+    wield: Callable[[RuleContext, str, str | None, str | None], None]
     # What it can attack with although it was never given as a weapon.
     improvised: Callable[[Creature], Weapon | None] | None = None
-    reach: Callable[[Play, Creature, Weapon], int]
+    reach: Callable[[RuleContext, Creature, Weapon], int]
     # Why it cannot act, if it cannot.
     hindrance: Callable[[Creature], str | None]
-    afflict: Callable[[Play, str, Condition], None]
+    afflict: Callable[[RuleContext, str, Condition], None]
     # Ends a condition that is not kept as an effect; says whether there was one.
-    relieve: Callable[[Play, str, str], bool] | None = None
+    relieve: Callable[[RuleContext, str, str], bool] | None = None
     # Draws the consequences of whatever has just happened, once there is any effect or note.
-    settle: tuple[Callable[[Play], None], ...] = ()
+    settle: tuple[Callable[[RuleContext], None], ...] = ()
 
     # Schedule and budget
-    initiative: Callable[[Play, list[str]], None]
-    schedule: Callable[[Play], list[Slot]]
-    takes_turn: Callable[[Play, Creature], bool]
+    initiative: Callable[[RuleContext, list[str]], None]
+    schedule: Callable[[RuleContext], list[Slot]]
+    takes_turn: Callable[[RuleContext, Creature], bool]
     # Whether it acts in the turn of the second creature.
     shares_turn: Callable[[Creature, str], bool] | None = None
-    fight_start: tuple[Callable[[Play], None], ...] = ()
-    round_start: tuple[Callable[[Play], None], ...] = ()
-    turn_start: tuple[Callable[[Play, str], None], ...]
-    turn_end: tuple[Callable[[Play, str], None], ...] = ()
-    pay: Callable[[Play, str, str], None]
+    fight_start: tuple[Callable[[RuleContext], None], ...] = ()
+    round_start: tuple[Callable[[RuleContext], None], ...] = ()
+    turn_start: tuple[Callable[[RuleContext, str], None], ...]
+    turn_end: tuple[Callable[[RuleContext, str], None], ...] = ()
+    pay: Callable[[RuleContext, str, str], None]
 
     # Attacks: `aim` only checks, `commit` pays and may pause, `resolve` rolls.
-    aim: tuple[Callable[[Play, Strike], None], ...]
-    commit: tuple[Callable[[Play, Strike], None], ...]
-    resolve: tuple[Callable[[Play, Strike], None], ...]
+    aim: tuple[Callable[[RuleContext, AttackContext], None], ...]
+    commit: tuple[Callable[[RuleContext, AttackContext], None], ...]
+    resolve: tuple[Callable[[RuleContext, AttackContext], None], ...]
 
     # Saves and damage. `save` takes the creature, the ability and the DC.
-    save: Callable[[Play, str, str | None, int | None], bool | None]
-    trial_edges: tuple[Callable[[Play, Creature, Trial], list[Modifier]], ...] = ()
-    damage_stages: tuple[Callable[[Play, Creature, Blow, Tally], None], ...]
-    wound: Callable[[Play, str, Blow, Tally], None]
+    save: Callable[[RuleContext, str, str | None, int | None], bool | None]
+    d20_edges: tuple[Callable[[RuleContext, Creature, D20Test], list[Modifier]], ...] = ()
+    damage_stages: tuple[Callable[[RuleContext, Creature, PendingDamage, DamageTotals], None], ...]
+    wound: Callable[[RuleContext, str, PendingDamage, DamageTotals], None]
     # Brings its state into line with hit points that were healed or set.
-    recover: Callable[[Play, str], None]
-    change_state: Callable[[Play, str, str, str], None]
+    recover: Callable[[RuleContext, str], None]
+    change_state: Callable[[RuleContext, str, str, str], None]
 
     # Movement and reactions
     usual_speed: int = 30
-    speed: Callable[[Play, Creature], int]
-    set_off: tuple[Callable[[Play, Move], None], ...] = ()
+    speed: Callable[[RuleContext, Creature], int]
+    set_off: tuple[Callable[[RuleContext, Move], None], ...] = ()
     # What a distance costs; the flag says that it starts with the move's first step.
-    move_cost: Callable[[Play, Move, int, bool], int]
-    carried: Callable[[Play, str], list[str]] | None = None
-    displaced: Callable[[Play, str], None] | None = None
+    move_cost: Callable[[RuleContext, Move, int, bool], int]
+    carried: Callable[[RuleContext, str], list[str]] | None = None
+    displaced: Callable[[RuleContext, str], None] | None = None
     # Whether this enemy may react to the step that takes the gap between them, in cells, from
     # the first number to the second (None: out of all reach). The third counts earlier steps.
-    provokes: Callable[[Play, Move, Creature, int, int | None, int], bool] | None = None
+    provokes: Callable[[RuleContext, Move, Creature, int, int | None, int], bool] | None = None
     # Whether an enemy gets one chance in a whole move, and not one at each such step.
     provokes_once: bool = False
-    may_react: Callable[[Play, Creature], bool] | None = None
+    may_react: Callable[[RuleContext, Creature], bool] | None = None
     # The most parts that a weapon's range may have.
     range_bands: int = 2
-    resumes: Mapping[str, Callable[[Play, Window], None]] = {}
+    resumes: Mapping[str, Callable[[RuleContext, Window], None]] = {}
 
     def details_of(self, command: str) -> tuple[Option, ...]:
         return self.sheet if command in ("add", "set") else self.details.get(command, ())

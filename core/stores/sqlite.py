@@ -12,7 +12,7 @@ from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEv
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ..errors import StoreError
-from ..paths import OPEN_LOGS
+from ..files.paths import OPEN_LOGS
 from .sqlite_files import as_uri, explain, is_address, whole_file
 from .store import Clash, Row, Store, closed_log
 

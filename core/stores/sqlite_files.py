@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ..errors import StoreError
-from ..paths import refuse_side_file
+from ..files.paths import refuse_side_file
 
 
 def is_address(path: str) -> bool:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
+from ...core.app.fight import Fight
+from ...core.app.log import Log, open_log
 from ...core.errors import Refusal, require
-from ...core.exports import export_lines, is_export
-from ...core.fight import Fight
-from ...core.log import Log, open_log
-from ...core.paths import AnyPath, as_path, is_database
+from ...core.files.exports import export_lines, is_export
+from ...core.files.paths import AnyPath, as_path, is_database
+from ...core.files.textfile import read_text
 from ...core.stores.store import COMMIT_TOPIC, Row
-from ...core.textfile import read_text
-from ...core.words import counted, listed
-from ..fairness import DiceRow, Tally, dice_rows
+from ...core.text.phrasing import counted, listed
+from .fairness import DiceRow, FaceCounts, dice_rows
 from .findings import FAULTS, Audit, Deeds, Finding
 from .inspection import Inspection, count_deeds
 
@@ -72,7 +72,7 @@ def _audit_fights(
     progress: Progress | None,
 ) -> Audit:
     findings: list[Finding] = []
-    tally: Tally = Counter()
+    tally: FaceCounts = Counter()
     deeds: dict[str, Deeds] = {}
     checked = unchecked = 0
     sealed, last_seal = None, None
@@ -121,7 +121,7 @@ def _stepper(progress: Progress | None, done: int, fights: int, rows: int) -> Ca
 
 
 def _audit_rolls(text: str, name: str, die: int | None, progress: Progress | None) -> Audit:
-    from ..chatlogs import read_rolls
+    from .chatlogs import read_rolls
 
     rolls = read_rolls(text, name, die, progress)
     dice = dice_rows(rolls.tally)

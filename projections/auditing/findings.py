@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ..fairness import DiceRow
+from .fairness import DiceRow
 
 # These make an audit fail. All other kinds are for information.
 FAULTS = ("broken", "wrong", "seal")

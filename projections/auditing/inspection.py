@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from ...core import actions as a
-from ...core.dice.cup import Cup
+from ...core.app.journal import check_row
+from ...core.dice.commit_dice import CommitDice
 from ...core.dice.die import Die
+from ...core.engine.amending import amend
+from ...core.engine.live import play_live
 from ...core.errors import Refusal, StoreError
 from ...core.history import commits as c
-from ...core.history.amending import amend
 from ...core.history.entry import Entry
-from ...core.history.sitting import play_live
 from ...core.history.timeline import Timeline
-from ...core.journal import check_row
-from ...core.outcomes import Attacked, Damaged, Healed
+from ...core.model import actions as a
+from ...core.model.outcomes import Attacked, Damaged, Healed
+from ...core.model.values import REFEREE
 from ...core.rules import ruleset
 from ...core.stores.store import Row
-from ...core.values import REFEREE
-from ..fairness import Tally
+from .fairness import FaceCounts
 from .findings import Deeds, Finding
 from .rulings import left_over, rulings_in
 
@@ -94,15 +94,15 @@ class Inspection:
                 self.findings.append(Finding("unchecked", timeline.last_number + 1, text))
                 return None
             dice = [die for entry in c.entries_of(commit) for die in entry.all_dice]
-            cup = Cup(
+            commit_dice = CommitDice(
                 timeline.ledger, recorded={d.id: d.face for d in dice if d.source == "engine"}
             )
             again: c.Commit
             if isinstance(commit, c.Played):
                 declared = replace(commit.entry.action, faces=commit.faces)
-                again = play_live(timeline, declared, commit.asked, cup)[0]
+                again = play_live(timeline, declared, commit.asked, commit_dice)[0]
             else:
-                again = amend(timeline, commit.amendment, cup)
+                again = amend(timeline, commit.amendment, commit_dice)
             if again != commit:
                 if commit.rules_version > current:
                     return "it claims a newer version of the rules; upgrade fightlog to check it"
@@ -124,7 +124,7 @@ class Inspection:
                 if replaced and replaced.source == "entered" and isinstance(commit, c.Amended):
                     self._mistyped.add(replaced.id)
 
-    def tally(self) -> Tally:
+    def tally(self) -> FaceCounts:
         """Every face once, but for entered ones that an amendment corrected: those were typos."""
         dice = (die for die in self._dice.values() if die.id not in self._mistyped)
         return Counter((die.who, die.source, die.sides, die.face) for die in dice)

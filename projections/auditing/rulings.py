@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from ...core import actions as a
+from ...core.app.receipt import open_conflicts, receipt_for
 from ...core.dice.die import Die
 from ...core.history.commits import Amended, Commit, Played, Undone
 from ...core.history.entry import Entry
 from ...core.history.timeline import Timeline
-from ...core.outcomes import Overridden
-from ...core.receipt import open_conflicts, receipt_for
-from ...core.words import counted
-from ..changes import difference, each_die_once
-from ..declarations import declaration
-from ..phrases import faces_line, in_brackets
+from ...core.language.printer import declaration
+from ...core.model import actions as a
+from ...core.model.outcomes import Overridden
+from ...core.text.phrasing import counted
+from ..narration.changes import difference, each_die_once
+from ..narration.phrases import faces_line, in_brackets
 from .findings import Finding
 
 _KINDS = {"insert": "inserted", "drop": "dropped", "accept": "accepted"}

@@ -1,7 +1,8 @@
 """What a turn holds, the simple actions, and --cost, --force and --if."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, go_on, leaning, play
+
+from support.fifth_scripts import DUEL, PAIR, given, go_on, leaning, play
 
 
 def test_only_the_acting_creature_acts(table):

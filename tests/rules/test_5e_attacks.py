@@ -1,7 +1,8 @@
 """The attack roll and its damage."""
 
 import pytest
-from fifth_scripts import DUEL, given, leaning, play
+
+from support.fifth_scripts import DUEL, given, leaning, play
 
 
 def test_an_attack_hits_when_it_meets_the_ac(table):

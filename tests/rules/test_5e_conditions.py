@@ -1,7 +1,8 @@
 """What each SRD 5.1 condition does to rolls, speed and actions."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, leaning, play
+
+from support.fifth_scripts import DUEL, PAIR, given, leaning, play
 
 HELPLESS = ["paralyzed", "petrified", "stunned", "unconscious"]
 

@@ -1,7 +1,8 @@
 """Named effects: how long they last, what they do and how they stack."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, go_on, leaning, play
+
+from support.fifth_scripts import DUEL, PAIR, given, go_on, leaning, play
 
 
 @pytest.mark.parametrize(("duration", "turns"), [

@@ -1,7 +1,8 @@
 """Mounts and riders."""
 
 import pytest
-from fifth_scripts import given, go_on, play
+
+from support.fifth_scripts import given, go_on, play
 
 STABLE = """
     add A --pc --hp 20 --at 0,0

@@ -1,7 +1,8 @@
 """Moving, and opportunity attacks."""
 
 import pytest
-from fifth_scripts import DUEL, given, play
+
+from support.fifth_scripts import DUEL, given, play
 
 GRID = DUEL + "set A --at 1,0\nset B --at 0,0\n"
 

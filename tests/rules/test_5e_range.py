@@ -1,7 +1,8 @@
 """Reach, range, cover, unseen creatures and water."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, go_on, leaning, play
+
+from support.fifth_scripts import DUEL, PAIR, given, go_on, leaning, play
 
 
 @pytest.mark.parametrize(

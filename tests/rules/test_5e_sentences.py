@@ -1,7 +1,8 @@
 """How results read aloud."""
 
 import pytest
-from fifth_scripts import DUEL, go_on, play
+
+from support.fifth_scripts import DUEL, go_on, play
 
 
 @pytest.mark.parametrize(("setup", "line", "said"), [

@@ -1,7 +1,8 @@
 """The sheet: modifiers, armour class, weapons, hands, and changing any of them."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, go_on, play
+
+from support.fifth_scripts import DUEL, PAIR, given, go_on, play
 
 
 @pytest.mark.parametrize(("score", "modifier"), [(1, -5), (9, -1), (10, 0), (11, 0), (19, 4)])

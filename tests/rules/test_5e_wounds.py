@@ -1,7 +1,8 @@
 """Damage, healing, dying and concentration."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, play
+
+from support.fifth_scripts import DUEL, PAIR, given, play
 
 DYING = DUEL + "damage A 20\nnext\n"
 

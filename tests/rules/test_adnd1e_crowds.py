@@ -1,7 +1,8 @@
 """Room around a figure, random targets and mass melee."""
 
 import pytest
-from sparring import opener
+
+from support.sparring import opener
 
 fight = opener("adnd1e")
 

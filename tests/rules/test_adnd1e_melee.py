@@ -1,7 +1,8 @@
 """Two weapons, parrying, facing, and hindered, invisible and helpless targets."""
 
 import pytest
-from sparring import aim, dealt, opener, terms
+
+from support.sparring import aim, dealt, opener, terms
 
 fight = opener("adnd1e")
 

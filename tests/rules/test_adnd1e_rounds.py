@@ -1,7 +1,8 @@
 """Side initiative, routines and haste."""
 
 import pytest
-from sparring import opener
+
+from support.sparring import opener
 
 fight = opener("adnd1e")
 

@@ -1,7 +1,8 @@
 """The sheet, the attack matrices, the ability tables and the weapons."""
 
 import pytest
-from sparring import aim, dealt, opener, terms
+
+from support.sparring import aim, dealt, opener, terms
 
 fight = opener("adnd1e")
 

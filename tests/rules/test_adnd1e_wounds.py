@@ -1,7 +1,8 @@
 """Subduing, disarming and dying."""
 
 import pytest
-from sparring import aim, dealt, opener
+
+from support.sparring import aim, dealt, opener
 
 fight = opener("adnd1e")
 

@@ -1,7 +1,8 @@
 """House rules for what a hit does: crit-ones, injuries, cover-hits, lethal and cleave."""
 
 import pytest
-from fifth_scripts import DUEL, given, play
+
+from support.fifth_scripts import DUEL, given, play
 
 THREE = "add A --pc --hp 20\nadd B --hp 60\nadd C --hp 20\nstart --order A\n"
 KEEN = THREE + "arm A rapier --tags lethal\n"

@@ -1,7 +1,8 @@
 """House rules for shields, two weapons, saddles and sleeping in armour."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, leaning, play
+
+from support.fifth_scripts import DUEL, PAIR, given, leaning, play
 
 RIDING = """
     add A --pc --hp 20

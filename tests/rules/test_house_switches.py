@@ -1,7 +1,8 @@
 """House rules do nothing until they are switched on, alone or all together."""
 
 import pytest
-from fifth_scripts import DUEL, given, go_on, play
+
+from support.fifth_scripts import DUEL, given, go_on, play
 
 OPTIONS = [
     "crit-ones", "injuries", "cover-hits", "shield-sizes", "lethal", "cleave", "strong-two-weapons",

@@ -1,7 +1,8 @@
 """House rules for grapples and for standing up."""
 
 import pytest
-from fifth_scripts import DUEL, PAIR, given, leaning, play
+
+from support.fifth_scripts import DUEL, PAIR, given, leaning, play
 
 HELD = DUEL + "grapple A B --d20 15,5\n"
 FLOORED = DUEL + "set A --at 0,0\nset B --at 1,0\neffect A prone\n"

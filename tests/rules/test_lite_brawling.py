@@ -1,7 +1,8 @@
 """Unarmed blows and wrestling."""
 
 import pytest
-from sparring import aim, dealt, opener
+
+from support.sparring import aim, dealt, opener
 
 fight = opener("lite")
 

@@ -1,7 +1,8 @@
 """Turns, bare d20s, damage reduction and dual wielding."""
 
 import pytest
-from sparring import aim, dealt, opener, terms
+
+from support.sparring import aim, dealt, opener, terms
 
 fight = opener("lite")
 

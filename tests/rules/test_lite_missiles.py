@@ -1,7 +1,8 @@
 """Range bands, reloading and shooting in melee."""
 
 import pytest
-from sparring import aim, dealt, opener, terms
+
+from support.sparring import aim, dealt, opener, terms
 
 fight = opener("lite")
 

@@ -1,7 +1,8 @@
 """Metres, armour, melee range and touch, and what is borrowed from the fifth edition."""
 
 import pytest
-from sparring import aim, dealt, opener, terms
+
+from support.sparring import aim, dealt, opener, terms
 
 fight = opener("metric")
 

@@ -1,7 +1,8 @@
 """Threat, the pool of reactions and its three triggers, disengaging and fleeing."""
 
 import pytest
-from sparring import dealt, opener
+
+from support.sparring import dealt, opener
 
 fight = opener("metric")
 

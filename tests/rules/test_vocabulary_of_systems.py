@@ -1,7 +1,8 @@
 """What adnd1e, metric and lite list, and what they refuse because they lack it."""
 
 import pytest
-from sparring import opener
+
+from support.sparring import opener
 
 FRAMELESS = {
     "init Ann 12": "--order",

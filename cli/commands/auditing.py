@@ -1,0 +1,172 @@
+"""The `audit` and `report` commands."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from ... import projections
+from ...core.errors import Misuse
+from ...core.schema import kinds
+from ...projections.auditing.fairness import DiceRow
+from ...projections.auditing.findings import FAULTS, Audit, Finding
+from ..render.output import columns, joined, say_all, say_json, styled, wrapped, write_file
+from ..render.results import say_done
+from ..session import Session
+from .base import command, players
+
+_MOST_FINDINGS = 12
+_MOST_DICE = 14
+
+
+@command("audit --seal 9f2c41d07a3b")
+@click.argument("file", required=False)
+@click.option("--all", "whole_log", is_flag=True, help="Every fight in the log.")
+@click.option("--seal", metavar="HASH", help="Check that a seal shared earlier is in the chain.")
+@click.option("--die", metavar="dN", help="The die of a file that holds only faces.")
+@click.option("--full", is_flag=True, help="List everything, even past one screen.")
+def audit(
+    session: Session,
+    file: str | None,
+    whole_log: bool,
+    seal: str | None,
+    die: str | None,
+    full: bool,
+    as_json: bool,
+) -> None:
+    """Check the record, list the rulings and test the dice.
+
+    FILE is an export, Foundry VTT messages, a Roll20 chat archive or a CSV of rolls.
+    """
+    if file and whole_log:
+        raise Misuse("--all is for the log, not for a file.", "Give one of the two.")
+    size = kinds.die_size(die if "d" in die.lower() else f"d{die}") if die else None
+    with _progress() as progress:
+        subject = file or (session.log if whole_log else session.fight)
+        found = projections.audit(subject, seal=seal, die=size, progress=progress)
+    if as_json:
+        say_json(found)
+    else:
+        say_all(_audit_lines(found, full, whole_log))
+    if not found.ok:
+        raise click.exceptions.Exit(1)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None] | None]:
+    """On a terminal, once the work has taken long enough to wonder about."""
+    due, drawn = time.monotonic() + 0.3, False
+
+    def draw(done: int, total: int) -> None:
+        nonlocal due, drawn
+        if time.monotonic() >= due:
+            due, drawn = time.monotonic() + 0.1, True
+            sys.stderr.write(f"\rAuditing... {done * 100 // max(total, 1)}%")
+            sys.stderr.flush()
+
+    try:
+        yield draw if sys.stderr.isatty() else None
+    finally:
+        if drawn:
+            sys.stderr.write("\r" + " " * 20 + "\r")
+
+
+def _audit_lines(found: Audit, full: bool, several: bool) -> Iterator[str]:
+    mark = styled("OK" if found.ok else "FAILED", fg="green" if found.ok else "red", bold=True)
+    yield from wrapped(joined(mark, "  "), f"{found.subject}: {found.verdict}")
+    if found.seal:
+        yield f"Seal: {found.seal}"
+    faults = [f for f in found.findings if f.kind in FAULTS]
+    responses = [f for f in found.findings if f.kind == "response"]
+    rulings = [f for f in found.findings if f.kind not in (*FAULTS, "response")]
+    most = sys.maxsize if full else _MOST_FINDINGS
+    yield from _findings(
+        "Faults", [f for f in faults if f.text not in found.verdict], most, several
+    )
+    if found.ok and found.creatures and not rulings:
+        yield from ("", "No rulings: nothing was amended, undone or overridden.")
+    yield from _findings("Rulings", rulings, most, several)
+    yield from _findings("Responses in ordinary play", responses, most // 4, several)
+    yield from _dice(found.dice, full)
+    deeds = sorted(found.creatures, key=lambda d: -d.dealt)
+    if deeds:
+        yield ""
+        head = ("Who did what", "dealt", "taken", "healing", "healed", "hits", "crits")
+        rows = [
+            (
+                f"  {d.name}",
+                *map(
+                    str,
+                    (d.dealt, d.taken, d.healing, d.healed, f"{d.hits}/{d.attacks}", d.criticals),
+                ),
+            )
+            for d in deeds[:most]
+        ]
+        yield from columns([[styled(word, bold=True) for word in head], *rows], " >>>>>>")
+        yield from _more(len(deeds) - most)
+
+
+def _more(count: int) -> list[str]:
+    return [styled(f"  and {count:,} more; --full lists them", dim=True)] if count > 0 else []
+
+
+def _findings(title: str, findings: Sequence[Finding], most: int, several: bool) -> Iterator[str]:
+    if not findings:
+        return
+    kinds = Counter(finding.kind for finding in findings)
+    summary = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+    yield from (
+        "",
+        *wrapped(
+            styled(f"{title}: ", bold=True), summary if len(kinds) > 1 else str(len(findings))
+        ),
+    )
+    pad = max(len(str(finding.action or "")) for finding in findings)
+    for finding in findings[:most]:
+        where = f"{finding.fight} " if several and finding.fight else ""
+        yield from wrapped(f"  {where}{finding.action or '':>{pad}}  ", finding.text)
+    yield from _more(len(findings) - most)
+
+
+def _dice(rows: Sequence[DiceRow], full: bool) -> Iterator[str]:
+    """One screen holds the biased, then the best tested; a roller with too few is left out."""
+    worth = [row for row in rows if not (row.roller or row.source) or row.verdict != "too few"]
+    ranked = sorted(
+        worth, key=lambda row: (row.verdict != "biased", row.verdict == "too few", -row.count)
+    )
+    shown = rows if full else [row for row in rows if row in ranked[:_MOST_DICE]]
+    if not shown:
+        return
+    head = ("Dice", "", "", "count", "mean", "low to high", "chi2", "p", "")
+    table: list[Sequence[str]] = [[styled(word, bold=True) for word in head]]
+    for row in shown:
+        tested = row.verdict != "too few" and row.p is not None
+        table.append((
+            f"  d{row.sides}", (row.roller or "everyone")[:14], row.source or "", f"{row.count:,}",
+            f"{row.mean:.2f}", _histogram(row.histogram), f"{row.chi2:.1f}" if tested else "",
+            f"{row.p:.2g}" if tested else "",
+            styled(row.verdict, fg="red" if row.verdict == "biased" else None),
+        ))  # fmt: skip
+    yield from ("", *columns(table, "   >> >>"), *_more(len(rows) - len(shown)))
+
+
+def _histogram(counts: Sequence[int]) -> str:
+    bins = min(len(counts), 10 if len(counts) != 12 else 12)
+    groups = [counts[n * len(counts) // bins : (n + 1) * len(counts) // bins] for n in range(bins)]
+    heights = [sum(group) / len(group) for group in groups]
+    blocks = " ▁▂▃▄▅▆▇█" if "utf" in (sys.stdout.encoding or "").lower() else " .,:-=+*#"
+    return "".join(blocks[-int(-8 * height // (max(heights) or 1))] for height in heights)
+
+
+@command("report -o fight.html")
+@click.option("-o", "--output", metavar="FILE", required=True, help="The page to write.")
+@players
+def report(session: Session, output: str, players: bool, as_json: bool) -> None:
+    """Write one page that steps through the fight, for any browser."""
+    page = projections.report(session.fight, players=players)
+    write_file(output, page)
+    text = f"Wrote {output}; it opens in any browser, offline too."
+    say_done(session, as_json, text, file=output)

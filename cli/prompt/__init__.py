@@ -1,0 +1,1 @@
+"""The prompt, and completion for it and for the shells."""

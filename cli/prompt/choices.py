@@ -1,0 +1,186 @@
+"""The values that an argument or an option can take in the chosen fight."""
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from msgspec import Struct
+
+from ...core.dice.notation import DAMAGE_TYPES
+from ...core.errors import Refusal
+from ...core.model.state import Creature, State
+from ...core.rules import SYSTEMS, ruleset
+from ...core.rules.common.effects import ABILITIES, ROLLS, SKILLS
+from ...core.rules.ruleset import Ruleset
+from ...core.schema import kinds
+from ...core.schema.option import Option
+from ...core.text.matching import match_name
+from ...projections.exports.formats import FORMATS
+from ..session import Session
+
+# Values, each with a few words about it.
+Choices = dict[str, str]
+_RECENT = 8
+
+
+class TypedLine(Struct):
+    """What has been typed of a command: its arguments, and the last value of each option."""
+
+    command: str
+    arguments: list[str] = []
+    options: dict[str, str] = {}
+    # Whom the command is about, if that has been left out.
+    implied: str | None = None
+
+
+def plain(values: Iterable[str]) -> Choices:
+    return dict.fromkeys(values, "")
+
+
+def files(partial: str) -> Choices:
+    folder, stem = os.path.split(partial)
+    with suppress(OSError, ValueError), os.scandir(os.path.expanduser(folder) or ".") as entries:
+        shown = (e for e in entries if stem.startswith(".") or not e.name.startswith("."))
+        return plain(sorted(os.path.join(folder, e.name) + "/" * e.is_dir() for e in shown))
+    return {}
+
+
+def wants_file(option: Option) -> bool:
+    return option.name in ("roster", "FILE") or option.kind.metavar == "FILE"
+
+
+class Lookup:
+    """One look at a session's fight. With no fight to look at, the default rules stand in."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @cached_property
+    def state(self) -> State:
+        with suppress(Refusal), self.session.fight._reading() as timeline:
+            return timeline.state
+        return State()
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        return ruleset(self.state.opened.rules or "5e", self.state.opened.options)
+
+    def creature(self, name: str) -> Creature | None:
+        with suppress(Refusal):
+            return self.state[match_name(name, self.state.creatures, "creature", "")]
+        return None
+
+    def names(self, living: bool = False) -> Choices:
+        return {
+            c.name: f"{c.hp}/{c.max_hp} HP, {c.side}"
+            for c in self.state.creatures.values()
+            if not living or c.state != "dead"
+        }
+
+    def refs(self) -> Choices:
+        """`last`, every label, and the numbers of the latest actions."""
+        with suppress(Refusal), self.session.fight._reading() as timeline:
+            entries = timeline.entries
+            labels = {e.action.label: f"action {e.number}" for e in entries if e.action.label}
+            return {"last": "", **labels, **plain(str(e.number) for e in entries[:-_RECENT:-1])}
+        return {}
+
+    def fights(self) -> Choices:
+        with suppress(Refusal):
+            return plain(self.session.log.fights())
+        return {}
+
+    def values(self, line: TypedLine, option: Option, partial: str) -> Choices:
+        kind = option.kind
+        match line.command, option.name:
+            case ("react" | "pass", "NAME"):
+                return plain(self.state.waiting)
+            case ("attack" | "grapple" | "shove", "ACTOR" | "TARGET"):
+                return self.names(living=True)
+            case ("accept", "REF"):
+                return self._conflicts()
+            case (_, "with") | ("wield", "MAIN" | "OFF"):
+                return self._held(line)
+            case (_, "weapon") | ("arm", "WEAPON"):
+                return {name: weapon.damage for name, weapon in self.rules.weapons.items()}
+            case ("act", "WHAT"):
+                return {name: act.help for name, act in self.rules.acts.items()}
+            case ("effect", "NAME"):
+                return plain([*sorted(self.rules.conditions), *self._effects([])])
+            case ("clear", "NAME"):
+                return self._effects(line.arguments[0].split(","))
+            case ("save", "ABILITY") | ("damage", "save"):
+                return plain(ABILITIES)
+            case ("check", "SKILL"):
+                return plain([*SKILLS, *ABILITIES])
+            case (_, "adv-on" | "dis-on"):
+                return plain(ROLLS)
+            case ("add", "monster") | ("monsters", "WORDS"):
+                return _monsters()
+            case (_, "rules") | ("rules", "SYSTEM"):
+                return plain(SYSTEMS)
+            case (_, "option"):
+                return self._table_options(line)
+            case ("add", "from") | ("use", "NAME"):
+                return self.fights()
+            case (_, "side"):
+                return plain(["party", "foes", *(c.side for c in self.state.creatures.values())])
+            case (_, "tags"):
+                tags = {tag for weapon in self.rules.weapons.values() for tag in weapon.tags}
+                return plain(sorted(tags.union(*kinds.QUALIFIERS.values())))
+            case ("export", "format"):
+                return plain(FORMATS)
+            case ("damage", "TYPE"):
+                return plain(DAMAGE_TYPES)
+            case ("log", "who"):
+                return self.names()
+        if kind.refers == "name":
+            return self.names()
+        if kind.refers == "ref" or "REF" in (option.name, kind.metavar):
+            return self.refs()
+        if kind.refers == "until":
+            edges = (f"{edge}:{name}" for edge in ("start", "end") for name in self.names(True))
+            return plain(edges if ":" in partial else ("start:", "end:", "end"))
+        if kind.refers == "if":
+            ref, colon, _ = partial.rpartition(":")
+            results = (f"{ref}:{result}" for result in kinds.RESULT.choices)
+            return plain(results if colon else (f"{ref}:" for ref in self.refs()))
+        if kind.metavar in ("SKILL=N", "ABILITY=N"):
+            return plain(f"{key}=" for key in (SKILLS if option.name == "skill" else ABILITIES))
+        return plain(kind.choices)
+
+    def _held(self, line: TypedLine) -> Choices:
+        holder = self.creature(line.implied or next(iter(line.arguments), ""))
+        holders = [holder] if holder else self.state.creatures.values()
+        held = {name: weapon.damage for c in holders for name, weapon in c.weapons.items()}
+        return held if line.command == "wield" else {**held, "unarmed": ""}
+
+    def _effects(self, names: list[str]) -> Choices:
+        bearers = [*filter(None, map(self.creature, names))] or self.state.creatures.values()
+        return plain(sorted({name for c in bearers for name in c.conditions}))
+
+    def _conflicts(self) -> Choices:
+        with suppress(Refusal), self.session.fight._reading() as timeline:
+            return plain(str(entry.number) for entry in timeline.in_conflict())
+        return {}
+
+    def _table_options(self, line: TypedLine) -> Choices:
+        usual = "5e" if line.command == "new" else self.rules.name
+        with suppress(Refusal):
+            options = ruleset(line.options.get("rules", usual)).options
+            return {name: option.help for name, option in options.items()}
+        return {}
+
+
+def _monsters() -> Choices:
+    """Spelled with hyphens, which need no quotes."""
+    from ...core.rules.systems.dnd5e.bestiary import monsters
+
+    return {
+        re.sub(r"\W+", "-", name.lower().replace("'", "")).strip("-"): (
+            f"CR {m.challenge}, AC {m.block.ac}, {m.block.hp} HP"
+        )
+        for name, m in monsters().items()
+    }

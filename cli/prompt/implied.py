@@ -1,0 +1,98 @@
+"""What a line at the prompt may leave out: the actor, and the word `act`."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from ...core.errors import Refusal
+from ...core.language.parser import take_apart
+from ...core.model.state import State
+from ...core.rules import ruleset
+from ...core.schema.option import Verb
+from ...core.schema.verbs import VERBS
+from ...core.text.matching import find_keyword, find_name, match_name
+from ..commands import registry
+from ..session import Session
+
+
+def takes_actor(verb: Verb) -> bool:
+    return bool(verb.arguments) and verb.arguments[0].field == "actor"
+
+
+def command_place(words: Sequence[str]) -> int:
+    """How many words come before the command: `!` and `fightlog` may."""
+    return next((n for n, word in enumerate(words) if word not in ("!", "fightlog")), len(words))
+
+
+def with_act(session: Session, words: list[str]) -> list[str]:
+    """`dodge` is `act dodge`, unless there is a command of that name."""
+    if words[0].lower() in VERBS:
+        return words
+    with suppress(Refusal):
+        if find_keyword(words[0], session.fight._rules().acts) and not _is_command(words[0]):
+            return ["act", *words]
+    return words
+
+
+def _is_command(word: str) -> bool:
+    return word.lower() in registry.names()
+
+
+def with_actor(session: Session, words: list[str]) -> list[str]:
+    place = command_place(words) + 1
+    verb = VERBS.get(words[place - 1].lower().removeprefix("!")) if place <= len(words) else None
+    if verb is None or not takes_actor(verb):
+        return words
+    try:
+        parsed = take_apart(verb, words[place:])
+    except Refusal:
+        return words
+    with session.fight._reading() as timeline:
+        state = timeline.state
+    actor = implied_actor(verb, parsed.arguments, [*parsed.system_options, *parsed.control], state)
+    # The space keeps a name that starts with a dash from reading as an option.
+    return words if actor is None else [*words[:place], f" {actor}", *words[place:]]
+
+
+def implied_actor(
+    verb: Verb, arguments: Sequence[str], options: Collection[str], state: State
+) -> str | None:
+    """None if the arguments name the actor themselves."""
+    if not _lacks_actor(verb, arguments, options, state):
+        return None
+    if "before" in options or "after" in options:
+        raise Refusal(
+            "An action in the past needs its actor named.", f"For example: {verb.example}"
+        )
+    if verb.name == "react":
+        if not state.waiting:
+            hint = "For a reaction of your own, use `attack ACTOR TARGET --reaction`."
+            raise Refusal("Nobody is waiting to react.", hint)
+        return state.waiting[0]
+    if state.ended:
+        raise Refusal("The fight has ended.", "`undo` reopens it.")
+    if state.acting is None:
+        hint = "Name the actor, or go on with `next`." if state.round else "`start` begins round 1."
+        raise Refusal("It is nobody's turn.", hint)
+    return state.acting
+
+
+def _lacks_actor(
+    verb: Verb, arguments: Sequence[str], options: Collection[str], state: State
+) -> bool:
+    if not arguments:
+        return True
+    if len(arguments) >= len(verb.arguments) or "random" in options:
+        return False
+    if verb.name == "act":
+        named = find_name(arguments[0], state.creatures)
+        return not named or bool(find_keyword(arguments[0], _acts(state)))
+    with suppress(Refusal):
+        creature = state[match_name(arguments[0], state.creatures, "creature", "")]
+        if verb.name == "release":
+            return any(e.name == "grappled" and e.by == state.acting for e in creature.effects)
+        return creature.name != state.acting
+    return True
+
+
+def _acts(state: State) -> Collection[str]:
+    return ruleset(state.opened.rules, state.opened.options).acts

@@ -1,0 +1,122 @@
+"""Writing to the terminal. Whatever came from a user is printed as text, never obeyed."""
+
+import os
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
+
+import click
+import msgspec
+
+from ...core.errors import Refusal
+from ...core.files.paths import is_database, refuse_side_file
+from ...core.text.escaping import printable, printable_json
+
+
+class Styled(str):
+    """Text that is safe to print as it is."""
+
+
+def coloured(stream: TextIO | None = None) -> bool:
+    stream = stream or sys.stdout
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb" and stream.isatty()
+
+
+def styled(text: str, stream: TextIO | None = None, **style: Any) -> Styled:
+    text = printable(text)
+    return Styled(click.style(text, **style) if text and style and coloured(stream) else text)
+
+
+def joined(*pieces: str) -> Styled:
+    return Styled("".join(p if isinstance(p, Styled) else printable(p) for p in pieces))
+
+
+def say(*pieces: str, stream: TextIO | None = None) -> None:
+    (stream or sys.stdout).write(joined(*pieces).rstrip(" ") + "\n")
+
+
+def say_all(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
+
+
+def say_json(value: Any) -> None:
+    ascii_only = "utf" not in (sys.stdout.encoding or "").lower()
+    try:
+        text = msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:  # a file's name that is not UTF-8
+        import json
+
+        text = json.dumps(msgspec.to_builtins(value))
+    sys.stdout.write(printable_json(text, ascii_only) + "\n")
+
+
+def say_refusal(refusal: Refusal, as_json: bool) -> None:
+    reason, hint = (
+        text.encode(errors="backslashreplace").decode() for text in (refusal.reason, refusal.hint)
+    )
+    if as_json:
+        say_json({"error": reason, "hint": hint})
+    sys.stdout.flush()
+    for word, colour, text in (("Error: ", "red", reason), ("Hint: ", "cyan", hint)):
+        for line in wrapped(styled(word, sys.stderr, fg=colour, bold=True), text, sys.stderr):
+            say(line, stream=sys.stderr)
+
+
+def width(text: str) -> int:
+    """Columns on a terminal."""
+    plain = click.unstyle(text) if isinstance(text, Styled) else printable(text)
+    if plain.isascii():
+        return len(plain)
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in plain
+    )
+
+
+def columns(rows: Sequence[Sequence[str]], align: str = "", indent: str = "") -> list[Styled]:
+    """Rows as aligned lines. `align` has `>` for each column that is set to the right."""
+    count = max(map(len, rows), default=0)
+    widths = [max((width(row[n]) for row in rows if n < len(row)), default=0) for n in range(count)]
+    lines = []
+    for row in rows:
+        cells: list[str] = []
+        for n, cell in enumerate(row):
+            if widths[n]:
+                gap = " " * (widths[n] - width(cell))
+                cells += (gap, cell, "  ") if align[n : n + 1] == ">" else (cell, gap, "  ")
+        lines.append(Styled(joined(indent, *cells).rstrip(" ")))
+    return lines
+
+
+def wrapped(prefix: str, text: str, stream: TextIO | None = None) -> list[str]:
+    """On a terminal, long text breaks between words and stays clear of the prefix."""
+    text = printable(text)
+    if not (stream or sys.stdout).isatty():
+        return [joined(prefix, text)]
+    import shutil
+    import textwrap
+
+    room = max(shutil.get_terminal_size().columns - 1 - width(prefix), 20)
+    first, *rest = textwrap.wrap(text, room, break_on_hyphens=False) or [""]
+    return [joined(prefix, first), *(joined(" " * width(prefix), line) for line in rest)]
+
+
+def write_file(path: str, text: str, encoding: str = "utf-8") -> None:
+    """Whole or not at all, and never over a database."""
+    target = os.path.realpath(path)
+    draft = f"{target}.{os.getpid()}.part"
+    refuse_side_file(path)
+    if os.path.isfile(target) and is_database(target):
+        raise Refusal(f"{path} is a log, and would be overwritten.", "Choose another name.")
+    try:
+        in_place = os.path.exists(path) and not os.path.isfile(path)
+        with open(path if in_place else draft, "w", encoding=encoding, newline="") as file:
+            file.write(text)
+        if not in_place:
+            os.replace(draft, target)
+    except OSError as error:
+        if os.path.exists(draft):
+            os.remove(draft)
+        raise Refusal(f"Cannot write {path}: {error.strerror}.", "Choose another place.") from None

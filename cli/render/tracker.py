@@ -1,0 +1,92 @@
+"""The status of a fight, as lines for a terminal and as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from ...core.text.phrasing import listed
+from ...projections.tracking.status import Combatant, Status, remarks
+from .output import Styled, columns, joined, styled
+from .results import conflict_lines
+
+_BAR = 10
+_BAND_FILL = {"unhurt": _BAR, "hurt": 7, "bloodied": 3}
+_BAND_COLOUR = {"unhurt": "green", "hurt": "green", "bloodied": "yellow"}
+
+
+def status_json(status: Status) -> dict[str, Any]:
+    """A system's own figures stand beside the others."""
+    data: dict[str, Any] = msgspec.to_builtins(status)
+    for combatant in data["combatants"]:
+        combatant.update(combatant.pop("gauges"))
+    return data
+
+
+def headline_text(status: Status) -> str:
+    if status.ended:
+        moment = f"ended in round {status.round}"
+    elif not status.round:
+        moment = "not started"
+    else:
+        moment = f"round {status.round}" + (f", {status.turn}'s turn" if status.turn else "")
+    return f"{status.fight} ({status.rules}): {moment}"
+
+
+def seats(status: Status) -> list[tuple[Combatant, bool]]:
+    """Each slot of the round, then each creature that has none; and whether it is acting."""
+    by_name = {c.name: c for c in status.combatants}
+    seated = set(status.order)
+    found = [(by_name[name], place == status.slot) for place, name in enumerate(status.order)]
+    for c in status.combatants:
+        if c.name not in seated:
+            acting = c.name == status.turn
+            found.insert(_old_place(found, c) if acting else len(found), (c, acting))
+    return found
+
+
+def _old_place(found: list[tuple[Combatant, bool]], fallen: Combatant) -> int:
+    """One who dies in its own turn stays in line, so that it is plain who comes next."""
+    return sum(
+        c.state != "dead" and (c.initiative or 0) >= (fallen.initiative or 0) for c, _ in found
+    )
+
+
+def tracker_lines(status: Status, fixes: bool = True) -> Iterator[str]:
+    yield styled(headline_text(status), bold=True)
+    yield from columns([row(c, acting, c.name) for c, acting in seats(status)], " >  >")
+    if not status.combatants:
+        yield "Nobody is here yet: `add NAME --hp N` brings someone in."
+    if status.waiting:
+        yield styled(f"{listed(status.waiting)} may react: `react NAME` or `pass`.", fg="cyan")
+    yield from conflict_lines(status.conflicts, fixes)
+
+
+def bar(c: Combatant, length: int = _BAR) -> Styled:
+    """Full only when unhurt, and empty only at 0 HP."""
+    if c.hp is None or not c.max_hp:
+        filled = -(-_BAND_FILL.get(c.band, 0) * length // _BAR)
+    else:
+        filled = min(max(-(-c.hp * length // c.max_hp), 0), length - (c.hp < c.max_hp))
+    return joined(
+        styled("#" * filled, fg=_BAND_COLOUR.get(c.band)), styled("." * (length - filled), dim=True)
+    )
+
+
+def figure(c: Combatant) -> str:
+    if c.hp is None or not c.max_hp:
+        return c.band
+    return f"{c.hp}/{c.max_hp}" + (f"+{c.temp_hp}" if c.temp_hp else "")
+
+
+def row(c: Combatant, acting: bool, name: str) -> list[str]:
+    return [
+        ">" if acting else " ",
+        "" if c.initiative is None else str(c.initiative),
+        styled(name, bold=acting, dim=c.state == "dead"),
+        bar(c),
+        figure(c),
+        "" if c.ac is None else f"AC {c.ac}",
+        "" if c.at is None else f"@{c.at[0]},{c.at[1]}",
+        ", ".join(remarks(c)),
+    ]

@@ -1,0 +1,1 @@
+"""What programs call: a log, its fights, and carrying out a command."""

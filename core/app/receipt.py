@@ -1,0 +1,119 @@
+"""What a command gives back: what it recorded, and the conflicts that are open after it."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import force_setattr, replace
+
+from ..errors import Misuse, face_option, require
+from ..history.commits import Amended, Commit, Played, Redone, Undone
+from ..history.entry import Entry, StoredConflict
+from ..history.timeline import Timeline
+from ..model.state import State
+from ..model.values import Event
+
+
+class Conflict(Struct, frozen=True):
+    """Something that an amendment left unsettled. Each of `fixes` is a command that closes it."""
+
+    action: int
+    reason: str
+    fixes: tuple[str, ...] = ()
+
+
+class Change(Struct, frozen=True):
+    """How a commit altered the timeline: after the state `base`, `old` became `new`."""
+
+    commit: Commit
+    base: State
+    old: Sequence[Entry]
+    new: Sequence[Entry]
+    # The id of the last die that there was before.
+    last_die: int
+    # The actions and amendments that an undo or redo stepped over.
+    stepped: Sequence[Played | Amended] = ()
+
+
+class _Changing:
+    """The change holds the whole state, secrets included, so it is not a field to be encoded."""
+
+    __slots__ = ("_change",)
+
+
+class Receipt(Struct, _Changing, frozen=True):
+    """`action` is the number of the action recorded, amended, undone or redone."""
+
+    action: int
+    events: tuple[Event, ...]
+    conflicts: tuple[Conflict, ...]
+    seal: str
+    dry_run: bool
+
+
+def change_of(receipt: Receipt) -> Change:
+    hint = "Give the Receipt that a Fight returned."
+    require(receipt, Receipt, "A receipt", hint)
+    change: Change | None = getattr(receipt, "_change", None)
+    if change is None:
+        raise Misuse("A copy of a receipt does not know what changed.", hint)
+    return change
+
+
+class Enrolment(Struct, frozen=True):
+    """What adding several creatures gave, and a roster's `ignored` columns and `skipped` rows."""
+
+    receipts: tuple[Receipt, ...]
+    ignored: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+
+
+def open_conflicts(entries: Iterable[Entry]) -> tuple[Conflict, ...]:
+    return tuple(
+        Conflict(entry.number, conflict.reason, _fixes(entry.number, conflict))
+        for entry in entries
+        for conflict in entry.conflicts
+        if not conflict.accepted
+    )
+
+
+def _fixes(number: int, conflict: StoredConflict) -> tuple[str, ...]:
+    from shlex import quote
+
+    if conflict.kind == "impossible":
+        fixes = [f"drop {number}", f"amend {number} ..."]
+    elif conflict.kind == "die":
+        fixes = [f"amend {number} --add {face_option(conflict.sides)}"]
+    elif conflict.kind == "turn":
+        fixes = [f"attack {quote(conflict.who)} ... --after {number}"]
+    else:
+        fixes = [f"react {quote(conflict.who)} --after {number}"]
+    return (*fixes, f"accept {number}")
+
+
+def receipt_for(timeline: Timeline, commit: Commit, seal: str, dry_run: bool) -> Receipt:
+    """Made before the commit is applied."""
+    if isinstance(commit, Played):
+        entry = commit.entry
+        conflicts = open_conflicts(timeline.in_conflict()) if timeline.conflicted else ()
+        receipt = Receipt(entry.number, entry.events, conflicts, seal, dry_run)
+        change = Change(commit, timeline.state, (), (entry,), timeline.ledger.last_id)
+    else:
+        receipt, change = _for_the_past(timeline, commit, seal, dry_run)
+    force_setattr(receipt, "_change", change)
+    return receipt
+
+
+def _for_the_past(
+    timeline: Timeline, commit: Amended | Undone | Redone, seal: str, dry_run: bool
+) -> tuple[Receipt, Change]:
+    track, (since, new) = timeline.track, timeline.preview(commit)
+    earlier = [entry for entry in timeline.in_conflict() if track.places[entry.number] < since]
+    conflicts = open_conflicts([*earlier, *new])
+    base, old = timeline.state_before(since), track.entries[since:]
+    change = Change(commit, base, old, new, timeline.ledger.last_id)
+    if isinstance(commit, Amended):
+        events = (commit.amendment, *(event for entry in commit.entries for event in entry.events))
+        return Receipt(commit.amendment.number, events, conflicts, seal, dry_run), change
+    steps = timeline.steps_of(commit)
+    change = replace(change, stepped=[step.commit for step in steps])
+    return Receipt(steps[-1].number, (commit,), conflicts, seal, dry_run), change

@@ -1,0 +1,1 @@
+"""Deciding a declared action, now or in the past."""

@@ -1,0 +1,139 @@
+"""What can be asked of a fight. Each is decided against the timeline, as often as it takes."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..dice.commit_dice import CommitDice
+from ..errors import MissingDie, Misuse, Refusal
+from ..history import commits as c
+from ..history.timeline import Timeline
+from ..model.actions import Action
+from ..model.state import State
+from ..schema import kinds
+from .live import next_number, play_live
+
+Ref = int | str
+# A commit, and the state that results if it is known already.
+Decided = tuple[c.Commit, State | None]
+
+
+class Request(Struct, kw_only=True):
+    why: str | None = None
+    before: Ref | None = None
+    after: Ref | None = None
+    # Where it was written, such as a row of a roster.
+    place: str = ""
+    # The faces that the table has been asked for, and the die that was last found missing.
+    asked: c.Faces = {}
+    lacks: MissingDie | None = None
+
+    def commit(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        try:
+            return self.decide(timeline, commit_dice)
+        except Refusal as refusal:
+            self.lacks = refusal if isinstance(refusal, MissingDie) else None
+            raise (refusal.at(self.place) if self.place else refusal) from None
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        raise NotImplementedError
+
+    @property
+    def reason(self) -> str | None:
+        return None if self.why is None else str(kinds.TEXT.clean(self.why))
+
+    def amended(
+        self, timeline: Timeline, commit_dice: CommitDice, amendment: c.Amendment
+    ) -> c.Amended:
+        from .amending import amend
+
+        if self.before is not None and self.after is not None:
+            raise Misuse("An action has one place.", "Give --before or --after, not both.")
+        sides = {"before": self.before, "after": self.after}
+        numbers = {side: timeline.number_of(ref) for side, ref in sides.items() if ref is not None}
+        return amend(timeline, replace(amendment, why=self.reason, **numbers), commit_dice)
+
+
+class Declare(Request):
+    action: Action
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        action: Any = self.action
+        if self.before is None and self.after is None:
+            return play_live(timeline, action, self.asked, commit_dice)
+        self.why, faces = getattr(action, "why", None), getattr(action, "faces", {})
+        insertion = c.Amendment("insert", next_number(timeline), action, faces, self.asked)
+        return self.amended(timeline, commit_dice, insertion), None
+
+
+class Amend(Request):
+    """If someone `can_ask` for a die that the action now lacks, that is no conflict."""
+
+    ref: Ref
+    declaration: Action | None
+    changes: dict[str, Any]
+    add: bool
+    unset: list[str]
+    can_ask: bool
+    number: int = 0
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        from .revising import redeclared, revised
+
+        # Once a face has been asked for, `last` stays the action that it was asked for.
+        self.number = number = timeline.number_of(self.number if self.asked else self.ref)
+        changes = dict(self.changes)
+        faces = changes.pop("faces", None) or getattr(self.declaration, "faces", {})
+        old = timeline.track.action(number)
+        declared = old if self.declaration is None else redeclared(old, self.declaration)
+        action: Any = revised(declared, changes, self.add, self.unset)
+        if self.add:
+            amendment = c.Amendment("add", number, action, added=_with(faces, self.asked))
+        else:
+            amendment = c.Amendment("amend", number, action, faces, self.asked)
+        commit = self.amended(timeline, commit_dice, amendment)
+        subject = next(entry for entry in commit.entries if entry.number == number)
+        for conflict in subject.conflicts if self.can_ask else ():
+            if conflict.kind == "die" and not conflict.accepted:
+                raise MissingDie(conflict.sides, conflict.who, conflict.purpose)
+        return commit, None
+
+
+def _with(faces: c.Faces, asked: c.Faces) -> c.Faces:
+    """Those asked for come after those given; the empty qualifiers keep their keys apart."""
+    return {**faces, **{f"::{die}": more for die, more in asked.items()}} if asked else faces
+
+
+class Close(Request):
+    how: Literal["drop", "accept"]
+    ref: Ref
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        amendment = c.Amendment(self.how, timeline.number_of(self.ref))
+        return self.amended(timeline, commit_dice, amendment), None
+
+
+class Undo(Request):
+    steps: int
+    to: Ref | None
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        if self.to is None:
+            return c.Undone(kinds.whole(self.steps), self.reason), None
+        number = timeline.number_of(self.to)
+        steps = next(
+            count
+            for count, step in enumerate(reversed(timeline.done))
+            if step.number == number and step.recorded
+        )
+        if not steps:
+            raise Refusal(f"Action {number} is the latest already.", "Plain `undo` takes it back.")
+        return c.Undone(steps, self.reason), None
+
+
+class Redo(Request):
+    steps: int
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        return c.Redone(kinds.whole(self.steps), self.reason), None

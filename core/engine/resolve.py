@@ -1,0 +1,131 @@
+"""Bringing a declared action into its one stored form: full names, numbers for references."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from .. import limits
+from ..dice.faces import PURPOSES
+from ..errors import Misuse, Refusal
+from ..model import actions as a
+from ..model.state import State
+from ..model.values import StatBlock
+from ..rules.ruleset import Ruleset
+from ..schema import kinds
+from ..schema.option import Option
+from ..schema.verbs import BY_TYPE, TYPES_HINT, command_name, fields_of, given
+from ..text.matching import find_keyword, find_name, match_name, suggestion
+from ..text.phrasing import clipped
+
+A = TypeVar("A", bound=a.Action)
+Faces = dict[str, tuple[int, ...]]
+
+
+class Resolver(msgspec.Struct, eq=False, gc=False):
+    """Resolves against one moment of a fight. `number_of` looks up a reference to an action."""
+
+    rules: Ruleset
+    state: State
+    number_of: Callable[[int | str], int]
+
+    def action(self, action: A) -> A:
+        """The action as it is stored, which is without its faces."""
+        verb = BY_TYPE.get(type(action))
+        if verb is None:
+            raise Misuse(f"{clipped(action)} is not an action.", "Give one such as Attack(...).")
+        options, creatures = fields_of(type(action)), self.state.creatures
+        changes: dict[str, Any] = {}
+        for field, value in given(action).items():
+            if option := options.get(field):
+                full_name = option.kind is kinds.NAME and type(value) is str and value in creatures
+                if not full_name or option.many:
+                    changes[field] = self.value(option, value)
+            elif field == "faces":
+                changes[field] = {}
+            elif field == verb.system_options:
+                changes[field] = self.details(command_name(action), value)
+            elif field == "block":
+                block = _block(value)
+                changes[field] = replace(block, sheet=self.details("add", block.sheet))
+            else:
+                raise Refusal(f"{verb.name} takes no {field}.", f"See `{verb.name} --help`.")
+        if changes:
+            action = replace(action, **changes)
+        complete = self.rules.completions.get(type(action))
+        return complete(self.rules, action, self.state) if complete else action
+
+    def details(self, command: str, values: Any) -> dict[str, Any]:
+        if not isinstance(values, dict):
+            raise Misuse("The system's own options are not a dict.", 'Write {"str": 16}.')
+        options = [(self.rules.detail(command, str(key)), value) for key, value in values.items()]
+        return {option.name: self.value(option, value) for option, value in options}
+
+    def value(self, option: Option, value: Any) -> Any:
+        refers = option.kind.refers
+        value = option.clean(value)
+        if not refers:
+            return value
+        if refers == "name" and not option.many:
+            return self.name(value)
+        if refers == "name":
+            names = tuple(map(self.name, value))
+            if len(set(names)) < len(names):
+                twice = next(name for name in names if names.count(name) > 1)
+                raise Refusal(f"{twice} is named twice.", "Name each creature once.")
+            return names
+        if refers == "ref":
+            return self.number_of(value)
+        if refers == "until":
+            edge, _, name = value.partition(":")
+            return f"{edge}:{self.name(name)}" if name else edge
+        ref, _, result = value.rpartition(":")
+        return f"{self.number_of(ref)}:{result}"
+
+    def name(self, name: str, also: Collection[str] = ()) -> str:
+        known = [*self.state.creatures, *also] if also else self.state.creatures
+        if find_name(name, known) is None and (left := find_name(name, self.state.gone)):
+            raise Refusal(f"{left} has left the fight.", f"Undo that, or add {left} again.")
+        return match_name(name, known, "creature", "Add it first, with `add NAME --hp N`.")
+
+    def faces(self, faces: Mapping[Any, Any], action: a.Action) -> Faces:
+        """Under keys that are `dN`, or `WHO:PURPOSE:dN` with either part empty."""
+        if not isinstance(faces, Mapping):
+            raise Misuse("The faces are not a dict.", 'Write {"d20": (14, 3)}.')
+        resolved: Faces = {}
+        for key, values in faces.items():
+            qualifiers, _, die = str(key).rpartition(":")
+            sides = kinds.die_size(f"d{key}" if type(key) is int else die)
+            checked = kinds.face_list(sides, values)
+            who, purpose = self._roller(qualifiers, action)
+            key = f"d{sides}"
+            key = f"{who}:{purpose}:{key}" if who or purpose else key
+            resolved[key] = resolved.get(key, ()) + checked
+        if sum(map(len, resolved.values())) > 10 * limits.DICE:
+            raise limits.past_limit(10 * limits.DICE, "faces in an action", "Enter fewer.")
+        return resolved
+
+    def _roller(self, qualifiers: str, action: a.Action) -> tuple[str, str]:
+        if not qualifiers:
+            return "", ""
+        creatures = self.state.creatures.values()
+        others = [*a.newcomers(action), *(c.side for c in creatures), "referee"]
+        effects = (effect.name for creature in creatures for effect in creature.effects)
+        purposes = [*PURPOSES, *self.rules.purposes, *effects]
+        if exact := find_name(qualifiers, [*self.state.creatures, *others]):
+            return exact, ""
+        who, colon, purpose = qualifiers.rpartition(":")
+        known = find_keyword(purpose, purposes) if purpose else ""
+        if not colon and known is None:
+            return self.name(qualifiers, dict.fromkeys(others)), ""
+        if known is None:
+            raise Refusal(f"No die is rolled for '{purpose}'.", suggestion(purpose, purposes))
+        return who and self.name(who, dict.fromkeys(others)), known
+
+
+def _block(value: Any) -> StatBlock:
+    try:
+        return msgspec.convert(value, StatBlock)
+    except msgspec.ValidationError as error:
+        raise Misuse(f"The stat block is malformed: {error}.", TYPES_HINT) from None

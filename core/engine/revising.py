@@ -1,0 +1,75 @@
+"""Making an action's next revision out of its last one and the options that change."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec import NODEFAULT
+from msgspec.structs import fields, replace
+
+from ..errors import Refusal
+from ..model import actions as a
+from ..schema.verbs import BY_TYPE, command_name, fields_of
+from ..text.matching import find_keyword, suggestion
+
+
+def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterable[str]) -> a.Action:
+    """Options named replace the old ones; with `add`, those that hold several values grow."""
+    options, options_field = fields_of(type(old)), BY_TYPE[type(old)].system_options
+    system_options = dict(getattr(old, options_field))
+    new: dict[str, Any] = {}
+    by_name = {
+        option.name.lower(): field
+        for field, option in options.items()
+        if _default(old, field) not in (NODEFAULT, getattr(old, field))
+    }
+    other_names = {o.short: o.name for o in options.values()} | {f: n for n, f in by_name.items()}
+    for name in unset:
+        known = [*by_name, *system_options]
+        found = find_keyword(other_names.get(name.lstrip("-"), name), known)
+        if found is None:
+            hint = suggestion(name, known) if known else "It has no options."
+            raise Refusal(f"That {command_name(old)} has no '{name}' to unset.", hint)
+        if found in system_options:
+            del system_options[found]
+        else:
+            new[by_name[found]] = _default(old, by_name[found])
+    for field, value in changes.items():
+        if field == options_field and isinstance(value, Mapping):
+            for key, detail in value.items():
+                key = find_keyword(str(key), system_options) or key
+                system_options[key] = _grown(system_options.get(key), detail) if add else detail
+        elif field not in options or field == "reroll":
+            raise Refusal(
+                f"An amendment of {command_name(old)} takes no {field}.",
+                "It keeps the dice; give faces to correct one."
+                if field == "reroll"
+                else suggestion(field, options),
+            )
+        else:
+            new[field] = _grown(getattr(old, field), value) if add else value
+    if not isinstance(old, a.Set):
+        system_options = {
+            key: detail for key, detail in system_options.items() if detail is not False
+        }
+    if isinstance(old, a.New) and new.get("name", old.name) != old.name:
+        raise Refusal("A fight keeps its name.", "Export it and import it under another.")
+    if "monster" in new:
+        new["block"] = None
+    return replace(old, **new, **{options_field: system_options})
+
+
+def _default(action: a.Action, name: str) -> Any:
+    return next(field.default for field in fields(action) if field.name == name)
+
+
+def _grown(old: Any, more: Any) -> Any:
+    if not isinstance(old, tuple) or (len(old) == 2 and all(type(n) is int for n in old)):
+        return more
+    return (*old, *(more if isinstance(more, tuple | list) else [more]))
+
+
+def redeclared(old: a.Action, new: a.Action) -> a.Action:
+    """A new declaration keeps the old one's label and reason, unless it has its own."""
+    if isinstance(old, a.New) and isinstance(new, a.New):
+        new = replace(new, name=old.name)
+    return replace(new, label=new.label or old.label, why=new.why or old.why)

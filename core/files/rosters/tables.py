@@ -1,0 +1,110 @@
+"""Rosters in rows and columns, as spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
+
+from ...errors import Refusal
+from ...text.phrasing import clipped
+from .columns import Columns
+from .listing import Listing
+
+_DELIMITERS = ",;\t|"
+# How far down the headings may be, and how many of them are read.
+_TITLE_LINES = 100
+_WIDEST = 1_000
+_SUMMARY = re.compile(r"((grand|party|sub)[ -]?)?(totals?|sum|average|avg|mean)( \(?\d+\)?)?:?")
+_RULE = re.compile(r"[\s:=+-]*")
+
+
+def read_table(name: str, text: str, columns: Columns) -> Listing:
+    known, above, delimiter = 0, 0, ","
+    for number, line in enumerate(islice(io.StringIO(text), _TITLE_LINES)):
+        for candidate in _DELIMITERS:
+            if (count := columns.known(_split(line, candidate))) > known:
+                known, above, delimiter = count, number, candidate
+        if known > 1:
+            break
+    if not known:
+        raise no_headings(name, text)
+    return tabulate(name, _rows(name, text, above, delimiter), columns)
+
+
+def no_headings(name: str, text: str) -> Refusal:
+    what = "has no column of names" if text.strip() else "is empty"
+    return Refusal(f"{name} {what}.", "Start it with a row of headings, such as Name,HP,AC.")
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))[:_WIDEST]
+    except csv.Error:
+        return []
+
+
+def _rows(name: str, text: str, above: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows from the headings down, numbered as a spreadsheet shows them."""
+    lines = islice(io.StringIO(text), above, None)
+    # Padding after a closing quotation mark is harmless, but a strict reader stops at it.
+    padding = re.compile(f'(?<=") +(?={re.escape(delimiter)}|$)')
+    reader = csv.reader(
+        (padding.sub("", line) for line in lines),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=True,
+    )
+    number = above
+    try:
+        for number, row in enumerate(reader, above + 1):
+            if any(row):
+                yield number, row
+    except csv.Error as error:
+        raise Refusal(
+            f"{name}, row {number + 1}: It is not valid CSV ({error}).",
+            "Look there for a quotation mark without its pair.",
+        ) from None
+
+
+def tabulate(name: str, rows: Iterable[tuple[int, list[str]]], columns: Columns) -> Listing:
+    """The first row holds the headings."""
+    listing = Listing()
+    headings: list[str] = []
+    naming: list[int] = []
+    for number, row in rows:
+        cells, place = [cell.strip() for cell in row], f"{name}, row {number}"
+        if not headings:
+            headings = cells[:_WIDEST]
+            options = map(columns.find, headings)
+            naming = [n for n, option in enumerate(options) if option and option.name == "name"]
+        elif cells == headings or _is_filler(cells):
+            continue
+        elif _is_summary(cells, naming):
+            listing.skipped.append(place)
+        else:
+            listing.add(place, _paired(place, headings, cells))
+    return listing
+
+
+def _is_filler(cells: list[str]) -> bool:
+    """An empty row, a ruled line or a comment."""
+    return all(map(_RULE.fullmatch, cells)) or (cells[0].startswith("# ") and not any(cells[1:]))
+
+
+def _is_summary(cells: list[str], naming: list[int]) -> bool:
+    label = next(filter(None, (*(cells[n] for n in naming if n < len(cells)), *cells)))
+    return bool(_SUMMARY.fullmatch(label.lower()))
+
+
+def _paired(place: str, headings: list[str], cells: list[str]) -> list[tuple[str, object]]:
+    if stray := next(filter(None, cells[len(headings) :]), None):
+        raise Refusal(
+            f"{place}: '{clipped(stray)}' stands beyond the last of the {len(headings)} columns.",
+            'Put a value that holds the separator in quotation marks, like "dagger, sling".',
+        )
+    return [
+        (heading or f"column {n}", cell)
+        for n, (heading, cell) in enumerate(zip_longest(headings, cells, fillvalue=""), 1)
+        if heading or cell
+    ]

@@ -1,0 +1,220 @@
+"""Moving, and pausing where a step gives someone a reaction."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from ...errors import Refusal
+from ...model.actions import Act, Move
+from ...model.outcomes import Moved, Offered
+from ...model.state import Creature
+from ...model.values import Cell, Offer, Window
+from ..context import RuleContext
+from . import grid
+from .budget import charge, own_turn
+from .reactions import may_react
+
+
+def move(ctx: RuleContext, action: Move) -> None:
+    mover = ctx.state[action.actor]
+    distance = _distance(ctx, action, mover)
+    if action.forced or action.teleport:
+        if action.details or action.leaving:
+            option = next(iter(action.details), "leaving")
+            raise Refusal(f"--{option} means nothing in such a move.", "Leave it out.")
+        if action.cost:
+            charge(ctx, mover.name, action.cost)
+        displace(ctx, mover.name, action.to[-1] if action.to else None, distance, action.teleport)
+        return
+    if mover.state != "up":
+        ctx.refuse(f"{mover.name} is {mover.state}.", "The referee can use `move --forced`.")
+    if action.cost:
+        charge(ctx, mover.name, action.cost)
+    else:
+        own_turn(ctx, mover)
+    for step in ctx.rules.set_off:
+        step(ctx, action)
+    mover = ctx.state[mover.name]
+    left = ctx.rules.speed(ctx, mover) if action.cost else movement_left(ctx, mover)
+    afford(ctx, mover, ctx.rules.move_cost(ctx, action, distance, True), left)
+    _walk(ctx, action, action.to, (), 0)
+
+
+def _distance(ctx: RuleContext, action: Move, mover: Creature) -> int:
+    if bool(action.to) == (action.distance is not None):
+        raise Refusal("A move needs either --to or --distance.", "Give one of the two.")
+    if action.distance is not None:
+        if mover.at is not None:
+            raise Refusal(f"{mover.name} is on the grid.", "Say where it goes, with --to X,Y.")
+        return action.distance
+    if mover.at is None:
+        raise Refusal(
+            f"{mover.name} has no position.",
+            f"Use --distance, or place it with `set {mover.name} --at X,Y`.",
+        )
+    legs = pairwise((mover.at, *action.to))
+    cells = sum(grid.length((b[0] - a[0], b[1] - a[1]), ctx.rules.hexes) for a, b in legs)
+    return cells * ctx.rules.cell
+
+
+def movement_left(ctx: RuleContext, creature: Creature) -> int:
+    spent = creature.spent
+    allowed = ctx.rules.speed(ctx, creature) * (1 + spent.get("dash", 0))
+    return max(allowed - spent.get("movement", 0), 0)
+
+
+def afford(ctx: RuleContext, creature: Creature, cost: int, left: int) -> None:
+    name, unit = creature.name, ctx.rules.unit
+    if not ctx.rules.speed(ctx, creature):
+        hindrance = ctx.rules.hindrance(creature)
+        reason = (
+            f"{name} {hindrance}, and its speed is 0." if hindrance else f"{name}'s speed is 0."
+        )
+        ctx.refuse(reason, "`status` shows what holds it.")
+    elif cost > left:
+        ctx.refuse(
+            f"That takes {cost} {unit} of movement, and {name} has {left} {unit} left.",
+            "Go less far, or wait for the next turn.",
+        )
+
+
+def dash(ctx: RuleContext, action: Act) -> None:
+    ctx.spend(action.actor, "dash")
+
+
+def resume(ctx: RuleContext, window: Window) -> None:
+    mover, action = ctx.state[window.subject], ctx.action
+    assert isinstance(action, Move)
+    stopped = not ctx.rules.speed(ctx, mover) and not action.force
+    if mover.state != "up" or stopped or (mover.at is None and window.path):
+        ctx.remark(mover.name, f"{mover.name} gets no farther.")
+    else:
+        most = None if action.force else _still_in_range(ctx, action, window.steps)
+        _walk(ctx, action, window.path, window.offered, window.steps, most)
+
+
+def _still_in_range(ctx: RuleContext, action: Move, steps: int) -> int:
+    """How much farther it can pay to go. It may have been tripped or slowed in the pause."""
+    rules, mover = ctx.rules, ctx.state[action.actor]
+    left = movement_left(ctx, mover)
+    if action.cost:
+        left = rules.speed(ctx, mover) - rules.move_cost(ctx, action, steps * rules.cell, True)
+    return bisect_right(
+        range(1, left + 1), left, key=lambda far: rules.move_cost(ctx, action, far, not steps)
+    )
+
+
+def _walk(
+    ctx: RuleContext,
+    action: Move,
+    path: tuple[Cell, ...],
+    offered: tuple[str, ...],
+    steps: int,
+    most: int | None = None,
+) -> None:
+    """Go along the path, at `most` so far, until someone who has not been `offered` may react."""
+    rules, mover = ctx.rules, ctx.state[action.actor]
+    carried = rules.carried(ctx, mover.name) if rules.carried else []
+    enemies = [
+        enemy
+        for enemy in (grid.enemies(ctx, mover) if rules.provokes else ())
+        if enemy.name not in carried and may_react(ctx, enemy.name)
+    ]
+    watchers = [enemy for enemy in enemies if enemy.name not in offered]
+    at, taken, spent = mover.at, 0, False
+    reactors = _left_behind(ctx, action, mover, watchers) if not steps else []
+    while path and at is not None and not (reactors or spent):
+        for cell in grid.steps(at, path[0], rules.hexes):
+            spent = most is not None and (taken + 1) * rules.cell > most
+            if spent or (reactors := _provoked(ctx, action, watchers, at, cell, steps + taken)):
+                break
+            at, taken = cell, taken + 1
+            if not rules.provokes_once:
+                offered, watchers = (), enemies
+        else:
+            path = path[1:]
+    distance = taken * rules.cell if action.to else 0 if reactors else action.distance or 0
+    if most is not None and distance > most:
+        distance, spent = most, True
+    if distance:
+        if not action.cost:
+            ctx.spend(mover.name, "movement", rules.move_cost(ctx, action, distance, not steps))
+        _shift(ctx, mover, at, distance, "walked", carried)
+    if spent:
+        ctx.remark(mover.name, f"{mover.name} has no movement left to go farther.")
+    if reactors:
+        offers = tuple(Offer(who, mover.name) for who in reactors)
+        offered = (*offered, *reactors)
+        window = Window("move", ctx.number, mover.name, offers, path, offered, steps + taken)
+        ctx.emit(Offered(window))
+
+
+def _left_behind(
+    ctx: RuleContext, action: Move, mover: Creature, watchers: list[Creature]
+) -> list[str]:
+    """Those named by `--leaving`, where there are no positions to tell."""
+    provokes = ctx.rules.provokes
+    if not action.leaving or not provokes:
+        return []
+    for name in action.leaving:
+        if grid.gap(ctx, mover, ctx.state[name]) is not None:
+            raise Refusal(f"The grid shows whether it leaves {name}.", "Leave out --leaving.")
+    return [
+        enemy.name
+        for enemy in watchers
+        if enemy.name in action.leaving and provokes(ctx, action, enemy, 1, None, 0)
+    ]
+
+
+def _provoked(
+    ctx: RuleContext, action: Move, watchers: list[Creature], at: Cell, to: Cell, steps: int
+) -> list[str]:
+    mover, provokes = ctx.state[action.actor], ctx.rules.provokes
+    reactors = []
+    for enemy in watchers:
+        before, after = grid.gap(ctx, mover, enemy, at), grid.gap(ctx, mover, enemy, to)
+        if provokes is None or before is None or after is None:
+            continue
+        if after > before and provokes(ctx, action, enemy, before, after, steps):
+            reactors.append(enemy.name)
+    return reactors
+
+
+def _shift(
+    ctx: RuleContext, mover: Creature, to: Cell | None, distance: int, how: str, carried: list[str]
+) -> None:
+    ctx.emit(Moved(mover.name, how, to, distance))  # type: ignore[arg-type]
+    for name in carried:
+        at = ctx.state[name].at
+        if at and to and mover.at:
+            at = (at[0] + to[0] - mover.at[0], at[1] + to[1] - mover.at[1])
+        ctx.emit(Moved(name, "carried", at, distance))
+
+
+def displace(
+    ctx: RuleContext, who: str, to: Cell | None, distance: int, teleport: bool = False
+) -> None:
+    """Move it at no cost and with no reactions. Only those who sit on it go along."""
+    mover, rules = ctx.state[who], ctx.rules
+    carried = rules.carried(ctx, who) if rules.carried and not teleport else []
+    riders = [name for name in carried if not _is_held_by(ctx.state[name], who)]
+    _shift(ctx, mover, to, distance, "teleported" if teleport else "forced", riders)
+    if rules.displaced:
+        rules.displaced(ctx, who)
+
+
+def _is_held_by(creature: Creature, who: str) -> bool:
+    return any(effect.name == "grappled" and effect.by == who for effect in creature.effects)
+
+
+def push(ctx: RuleContext, pusher: str, who: str) -> None:
+    """One cell straight away from the pusher."""
+    source, target = ctx.state[pusher], ctx.state[who]
+    to = target.at
+    if to and source.at:
+        x, y = grid.offset(source.at, grid.span(ctx, source), to, grid.span(ctx, target))
+        to = (to[0] + (grid.sign(x) if x or y else 1), to[1] + grid.sign(y))
+    displace(ctx, who, to, ctx.rules.cell)
+
+
+def plain_cost(ctx: RuleContext, action: Move, distance: int, first: bool) -> int:
+    return distance

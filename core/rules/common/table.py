@@ -1,0 +1,70 @@
+"""What a system starts from: the shared actions and the options of every table."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ...errors import Refusal
+from ...model import actions as a
+from ...model.outcomes import Opened
+from ...schema.kinds import choice
+from ...schema.option import flag
+from ..context import RuleContext
+from ..ruleset import TableOption
+from . import attacks, creatures, effects, movement, reactions, referee, turns, weapons
+
+
+def _open(ctx: RuleContext, action: a.New) -> None:
+    if ctx.state.opened.rules:
+        raise Refusal("This fight is open already.", "`new` opens a fight of its own.")
+    rules = ctx.rules
+    ctx.emit(Opened(rules.name, rules.chosen, rules.unit, action.seed, rules.gauges, rules.hexes))
+
+
+ACTIONS: Mapping[type[a.Action], Callable[[RuleContext, Any], None]] = {
+    a.New: _open,
+    a.Add: creatures.add,
+    a.Set: creatures.set_sheet,
+    a.Remove: creatures.remove,
+    a.Arm: weapons.arm,
+    a.Wield: weapons.wield,
+    a.Start: turns.start,
+    a.Next: turns.next_turn,
+    a.End: turns.end,
+    a.Attack: attacks.attack,
+    a.React: attacks.react,
+    a.Pass: reactions.decline,
+    a.Move: movement.move,
+    a.Act: referee.act,
+    a.Damage: referee.damage,
+    a.Heal: referee.heal,
+    a.Save: referee.save,
+    a.Roll: referee.roll,
+    a.Note: referee.note,
+    a.Special: referee.special,
+    a.Effect: effects.effect,
+    a.Clear: effects.clear,
+}
+
+OPTIONS = {
+    "table-dice": TableOption("The engine never rolls: every face is entered."),
+    "no-overrides": TableOption("Refuses --force, --rule, --reroll and changing a rolled die."),
+}
+
+SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+SIZE = choice("size", *SIZES)
+THROWN = flag("thrown", "Throw the weapon, even from within reach.")
+
+# For systems without the fifth edition's frame.
+NO_FRAME = {
+    "init": "The order is not rolled creature by creature; `start --order` fixes it.",
+    "check": "Use `roll d20` or `save NAME --dc N`.",
+    "--cover": "Give the attack a penalty instead, such as -b -2.",
+    "--surprised": "Pass their first turns with `next`.",
+    "--leaving": "Moving away gives nobody a reaction.",
+    "--concentration": "Give the effect a duration, or end it with `clear`.",
+    "--monster": "The bestiary is fifth edition; use --hp, --ac and `arm`.",
+}
+
+
+def span(sheet: Mapping[str, Any]) -> int:
+    return max(SIZES.index(sheet.get("size", "medium")) - 1, 1)

@@ -1,0 +1,151 @@
+"""What a rule works with while it decides one action."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..dice.action_dice import ActionDice, seat
+from ..dice.die import Die, Owner
+from ..dice.evaluation import Evaluator, Roller
+from ..dice.notation import parse
+from ..errors import MissingDie, Refusal
+from ..model.actions import Action
+from ..model.fold import STEPS
+from ..model.outcomes import Noted, Outcome, Overridden, Remarked, Spent
+from ..model.state import State
+from ..model.values import Condition, Detail
+from .ruleset import Ruleset
+
+
+class Past(Protocol):
+    """The actions in force before this one."""
+
+    def __contains__(self, number: int) -> bool: ...
+    def action(self, number: int) -> Action: ...
+    def dice(self, number: int) -> tuple[Die, ...]: ...
+    def outcomes(self, number: int) -> list[Outcome]: ...
+
+
+class Idle(Exception):
+    """The action has nothing to do, and that is no conflict."""
+
+
+class RuleContext(Struct, eq=False):
+    """Rules read `state` and `emit` outcomes, which take effect on it at once.
+
+    The state is a fork: if a rule raises a `Refusal`, all that was emitted is forgotten.
+    """
+
+    rules: Ruleset
+    state: State
+    action: Action
+    number: int
+    dice: ActionDice
+    past: Past
+    outcomes: list[Outcome] = []
+    replaying: bool = False
+    missing: list[MissingDie] = []
+    replay_guards: dict[str, int | str] = {}
+    used: list[tuple[str, Condition]] = []
+
+    def emit(self, outcome: Outcome) -> None:
+        self.outcomes.append(outcome)
+        if step := STEPS.get(type(outcome)):
+            step(self.state, outcome)
+
+    def refuse(self, reason: str, hint: str) -> None:
+        """An objection that `--force` overrides. Raise `Refusal` for one that it cannot."""
+        if not self.action.force:
+            raise Refusal(reason, hint)
+        self.outcomes.append(Overridden(reason))
+
+    def detail(self, name: str, default: Any = None) -> Any:
+        """One of the system's own options on this action."""
+        return self.action.details.get(name, default)
+
+    def guarded(self, name: str, value: int | str) -> int | str:
+        """What this was when the action was recorded, so a replay can tell that it has changed."""
+        return self.replay_guards.setdefault(name, value)
+
+    def spend(self, who: str, resource: str, amount: int = 1) -> None:
+        self.emit(Spent(who, resource, amount))
+
+    def note(self, who: str, key: str, value: Detail | None) -> None:
+        if self.state[who].notes.get(key) != value:
+            self.emit(Noted(who, key, value))
+
+    def remark(self, who: str, text: str, private: bool = False) -> None:
+        self.outcomes.append(Remarked(who, text, private))
+
+    def use(self, who: str, effect: Condition) -> None:
+        """The effect applied. That costs one of its uses once the action is over."""
+        if effect.uses and (who, effect) not in self.used:
+            self.used.append((who, effect))
+
+    def roller(self, who: str, purpose: str, role: str = "") -> Roller:
+        roll = self.dice.roll
+        return lambda sides: roll(sides, who, purpose, role)
+
+    def total(self, dice: str, who: str, purpose: str, role: str = "") -> tuple[int, str]:
+        """Throw an expression, whatever its damage types: the total and its working."""
+        evaluator = Evaluator(self.roller(who, purpose, role))
+        worked = [evaluator.work(part.node) for part in parse(dice)]
+        return sum(total for total, _ in worked), " + ".join(text for _, text in worked)
+
+    def run_automatic(
+        self, owner: Owner, steps: Iterable[Callable[..., None]], *arguments: Any
+    ) -> None:
+        """Run steps that nobody declared, with dice that belong to `owner`.
+
+        In a replay a missing face must not hold up the fight, so its step is left out instead.
+        """
+        action_dice = self.dice
+        before = action_dice.owner, action_dice.roles
+        if owner != action_dice.owner:
+            action_dice.owner, action_dice.roles = owner, {}
+        for step in steps:
+            if self.replaying and action_dice.commit_dice.table_only:
+                self._unless_a_die_is_missing(step, arguments)
+            else:
+                step(self, *arguments)
+        action_dice.owner, action_dice.roles = before
+
+    def _unless_a_die_is_missing(self, step: Callable[..., None], arguments: Iterable[Any]) -> None:
+        state, used = self.state.fork(), self.used[:]
+        outcomes, dice = len(self.outcomes), len(self.dice.used)
+        try:
+            step(self, *arguments)
+        except MissingDie as missing:
+            self.missing.append(missing)
+            # In place, since the callers hold this state too.
+            for field in state.__struct_fields__:
+                setattr(self.state, field, getattr(state, field))
+            del self.outcomes[outcomes:]
+            self.used = used
+            self.dice.used[dice:] = [replace(die, use="dormant") for die in self.dice.used[dice:]]
+
+    def resume(self, number: int, step: Callable[..., None], *arguments: Any) -> None:
+        """Go on with the action that reactions interrupted, with its own options and dice."""
+        if number not in self.past:
+            step(self, *arguments)
+            return
+
+        def as_that_action(_: RuleContext) -> None:
+            action_dice, mine = self.dice, (self.action, self.number)
+            self.action, self.number = self.past.action(number), number
+            actor, target = (getattr(self.action, field, None) for field in ("actor", "target"))
+            action_dice.roles = seat(
+                actor, (target,) if target else (), action_dice.commit_dice.owned(number)
+            )
+            theirs = action_dice.commit_dice.free_spares(self.past.dice(number))
+            theirs = [die for die in theirs if die not in action_dice.spares]
+            action_dice.spares[:0] = theirs
+            try:
+                step(self, *arguments)
+            finally:
+                action_dice.spares = [die for die in action_dice.spares if die not in theirs]
+                self.action, self.number = mine
+
+        self.run_automatic(number, [as_that_action])

@@ -1,0 +1,1 @@
+"""The rule systems. Each exports a `RULES` value."""

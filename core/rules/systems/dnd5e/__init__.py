@@ -1,0 +1,122 @@
+"""`5e`: the fifth edition, as of 2014."""
+
+from msgspec.structs import replace
+
+from ....model import actions as a
+from ....schema.kinds import choice
+from ....schema.option import Option, flag
+from ...common import movement, table, turns
+from ...common.armoury import SRD_WEAPONS
+from ...common.damage import floor_and_halve
+from ...ruleset import Ruleset, TableOption
+from . import (
+    acts,
+    armour,
+    attacks,
+    bestiary,
+    conditions,
+    d20_tests,
+    economy,
+    grappling,
+    hands,
+    house,
+    mounts,
+    moving,
+    sheet,
+    wounds,
+)
+from .rulings import RULINGS
+
+_ABILITY = Option("ability", sheet.ABILITY, "The ability that it attacks with.")
+_ATTACK = (
+    flag("two-handed", "Use a versatile weapon's larger die."),
+    flag("knock-out", "A melee hit that drops the target leaves it stable."),
+    Option("guess", choice("guess", "right", "wrong"), "Attack a place; a wrong guess misses."),
+    table.THROWN,
+    _ABILITY,
+)
+_AROUND_CORNERS = flag("around-corners", "Total cover does not block it.")
+
+RULES = Ruleset(
+    name="5e",
+    title="Fifth edition (2014)",
+    rulings=RULINGS,
+    options={
+        **table.OPTIONS,
+        **house.OPTIONS,
+        "reroll-initiative": TableOption(
+            "Initiative is rolled again each round.",
+            lambda rules: replace(rules, round_start=(d20_tests.reroll_initiative,)),
+        ),
+    },
+    actions={
+        **table.ACTIONS,
+        a.Init: turns.init,
+        a.React: attacks.react,
+        a.Check: mounts.check,
+        a.Damage: conditions.damage,
+        a.Grapple: grappling.grapple,
+        a.Escape: grappling.escape,
+        a.Release: grappling.release,
+        a.Shove: grappling.shove,
+    },
+    commands=acts.COMMANDS,
+    acts=acts.ACTS,
+    sheet=sheet.OPTIONS,
+    details={
+        "attack": _ATTACK,
+        "react": _ATTACK,
+        "arm": (_ABILITY,),
+        "act": (Option("armor", sheet.ARMOUR_KIND, "The armour to don."),),
+        "move": (flag("difficult", "The ground is difficult."),),
+        "damage": (_AROUND_CORNERS,),
+    },
+    lacks={
+        "--state subdued": "Use stable for one that is knocked out.",
+        "--with shield": "It belongs to the option shield-sizes: "
+        "`amend 1 --add --option shield-sizes`.",
+    },
+    weapons=SRD_WEAPONS,
+    conditions=conditions.CONDITIONS,
+    aliases=conditions.ALIASES,
+    gauges=("hit_dice", "mp", "exhaustion"),
+    completions={a.Add: bestiary.complete},
+    span=table.span,
+    outfit=(armour.outfit, conditions.outfit, acts.fill_pools),
+    armour=armour.armour,
+    wield=hands.wield,
+    reach=attacks.reach,
+    hindrance=conditions.hindrance,
+    afflict=mounts.afflict,
+    relieve=conditions.relieve,
+    settle=(mounts.settle, conditions.end_lapsed_concentration, grappling.settle),
+    initiative=d20_tests.initiative,
+    schedule=d20_tests.schedule,
+    takes_turn=mounts.takes_turn,
+    shares_turn=mounts.shares_turn,
+    turn_start=(
+        economy.refresh,
+        mounts.bear_effects,
+        wounds.death_save,
+        armour.keep_dressing,
+    ),
+    turn_end=(armour.finish_dressing,),
+    pay=economy.pay,
+    aim=attacks.AIM,
+    commit=attacks.COMMIT,
+    resolve=attacks.RESOLVE,
+    save=d20_tests.save,
+    d20_edges=(d20_tests.condition_edges,),
+    damage_stages=(floor_and_halve, wounds.defences),
+    wound=wounds.wound,
+    recover=wounds.recover,
+    change_state=wounds.change_state,
+    speed=conditions.speed,
+    set_off=(moving.set_off,),
+    move_cost=moving.move_cost,
+    carried=moving.carried,
+    displaced=moving.displaced,
+    provokes=moving.provokes,
+    may_react=economy.may_react,
+    resumes={"move": movement.resume, "fall": mounts.land},
+)

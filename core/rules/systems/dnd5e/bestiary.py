@@ -1,0 +1,94 @@
+"""The monsters of the System Reference Document 5.1. See NOTICE for the credit."""
+
+import os
+import re
+from functools import cache, lru_cache
+
+import msgspec
+from msgspec.structs import replace
+
+from ....errors import Refusal
+from ....model.actions import Add
+from ....model.state import State
+from ....model.values import StatBlock
+from ....text.matching import name_key, suggestion
+from ....text.phrasing import clipped, listed
+from ...ruleset import Ruleset
+
+# The form that a shapechanger's bare name stands for.
+_USUAL_FORMS = (", Hybrid Form", ", Vampire Form")
+
+
+class Monster(msgspec.Struct, frozen=True):
+    """A stat block, and what one searches the bestiary by. `senses` is for display."""
+
+    type: str
+    challenge: str
+    block: StatBlock
+    senses: str = ""
+
+
+@cache
+def monsters() -> dict[str, Monster]:
+    with open(os.path.join(os.path.dirname(__file__), "data", "monsters.jsonl"), "rb") as file:
+        lines = file.read()
+    return {m.block.name: m for m in msgspec.json.Decoder(Monster).decode_lines(lines)}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name_key(text))
+
+
+def _key(text: str) -> str:
+    return "".join(_words(text))
+
+
+def search(word: str) -> list[Monster]:
+    """Those with each of the words in their name or type; all of them for no word."""
+    wanted = _words(word)
+    if word.strip() and not wanted:
+        return []
+    return [
+        monster
+        for name, monster in monsters().items()
+        if all(part in f"{_key(name)} {_key(monster.type)}" for part in wanted)
+    ]
+
+
+def _short_names(name: str) -> list[str]:
+    if "," in name:
+        return [name.partition(",")[0]] if name.endswith(_USUAL_FORMS) else []
+    return name.split("/")
+
+
+@lru_cache(maxsize=512)
+def find_monster(name: str) -> Monster:
+    """The one of that name, or else the only one whose name starts so."""
+    known, key = monsters(), _key(name)
+    for full, monster in known.items():
+        if key in map(_key, (full, *_short_names(full))):
+            return monster
+    started = [full for full in known if key and _key(full).startswith(key)]
+    if len(started) == 1:
+        return known[started[0]]
+    if started:
+        raise Refusal(f"'{clipped(name)}' could be {_either(started)}.", "Type more of the name.")
+    if key and (alike := [monster.block.name for monster in search(name)]):
+        hint = f"Did you mean {_either(alike)}?"
+    else:
+        hint = suggestion(name, known, "`monsters WORD` searches the bestiary.")
+    raise Refusal(f"There is no monster named '{clipped(name)}'.", hint)
+
+
+def _either(names: list[str]) -> str:
+    return listed((name.replace(",", "") for name in names), "or")
+
+
+def complete(rules: Ruleset, action: Add, state: State) -> Add:
+    """Copy the monster's whole sheet into the action, so that no log depends on the bestiary."""
+    block = action.block
+    if not action.monster or (block and _key(block.name) == _key(action.monster)):
+        return action
+    block = find_monster(action.monster).block
+    name = action.name or re.split("[,(/]", block.name)[0].strip()
+    return replace(action, name=name, monster=block.name, block=rules.adapt_block(block))

@@ -1,0 +1,181 @@
+"""Saving throws, ability checks and initiative."""
+
+from ....errors import Refusal
+from ....model.outcomes import InitiativeSet, Tested
+from ....model.state import Creature
+from ....model.values import D20, Modifier, Slot
+from ...common.budget import first_of
+from ...common.d20 import D20Test, advantage, disadvantage, effect_edges, roll_d20
+from ...common.effects import SKILLS, end_named
+from ...common.referee import in_force
+from ...common.turns import ranked, takes_turn
+from ...context import RuleContext
+from .conditions import HELPLESS, exhaustion, fears, is_dodging
+from .sheet import ABILITY, listed_bonus, sheet_of
+
+_COVER = {"half": 2, "three-quarters": 5, "total": 5}
+
+
+def cover_bonus(cover: tuple[str, ...], ignored: str = "") -> list[Modifier]:
+    """Of several, only the best counts."""
+    kinds = sorted(set(in_force(cover)), key=list(_COVER).index, reverse=True)
+    return [
+        Modifier("cover", _COVER[kind], f"{kind} cover", "better cover counts" if n else ignored)
+        for n, kind in enumerate(kinds)
+    ]
+
+
+def save(ctx: RuleContext, who: str, ability: str | None, dc: int | None) -> bool | None:
+    if ability is None:
+        raise Refusal("A save needs an ability.", "Name one, such as dex.")
+    ability = ABILITY.clean(ability)
+    cover = getattr(ctx.action, "cover", ())
+    why_not = "" if ability == "dex" else "cover helps Dex saves only"
+    if ctx.detail("around-corners"):
+        cover = tuple(kind for kind in cover if kind != "total")
+    return saving_throw(ctx, who, D20Test("save", ability), dc, cover_bonus(cover, why_not))
+
+
+def saving_throw(
+    ctx: RuleContext,
+    who: str,
+    test: D20Test,
+    dc: int | None,
+    modifiers: list[Modifier],
+    declared: bool = True,
+) -> bool | None:
+    creature, ability = ctx.state[who], test.ability
+    if ability in ("str", "dex") and (cause := first_of(creature, HELPLESS)):
+        ctx.emit(Tested(who, "save", ability, None, dc, False, cause))
+        return False
+    sheet = sheet_of(creature)
+    listed = listed_bonus(sheet.save, ability)
+    own = (
+        Modifier(ability.title(), sheet.modifier(ability), "ability")
+        if listed is None
+        else Modifier(f"{ability.title()} save", listed, "sheet")
+    )
+    holding = test.occasion == "concentration"
+    roll = roll_d20(
+        ctx, creature, "concentration" if holding else "save", [own, *modifiers],
+        edges(ctx, creature, test), declared=declared, effect_bonus="save_bonus",
+    )  # fmt: skip
+    passed = None if dc is None else roll.total >= dc
+    ctx.emit(Tested(who, "concentration" if holding else "save", ability, roll, dc, passed))
+    return passed
+
+
+def skill_bonus(creature: Creature, skill: str) -> Modifier:
+    """`skill` may be a bare ability."""
+    sheet, ability = sheet_of(creature), SKILLS.get(skill, skill)
+    listed = listed_bonus(sheet.skill, skill)
+    if listed is None:
+        return Modifier(ability.title(), sheet.modifier(ability), "ability")
+    return Modifier(skill, listed, "sheet")
+
+
+def better_skill(creature: Creature) -> str:
+    return max(("athletics", "acrobatics"), key=lambda skill: skill_bonus(creature, skill).value)
+
+
+def roll_check(
+    ctx: RuleContext,
+    who: str,
+    skill: str,
+    purpose: str,
+    occasion: str = "",
+    against: str = "",
+    declared: bool = True,
+) -> D20:
+    creature = ctx.state[who]
+    test = D20Test("check", SKILLS.get(skill, skill), skill, occasion, against)
+    leaning = edges(ctx, creature, test)
+    if "helped" in creature.conditions:
+        leaning.append(advantage("helped", "Help action"))
+        end_named(ctx, who, "helped", "used up")
+    bonus = [skill_bonus(creature, skill)]
+    return roll_d20(ctx, creature, purpose, bonus, leaning, declared=declared)
+
+
+def check(
+    ctx: RuleContext, who: str, skill: str, dc: int | None, occasion: str = ""
+) -> bool | None:
+    roll = roll_check(ctx, who, skill, "check", occasion)
+    passed = None if dc is None else roll.total >= dc
+    ctx.emit(Tested(who, "check", skill, roll, dc, passed))
+    return passed
+
+
+def edges(ctx: RuleContext, creature: Creature, test: D20Test) -> list[Modifier]:
+    found = []
+    if creature.effects:
+        kinds = f"{test.kind}s", f"{test.ability}-{test.kind}s", f"{test.skill}-checks"
+        found = effect_edges(ctx, creature, *kinds, test.occasion)
+    for source in ctx.rules.d20_edges:
+        found += source(ctx, creature, test)
+    return found
+
+
+def condition_edges(ctx: RuleContext, creature: Creature, test: D20Test) -> list[Modifier]:
+    found, held, checking = [], creature.conditions, test.kind == "check"
+    if exhaustion(creature) >= (1 if checking else 3):
+        found.append(disadvantage("exhaustion", "condition"))
+    if checking and "poisoned" in held:
+        found.append(disadvantage("poisoned", "condition"))
+    if checking and fears(ctx, creature):
+        found.append(disadvantage("frightened", "condition"))
+    if not checking and test.ability == "dex":
+        if "restrained" in held:
+            found.append(disadvantage("restrained", "condition"))
+        if is_dodging(ctx, creature):
+            found.append(advantage("dodging", "Dodge action"))
+    return found
+
+
+def initiative(ctx: RuleContext, names: list[str]) -> None:
+    """A Dex check each. A newcomer takes its group's count; one who rolls again does so for all."""
+    everyone = ctx.state.creatures
+    again = {sheet_of(everyone[n]).group for n in names if everyone[n].initiative is not None}
+    if again - {""}:
+        living = (c for c in everyone.values() if c.state != "dead")
+        along = (c.name for c in living if sheet_of(c).group in again - {""})
+        names = list(dict.fromkeys([*names, *along]))
+    pending = set(names)
+    for who in names:
+        sheet = sheet_of(ctx.state[who])
+        if sheet.object:
+            continue
+        fellows = (
+            c.initiative
+            for c in (ctx.state.creatures.values() if sheet.group else ())
+            if c.name not in pending
+            and c.initiative is not None
+            and c.state != "dead"
+            and sheet_of(c).group == sheet.group
+        )
+        total = next(fellows, None)
+        if total is None:
+            roll = roll_check(ctx, who, "dex", "initiative", "initiative")
+            ctx.emit(Tested(who, "initiative", "dex", roll))
+            total = roll.total
+        ctx.emit(InitiativeSet(who, total))
+        pending.discard(who)
+
+
+def reroll_initiative(ctx: RuleContext) -> None:
+    state = ctx.state
+    if state.round > 1 and not state.fixed_order:
+        initiative(ctx, [c.name for c in state.creatures.values() if takes_turn(ctx, c)])
+
+
+def schedule(ctx: RuleContext) -> list[Slot]:
+    fixed = set(ctx.state.fixed_order)
+
+    def count(creature: Creature) -> tuple[int, ...]:
+        if creature.name in fixed:
+            return (0,)
+        if creature.initiative is None:
+            return (2,)
+        return (1, -creature.initiative, -sheet_of(creature).dex)
+
+    return [Slot(creature.name) for creature in sorted(ranked(ctx), key=count)]

@@ -1,0 +1,40 @@
+"""A weapon, a shield and a held creature each fill one of two hands."""
+
+from ....model.state import Creature
+from ....model.values import Weapon
+from ...common.weapons import hold
+from ...context import RuleContext
+from .sheet import has_shield
+
+
+def captives(ctx: RuleContext, who: str) -> list[str]:
+    return [
+        creature.name
+        for creature in ctx.state.creatures.values()
+        if "grappled" in creature.conditions
+        and any(e.name == "grappled" and e.by == who for e in creature.effects)
+    ]
+
+
+def hands_free(ctx: RuleContext, creature: Creature) -> int:
+    weapons = bool(creature.main) + bool(creature.off)
+    return 2 - weapons - has_shield(creature) - len(captives(ctx, creature.name))
+
+
+def needs_both(creature: Creature, weapon: Weapon) -> bool:
+    return "two-handed" in weapon.tags or (
+        weapon.name == "lance" and "riding" not in creature.notes
+    )
+
+
+def wield(ctx: RuleContext, who: str, main: str | None, off: str | None) -> None:
+    hold(ctx, who, main, off)
+    creature = ctx.state[who]
+    both = next((n for n in (main, off) if n and needs_both(creature, creature.weapons[n])), None)
+    if off and both:
+        ctx.refuse(f"The {both} needs both hands.", f"Use `wield {who} {both}`.")
+    elif main and hands_free(ctx, creature) < 0:
+        ctx.refuse(
+            f"{who} has no hand free for {off or main}.",
+            "A weapon, a shield and a held creature each fill one.",
+        )

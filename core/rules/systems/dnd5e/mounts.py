@@ -1,0 +1,227 @@
+"""Riding, and staying in the saddle."""
+
+from ....errors import Refusal
+from ....model.actions import Act, Check, Set, Shove
+from ....model.outcomes import Answered, Benched, Moved
+from ....model.state import Creature
+from ....model.values import Condition, Slot, Window
+from ....text.matching import find_keyword, match_keyword
+from ...common import grid, turns
+from ...common.budget import restore_all
+from ...common.d20 import D20Test
+from ...common.effects import ABILITIES, SKILLS, impose
+from ...common.movement import afford, movement_left
+from ...common.reactions import offer
+from ...context import RuleContext
+from . import conditions, d20_tests
+from .sheet import ABILITY_NAMES, sheet_of
+
+STAY_MOUNTED = "stay-mounted"
+
+
+def mount_of(ctx: RuleContext, rider: Creature) -> Creature | None:
+    return ctx.state.creatures.get(str(rider.notes["riding"])) if "riding" in rider.notes else None
+
+
+def rider_of(ctx: RuleContext, mount: Creature) -> Creature | None:
+    return ctx.state.creatures.get(str(mount.notes["rider"])) if "rider" in mount.notes else None
+
+
+def is_controlled(creature: Creature) -> bool:
+    return creature.benched and "rider" in creature.notes
+
+
+def controlled_mount(ctx: RuleContext, rider: Creature) -> Creature | None:
+    mount = mount_of(ctx, rider)
+    return mount if mount and is_controlled(mount) else None
+
+
+def shares_turn(creature: Creature, acting: str) -> bool:
+    return is_controlled(creature) and creature.notes["rider"] == acting
+
+
+def takes_turn(ctx: RuleContext, creature: Creature) -> bool:
+    """A mount that moved on its rider's turn does not get a second one that round."""
+    return turns.takes_turn(ctx, creature) and (
+        not creature.notes or creature.notes.get("ridden-in") != ctx.state.round
+    )
+
+
+def bear_effects(ctx: RuleContext, who: str) -> None:
+    """`--each-turn`. A controlled mount's turn starts with its rider's, and once a round."""
+    creature = ctx.state[who]
+    if creature.effects and creature.notes.get("bore-in") != ctx.state.round:
+        turns.each_turn(ctx, who)
+    if creature.notes and (mount := controlled_mount(ctx, creature)):
+        _bear_as_a_mount(ctx, mount.name)
+
+
+def _bear_as_a_mount(ctx: RuleContext, who: str) -> None:
+    mount, now = ctx.state[who], ctx.state.round
+    if mount.effects and mount.notes.get("bore-in") != now:
+        ctx.note(who, "bore-in", now)
+        turns.each_turn(ctx, who)
+
+
+def _pay_half_speed(ctx: RuleContext, rider: Creature) -> None:
+    if "saddle" in rider.spent:
+        ctx.refuse(f"{rider.name} has mounted or dismounted this turn.", "Wait for the next.")
+    half_speed(ctx, rider)
+    ctx.spend(rider.name, "saddle")
+
+
+def half_speed(ctx: RuleContext, creature: Creature) -> None:
+    """Pay half its speed, unless the action names another cost."""
+    cost = 0 if ctx.action.cost else ctx.rules.speed(ctx, creature) // 2
+    afford(ctx, creature, cost, movement_left(ctx, creature))
+    if cost:
+        ctx.spend(creature.name, "movement", cost)
+
+
+def mount(ctx: RuleContext, action: Act) -> None:
+    rider, steed = ctx.state[action.actor], ctx.state[str(action.target)]
+    for creature in (rider, steed):
+        if "riding" in creature.notes or "rider" in creature.notes:
+            raise Refusal(f"{creature.name} is riding or ridden already.", "Dismount first.")
+    if steed.state != "up" or "prone" in steed.conditions or sheet_of(steed).object:
+        raise Refusal(f"{steed.name} is not on its feet.", "Choose a mount that is standing.")
+    if sheet_of(steed).bulk <= sheet_of(rider).bulk:
+        ctx.refuse(f"{steed.name} is not larger than {rider.name}.", "Check its --size.")
+    if not grid.within(ctx, rider, steed, ctx.rules.cell):
+        ctx.refuse(f"{steed.name} is not next to {rider.name}.", "Move closer.")
+    _pay_half_speed(ctx, rider)
+    ctx.note(rider.name, "riding", steed.name)
+    ctx.note(steed.name, "rider", rider.name)
+    if steed.at != rider.at:
+        ctx.emit(Moved(rider.name, "carried", steed.at))
+    if "independent" not in sheet_of(steed).feature:
+        ctx.emit(Benched(steed.name, True))
+        if steed.notes.get("ridden-in") != ctx.state.round:
+            restore_all(ctx, steed.name)
+        if Slot(steed.name) in ctx.state.slots[ctx.state.current + 1 :]:
+            _bear_as_a_mount(ctx, steed.name)
+
+
+def dismount(ctx: RuleContext, action: Act) -> None:
+    rider = ctx.state[action.actor]
+    if "riding" not in rider.notes:
+        raise Refusal(f"{rider.name} is not mounted.", "Mount with `act NAME mount --target M`.")
+    _pay_half_speed(ctx, rider)
+    _get_off(ctx, rider.name)
+
+
+def _get_off(ctx: RuleContext, who: str, beside: bool = True) -> None:
+    rider = ctx.state[who]
+    steed = mount_of(ctx, rider)
+    ctx.note(who, "riding", None)
+    if steed is None:
+        return
+    _free(ctx, steed)
+    if beside and steed.at:
+        taken = {c.at for c in ctx.state.creatures.values()}
+        x, y = steed.at
+        cells = [(x - rider.span, y), (x, y - rider.span), (x + steed.span, y), (x, y + steed.span)]
+        ctx.emit(Moved(who, "carried", next((c for c in cells if c not in taken), cells[0])))
+
+
+def _free(ctx: RuleContext, steed: Creature) -> None:
+    if is_controlled(steed):
+        ctx.emit(Benched(steed.name, False))
+        if steed.spent and ctx.state.acting == steed.notes["rider"]:
+            ctx.note(steed.name, "ridden-in", ctx.state.round)
+    ctx.note(steed.name, "rider", None)
+
+
+def _fall(ctx: RuleContext, who: str) -> None:
+    _get_off(ctx, who)
+    ctx.remark(who, f"{who} falls from the saddle.")
+    impose(ctx, who, "prone")
+
+
+def _keeps_seat(ctx: RuleContext, who: str) -> bool:
+    """A shover's --adv and --bonus are for its own roll."""
+    test, declared = (
+        D20Test("save", "dex", occasion=STAY_MOUNTED),
+        not isinstance(ctx.action, Shove),
+    )
+    return bool(d20_tests.saving_throw(ctx, who, test, 10, [], declared))
+
+
+def displaced(ctx: RuleContext, who: str) -> None:
+    creature = ctx.state[who]
+    if "riding" in creature.notes:
+        _get_off(ctx, who, beside=False)
+    elif rider := rider_of(ctx, creature):
+        if getattr(ctx.action, "teleport", False):
+            _get_off(ctx, rider.name, beside=False)
+        else:
+            jolt(ctx, who)
+
+
+def jolt(ctx: RuleContext, who: str) -> None:
+    """It is pushed or dragged, so any rider saves or falls."""
+    if (rider := rider_of(ctx, ctx.state[who])) and not _keeps_seat(ctx, rider.name):
+        _fall(ctx, rider.name)
+
+
+def afflict(ctx: RuleContext, who: str, condition: Condition) -> None:
+    """A rider who is knocked prone stays upright in the saddle if it saves."""
+    rider = ctx.state[who]
+    if condition.name == "prone" and "riding" in rider.notes:
+        if not conditions.is_immune(ctx, rider, "prone"):
+            if _keeps_seat(ctx, who):
+                return
+            _get_off(ctx, who)
+            ctx.remark(who, f"{who} falls from the saddle.")
+    conditions.afflict(ctx, who, condition)
+
+
+def settle(ctx: RuleContext) -> None:
+    """Part a rider and mount when either is gone or down."""
+    if not ctx.state.has_notes:
+        return
+    for name in [c.name for c in ctx.state.creatures.values() if c.notes]:
+        creature = ctx.state[name]
+        if "rider" in creature.notes and not rider_of(ctx, creature):
+            _free(ctx, creature)
+        if "riding" not in creature.notes:
+            continue
+        steed = mount_of(ctx, creature)
+        placed = steed and isinstance(ctx.action, Set) and ctx.action.name == steed.name
+        if steed and placed and creature.at != steed.at:
+            ctx.emit(Moved(name, "carried", steed.at))
+            creature = ctx.state[name]
+        if steed is None or creature.state == "dead" or creature.at != steed.at:
+            _get_off(ctx, name, beside=False)
+        elif steed.state != "up" or "prone" in steed.conditions:
+            _get_off(ctx, name)
+            ctx.note(name, "thrown", True)
+            if not offer(ctx, "fall", name, [name]):
+                land(ctx, Window("fall", ctx.number, name, ()))
+
+
+def land_standing(ctx: RuleContext, who: str) -> None:
+    ctx.rules.pay(ctx, who, "reaction")
+    ctx.emit(Answered(who, "taken"))
+    ctx.note(who, "thrown", None)
+    ctx.remark(who, f"{who} lands standing.")
+
+
+def land(ctx: RuleContext, window: Window) -> None:
+    if "thrown" in ctx.state[window.subject].notes:
+        ctx.note(window.subject, "thrown", None)
+        _fall(ctx, window.subject)
+
+
+def check(ctx: RuleContext, action: Check) -> None:
+    """Any skill or ability; `stay-mounted` is Athletics, and failure unseats."""
+    full_name = find_keyword(action.skill, ABILITY_NAMES)
+    known = (*SKILLS, *ABILITIES, STAY_MOUNTED)
+    skill = ABILITY_NAMES[full_name] if full_name else match_keyword(action.skill, known, "skill")
+    for who in action.targets:
+        if skill != STAY_MOUNTED:
+            d20_tests.check(ctx, who, skill, action.dc)
+        elif "riding" not in ctx.state[who].notes or action.dc is None:
+            raise Refusal(f"{skill} is for a rider, against a DC.", "Mount first, and give --dc.")
+        elif not d20_tests.check(ctx, who, "athletics", action.dc, STAY_MOUNTED):
+            _fall(ctx, who)

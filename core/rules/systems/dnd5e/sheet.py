@@ -1,0 +1,146 @@
+"""The fifth-edition sheet."""
+
+import builtins
+from typing import Any
+
+from msgspec import Struct
+
+from ....model.state import Creature
+from ....schema import kinds as k
+from ....schema.option import Option, flag
+from ...common.effects import ABILITIES, SKILLS
+from ...common.table import SIZE, SIZES
+
+# Base AC and weight.
+ARMOUR = {
+    "padded": (11, "light"),
+    "leather": (11, "light"),
+    "studded-leather": (12, "light"),
+    "hide": (12, "medium"),
+    "chain-shirt": (13, "medium"),
+    "scale-mail": (14, "medium"),
+    "breastplate": (14, "medium"),
+    "half-plate": (15, "medium"),
+    "ring-mail": (14, "heavy"),
+    "chain-mail": (16, "heavy"),
+    "splint": (17, "heavy"),
+    "plate": (18, "heavy"),
+}
+SRD_CONDITIONS = (
+    "blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated",
+    "invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned",
+    "unconscious",
+)  # fmt: skip
+_FULL_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+ABILITY_NAMES = dict(zip(_FULL_NAMES, ABILITIES, strict=True))
+ABILITY = k.choice("ability", *ABILITIES, aliases=ABILITY_NAMES)
+ARMOUR_KIND = k.choice("armour", *ARMOUR)
+
+Text = builtins.str
+Number = builtins.int
+
+
+class Sheet(Struct, frozen=True, rename="kebab"):
+    ac: Number | None = None
+    str: Number = 10
+    dex: Number = 10
+    con: Number = 10
+    int: Number = 10
+    wis: Number = 10
+    cha: Number = 10
+    level: Number = 1
+    prof: Number | None = None
+    size: Text = "medium"
+    speed: Number | None = None
+    swim: Number = 0
+    reach: Number | None = None
+    attacks: Number = 1
+    skill: tuple[Text, ...] = ()
+    save: tuple[Text, ...] = ()
+    immune: tuple[Text, ...] = ()
+    blindsight: Number = 0
+    crit_range: Number = 20
+    escape_dc: Number | None = None
+    group: Text = ""
+    feature: tuple[Text, ...] = ()
+    armor: Text = ""
+    natural_armor: Number | None = None
+    unarmored: Text = ""
+    shield: bool = False
+    object: bool = False
+    hit_dice: Text = ""
+    mp: Text = ""
+
+    def modifier(self, ability: Text) -> Number:
+        score: Number = getattr(self, ability)
+        return (score - 10) // 2
+
+    @property
+    def proficiency(self) -> Number:
+        return 2 + (self.level - 1) // 4 if self.prof is None else self.prof
+
+    @property
+    def bulk(self) -> Number:
+        """Its size, as a number to compare."""
+        return SIZES.index(self.size)
+
+
+def sheet_of(creature: Creature) -> Sheet:
+    typed = creature.sheet.typed
+    return typed if type(typed) is Sheet else creature.sheet.view(Sheet)
+
+
+def listed_bonus(entries: tuple[Text, ...], name: Text) -> Number | None:
+    """The bonus that an entry such as `athletics=5` gives."""
+    for entry in reversed(entries):
+        key, _, bonus = entry.partition("=")
+        if key == name:
+            return Number(bonus)
+    return None
+
+
+def has_shield(creature: Creature) -> bool:
+    """Whether a shield is on its arm."""
+    values: dict[Text, Any] = creature.sheet.values
+    owns = values.get("shield", "shield-size" in values)
+    return bool(owns != ("shield-swapped" in creature.notes))
+
+
+def armour_worn(creature: Creature) -> Text:
+    return Text(creature.notes.get("wearing", sheet_of(creature).armor))
+
+
+ARMOUR_OPTIONS = (
+    Option("armor", ARMOUR_KIND, "The armour worn."),
+    Option("natural-armor", k.AMOUNT, "AC N + Dex, with no armour worn."),
+    Option("unarmored", k.choice("class", "barbarian", "monk"), "Adds Con, or Wis, to AC."),
+)
+OPTIONS = (
+    *(
+        Option(ability, k.number(0, 99), f"{name.title()} score (10).")
+        for name, ability in ABILITY_NAMES.items()
+    ),
+    Option("level", k.number(1, 99), "Sets the proficiency bonus (1)."),
+    Option("prof", k.AMOUNT, "The proficiency bonus itself."),
+    Option("size", SIZE, "From tiny to gargantuan (medium)."),
+    Option("speed", k.AMOUNT, "Walking speed."),
+    Option("swim", k.AMOUNT, "Swimming speed."),
+    Option("reach", k.AMOUNT, "Melee reach (one cell)."),
+    Option("attacks", k.COUNT, "Attacks in the Attack action (1)."),
+    Option("skill", k.pair(k.choice("skill", *SKILLS), "athletics=5"), "A final bonus.", "commas"),
+    Option("save", k.pair(ABILITY, "con=3"), "A final save bonus.", "commas"),
+    Option("resist", k.defence(), "Damage types, such as fire or slashing:nonmagical.", "commas"),
+    Option("immune", k.defence(SRD_CONDITIONS), "Damage types and conditions.", "commas"),
+    Option("vulnerable", k.defence(), "Damage types.", "commas"),
+    Option("blindsight", k.AMOUNT, "Sees the unseen within this distance."),
+    Option("crit-range", k.number(2, 20), "The lowest face that is critical (20)."),
+    Option("escape-dc", k.AMOUNT, "The DC to escape its grapple."),
+    Option("group", k.KEYWORD, "A group shares one initiative roll."),
+    Option("feature", k.KEYWORD, "A feature that a rule asks about.", "commas"),
+    Option("exhaustion", k.number(0, 6), "Its level of exhaustion."),
+    Option("hit-dice", k.POOL, "Hit dice left, and in all."),
+    Option("mp", k.POOL, "Magic points left, and in all."),
+    flag("object", "A thing: it takes no turn."),
+    flag("shield", "It holds a shield."),
+    *ARMOUR_OPTIONS,
+)

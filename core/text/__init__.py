@@ -1,0 +1,1 @@
+"""Matching, escaping and phrasing words."""

@@ -1,0 +1,118 @@
+"""One displayed Roll20 roll: its formula, set beside the working that shows the faces."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from ....core import limits
+from .arithmetic import LABEL, Unreadable, evaluate, number, written
+from .ledger import Roll, RollCounter, compare, require_face
+
+_TABLE = re.compile(r"(?<![a-z])t\[[^\[\]]*+\]")
+_TERM = re.compile(r"(?<![a-z0-9])([0-9]{0,9})d([0-9]{1,9}+|[f%(?])([a-z0-9!<>=]*+)")
+_POINT = r"(?:[<>=]?[0-9]++)"
+_SUMMED = re.compile(rf"(?:(?:c[sf]|ro?|![!p]?){_POINT}?+|[kd][hl]?[0-9]*+|s[ad]?)*+")
+_DISCARDS = re.compile(r"[kr]|(?<!s)d")
+_NOT_A_SUM = re.compile(r"[<>=]|\{.*\}[a-z]")
+_GROUP = re.compile(r"#(?:\+?#)*+")
+_FATE_FACES = {"+": "1", "-": "-1", "−": "-1", "": "0"}
+
+
+class Die(NamedTuple):
+    """A die as displayed. An inline roll does not give its sides."""
+
+    shown: str
+    sides: int | None
+    dropped: bool
+
+
+class Working(NamedTuple):
+    """The right-hand side, such as `(#+#)+3`, and the die at each `#`."""
+
+    text: str
+    dice: list[Die]
+
+
+class _Term(NamedTuple):
+    """Dice as the formula asks for them: `2d20kh1`."""
+
+    dice: int | None
+    size: str
+    modifiers: str
+
+    @property
+    def shows_faces(self) -> bool:
+        """Fate dice, tables, and compounding and penetrating dice show other values."""
+        return self.size not in ("f", "?") and not re.search("![!p]", self.modifiers)
+
+    @property
+    def sides(self) -> int | None:
+        return 100 if self.size == "%" else int(self.size) if self.size.isdigit() else None
+
+    def fits(self, shown: int) -> bool:
+        adds_dice = "!" in self.modifiers or "r" in self.modifiers
+        return self.dice is None or shown == self.dice or (adds_dice and shown > self.dice)
+
+
+_Group = tuple[_Term | None, list[Die]]
+
+
+def read_roll(roll: Roll, working: Working, total: str, ledger: RollCounter) -> None:
+    terms, is_sum = _terms(roll.formula[: 5 * limits.EXPRESSION])
+    groups = _paired(terms, working)
+    for term, dice in groups:
+        if term.shows_faces if term else all(other.shows_faces for other in terms):
+            for die in dice:
+                with suppress(Unreadable):
+                    ledger.count(roll.roller, _sides(term, die) or 0, number(die.shown))
+    ledger.check(roll, partial(_verify, working.text, groups, total, is_sum))
+
+
+@lru_cache(maxsize=1024)
+def _terms(formula: str) -> tuple[tuple[_Term, ...], bool]:
+    """The formula's dice, and whether the rest of it only adds up (it may count successes)."""
+    bare = LABEL.sub(" ", _TABLE.sub("d?", formula.lower()))
+    terms = []
+    for found in _TERM.finditer(bare):
+        computed = bare.endswith(")", 0, found.start())
+        terms.append(_Term(None if computed else int(found[1] or 1), found[2], found[3]))
+    return tuple(terms), not _NOT_A_SUM.search(_TERM.sub(" ", bare))
+
+
+def _paired(terms: tuple[_Term, ...], working: Working) -> list[_Group]:
+    """Each run of dice with its term. A broken macro rolls only the first of its terms."""
+    runs, start = [], 0
+    for run in _GROUP.findall(working.text):
+        runs.append(working.dice[start : (start := start + run.count("#"))])
+    asked = [term for term in terms if term.dice != 0]
+    pairs = list(zip(asked, runs, strict=False))
+    if len(pairs) == len(runs) and all(term.fits(len(dice)) for term, dice in pairs):
+        return [(term, dice) for term, dice in pairs]
+    return [(None, dice) for dice in runs]
+
+
+def _sides(term: _Term | None, die: Die) -> int | None:
+    """The formula's word wins: Roll20 draws some sizes with the picture of another."""
+    return (term.sides if term else None) or die.sides
+
+
+def _verify(text: str, groups: list[_Group], total: str, sure: bool) -> None:
+    shown = number(total)
+    sums = []
+    for term, dice in groups:
+        if term is None or term.size == "?" or not _SUMMED.fullmatch(term.modifiers):
+            raise Unreadable
+        values = [
+            number(_FATE_FACES.get(die.shown, die.shown) if term.size == "f" else die.shown)
+            for die in dice
+        ]
+        if term.sides and not term.modifiers:
+            for value in values:
+                require_face(term.sides, value)
+        may_hide_drops = _DISCARDS.search(term.modifiers) and len(dice) > 1
+        if may_hide_drops and not any(die.dropped for die in dice):
+            sure = False
+        sums.append(sum(value for value, die in zip(values, dice, strict=True) if not die.dropped))
+    remaining = iter(sums)
+    compare(shown, evaluate(_GROUP.sub(lambda _: written(next(remaining)), text)), sure)

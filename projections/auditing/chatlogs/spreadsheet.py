@@ -1,0 +1,140 @@
+"""A CSV of rolls, one face to a row. A row that is not a roll is refused, never passed over."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from ....core import limits
+from ....core.errors import Refusal
+from .columns import HEADER_HINT, Layout, find_layout, named_die, quoted, tidy, whole_number
+from .ledger import RollCounter
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+_FIRST_LINES = 200
+_BLOCK = 1 << 18
+_BATCH = 20_000
+_THOUSANDS = re.compile(r"[0-9][.,]000(?!0)")
+_ASIDE = re.compile(r"#+(?: .*)?|```\w*")
+_SUMMARIES = ("total", "totals", "subtotal", "grand total", "sum", "average", "mean")
+
+_Cells = tuple[str, ...]
+
+
+def read(text: str, name: str, die: int | None, ledger: RollCounter) -> None:
+    head = [line[: limits.NOTE] for line in islice(_lines(text), _FIRST_LINES)]
+    layout = find_layout(head, name)
+    die = layout.sides or die
+    if layout.die is None and die is None:
+        raise Refusal(
+            f"{name} does not say which die was rolled.",
+            "Add --die d20 (or the size that it was), or a column named die.",
+        )
+    rows = _rows(text, layout, ledger)
+    try:
+        # Logs repeat themselves, so each distinct row of a batch is read only once.
+        while batch := Counter(map(tuple, islice(rows, _BATCH))):
+            for cells, times in batch.items():
+                try:
+                    roll = _roll(cells, layout, die)
+                except Refusal as refusal:
+                    raise refusal.at(f"{name}, line {_line_of(cells, text, layout)}") from None
+                if roll:
+                    ledger.count(ledger.roller(roll[0]), roll[1], roll[2], times)
+    except csv.Error:
+        raise Refusal(
+            f"{name}, line {_line_of(None, text, layout)}: a quotation mark is out of place"
+            " or a cell is far too long.",
+            "Close the quotation, or save the file again as CSV.",
+        ) from None
+
+
+def _lines(text: str, ledger: RollCounter | None = None) -> Iterator[str]:
+    def blocks() -> Iterator[list[str]]:
+        start = 0
+        while start < len(text):
+            if ledger:
+                ledger.advance(start, len(text))
+            end = text.find("\n", start + _BLOCK) + 1 or len(text)
+            yield [
+                line.rstrip(" ") + "\n" for line in text[start:end].removesuffix("\n").split("\n")
+            ]
+            start = end
+
+    return chain.from_iterable(blocks())
+
+
+def _rows(text: str, layout: Layout, ledger: RollCounter | None = None) -> "Reader":
+    lines = islice(_lines(text, ledger), layout.skip, None)
+    return csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
+
+
+def _line_of(cells: _Cells | None, text: str, layout: Layout) -> int:
+    """Where the first such row starts, or else the first that cannot be split."""
+    rows, before = _rows(text, layout), 0
+    with suppress(csv.Error):
+        for row in rows:
+            if tuple(row) == cells:
+                break
+            before = rows.line_num
+    return layout.skip + before + 1
+
+
+def _roll(cells: _Cells, layout: Layout, die: int | None) -> tuple[str, int, int] | None:
+    """The roller, sides and face. None for an empty row, a `# comment` or the header again."""
+
+    def cell(column: int | None) -> str:
+        return cells[column] if column is not None and column < len(cells) else ""
+
+    if any(map(_is_summary, cells[:2])) and not named_die(cell(layout.die)):
+        raise Refusal("the row sums up other rows and is not a roll.", "Remove it.")
+    try:
+        sides, face = _die_and_face(cell(layout.die), cell(layout.face), die)
+    except Refusal:
+        tidied = tuple(map(tidy, cells))
+        is_header = bool(layout.header) and tidied[: layout.width] == layout.header
+        if not any(tidied) or is_header or _ASIDE.fullmatch(" ".join(tidied).strip()):
+            return None
+        raise
+    if any(map(tidy, cells[layout.width :])):
+        raise Refusal("the row has more cells than the table has columns.", HEADER_HINT)
+    return cell(layout.roller), sides, face
+
+
+@lru_cache(maxsize=4096)
+def _is_summary(cell: str) -> bool:
+    return tidy(cell).removesuffix(":") in _SUMMARIES
+
+
+@lru_cache(maxsize=4096)
+def _die_and_face(die_cell: str, face_cell: str, die: int | None) -> tuple[int, int]:
+    if not tidy(face_cell):
+        raise Refusal("the face is missing.", "Fill it in, or remove the row.")
+    sides = (named_die(die_cell) or whole_number(die_cell)) if tidy(die_cell) else die
+    if not sides or _THOUSANDS.search(die_cell):
+        raise Refusal(
+            f"{quoted(die_cell)} is not one die." if tidy(die_cell) else "the die is missing.",
+            "Write it as d20, and give each die a row of its own.",
+        )
+    if sides > limits.SIDES:
+        raise Refusal(
+            f"a d{sides} is past the limit of {limits.SIDES:,} sides.", "Remove that row."
+        )
+    face = whole_number(face_cell)
+    if face is None or (sides >= 1000 and _THOUSANDS.search(face_cell)):
+        raise Refusal(
+            f"{quoted(face_cell)} is not a face.",
+            "Write a whole number in plain digits, or remove the row.",
+        )
+    if not 1 <= face <= sides:
+        raise Refusal(
+            f"a d{sides} has no face {face}.",
+            f"Give what the die showed, from 1 to {sides}, without any bonus.",
+        )
+    return sides, face

@@ -1,0 +1,88 @@
+"""A fight as a file: the lossless `jsonl`, a script, a spreadsheet or a page of Markdown."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+
+from ...core.app.fight import Fight, require_fight
+from ...core.language.printer import declaration
+from ...core.model import actions as a
+from ...core.schema.kinds import word
+from ...core.schema.verbs import command_name
+from ...core.text.escaping import printable, printable_json
+from ...core.text.matching import match_keyword
+from ..narration.phrases import faces_line, health
+from ..narration.transcript import line_of
+from ..view import View
+from .script import script_lines
+
+
+def export(fight: Fight, format: str = "jsonl") -> str:
+    """`format` is `jsonl`, `script`, `csv` or `markdown`. Only `jsonl` can be imported."""
+    require_fight(fight)
+    lines = FORMATS[match_keyword(word(format), FORMATS, "format")]
+    return "".join(f"{line}\n" for line in lines(fight))
+
+
+def _jsonl(fight: Fight) -> Iterator[str]:
+    """The stored rows as they are, so that even a damaged fight can be taken away and examined."""
+    return (printable_json(row.line.decode(errors="replace")) for row in fight._rows())
+
+
+def _script(fight: Fight) -> Iterator[str]:
+    return script_lines(View(fight))
+
+
+def _csv(fight: Fight) -> Iterator[str]:
+    yield "action,round,turn,command,actor,targets,result,dice,declared,revision,label,why"
+    for scene in View(fight).scenes():
+        entry, line, action = scene.entry, line_of(scene), scene.entry.action
+        texts = (
+            entry.turn.who, command_name(action), a.author(action), ",".join(a.targets(action)),
+            line.text, faces_line(entry.all_dice), declaration(action),
+        )  # fmt: skip
+        cells = [*map(_cell, texts), entry.revision, _cell(line.label), _cell(line.why)]
+        row = io.StringIO()
+        csv.writer(row, csv.excel, lineterminator="", quoting=csv.QUOTE_NONNUMERIC).writerow(
+            [entry.number, line.round, *cells]
+        )
+        yield row.getvalue()
+
+
+def _cell(text: str | None) -> str:
+    """A spreadsheet would take these openings for a formula."""
+    text = printable(text or "")
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else text
+
+
+def _markdown(fight: Fight) -> Iterator[str]:
+    view, heading = View(fight), None
+    yield f"# {_plain(view.name)}"
+    for scene in view.scenes():
+        line = line_of(scene)
+        if heading is None or line.round > heading:
+            heading = line.round
+            yield f"\n## {f'Round {heading}' if heading else 'Before the fight'}\n"
+        remarks = [*(["amended"] if line.revision > 1 else []), *filter(None, [line.why])]
+        aside = f" ({_plain('; '.join(remarks))})" if remarks else ""
+        yield f"- **{line.action}** {_plain(line.text)}{aside}"
+    yield "\n## Where it stands\n"
+    yield "| Creature | Side | HP | State | Conditions |\n|---|---|---|---|---|"
+    for c in view.state.creatures.values():
+        cells = (c.name, c.side, health(c), c.state, ", ".join(sorted(c.conditions)))
+        yield f"| {' | '.join(map(_plain, cells))} |"
+    yield f"\nSeal: `{view.seal}`"
+
+
+def _plain(text: str) -> str:
+    escaped = re.sub(r"[\\`*_\[\]|~#$]", r"\\\g<0>", printable(text))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+FORMATS: dict[str, Callable[[Fight], Iterator[str]]] = {
+    "jsonl": _jsonl,
+    "script": _script,
+    "csv": _csv,
+    "markdown": _markdown,
+}

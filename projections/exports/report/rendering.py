@@ -1,0 +1,73 @@
+"""Putting the page together, so that nothing in it but its own script and style can run."""
+
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+
+import jinja2
+import msgspec
+from markupsafe import Markup
+
+from ....core.app.fight import Fight, require_fight
+from ....core.text.phrasing import counted
+from ...auditing.audit import audit
+from ...view import View
+from .amendments import amendments
+from .frames import ReportFrames
+from .tallies import Tallies
+from .text import legible
+
+_SCRIPTS = ("frames.js", "map.js", "chart.js", "tracker.js", "controls.js")
+
+
+def report(fight: Fight, *, players: bool = False) -> str:
+    """The fight as one HTML page that needs no network."""
+    require_fight(fight)
+    audited = audit(fight)
+    view = View(fight, players=players)
+    frames, tallies = ReportFrames(), Tallies()
+    for scene in view.scenes():
+        frames.add(scene)
+        if players:
+            tallies.add(scene.entry)
+    changes = list(amendments(view))
+    state = view.state
+    style, script = _file("page.css"), "\n".join(map(_file, _SCRIPTS))
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: legible(value) if type(value) is str else value,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.from_string(_file("page.html")).render(
+        counted=counted,
+        name=view.name,
+        players=players,
+        opened=state.opened,
+        rounds=state.round,
+        ended=state.ended,
+        actions=frames.actions,
+        conflicts=view.conflicts,
+        amendments=changes,
+        audit=tallies.players_audit(audited, view) if players else audited,
+        seal=view.seal,
+        data=_json(frames.data(state.opened.hexes, [r.action for c in changes for r in c.results])),
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+
+
+def _file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _hash(source: str) -> str:
+    return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()
+
+
+def _json(value: object) -> Markup:
+    """Without `<`, nothing in it can end its element."""
+    return Markup(msgspec.json.encode(value).decode().replace("<", "\\u003c"))

@@ -1,0 +1,216 @@
+"""What an amendment, an undo or a redo changed, and nothing that stayed the same."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...core.app.receipt import Change, Conflict, Receipt, change_of
+from ...core.dice.die import Die
+from ...core.history.commits import Amended, Amendment, Played, Undone
+from ...core.history.entry import Entry
+from ...core.history.timeline import fold_entries
+from ...core.language.printer import argument_words, declaration, option_words, quoted
+from ...core.model.state import State
+from ...core.text.phrasing import listed
+from ..tracking.status import Combatant, combatant
+from .narrator import OutcomeNarrator
+from .phrases import faces_line, in_brackets
+from .sentences import sentence
+
+
+class ResultChange(Struct, frozen=True):
+    """`before` is None for an action that is new, and `after` for one that is gone."""
+
+    action: int
+    before: str | None
+    after: str | None
+
+
+class CreatureChange(Struct, frozen=True):
+    name: str
+    text: str
+    before: Combatant | None
+    after: Combatant | None
+
+
+class Difference(Struct, frozen=True):
+    """`notes` tell of dice that were corrected, rolled or averaged, and of a change of turn."""
+
+    ruling: str
+    results: tuple[ResultChange, ...]
+    creatures: tuple[CreatureChange, ...]
+    notes: tuple[str, ...]
+    conflicts: tuple[Conflict, ...]
+
+
+def difference(receipt: Receipt) -> Difference:
+    change = change_of(receipt)
+    before, after = _folded(change.base, change.old), _folded(change.base, change.new)
+    return Difference(
+        _ruling(change),
+        tuple(_results(change, after)),
+        tuple(_creatures(before, after)),
+        (*_dice_notes(change), *_turn_notes(before, after)),
+        receipt.conflicts,
+    )
+
+
+def _folded(base: State, entries: Iterable[Entry]) -> State:
+    state = base.fork()
+    fold_entries(state, entries)
+    return state
+
+
+def _ruling(change: Change) -> str:
+    commit = change.commit
+    if isinstance(commit, Played):
+        return f"Action {commit.entry.number}: {declaration(commit.entry.action)}"
+    if isinstance(commit, Amended):
+        old = next((e for e in change.old if e.number == commit.amendment.number), None)
+        return ruling_of(commit.amendment, old)
+    steps = listed(
+        f"action {step.entry.number}" if isinstance(step, Played) else _named(step.amendment)
+        for step in change.stepped
+    )
+    return f"{'Undid' if isinstance(commit, Undone) else 'Redid'} {steps}{in_brackets(commit.why)}"
+
+
+def _named(amendment: Amendment) -> str:
+    noun = {"drop": "the drop of", "accept": "the acceptance of", "insert": "action"}
+    return f"{noun.get(amendment.how, 'the amendment of')} {amendment.number}"
+
+
+def ruling_of(amendment: Amendment, old: Entry | None) -> str:
+    """Such as `Amended 7: --cover half (behind the cart)`."""
+    number, new = amendment.number, amendment.action
+    anchor = amendment.before or amendment.after
+    place = f"{'before' if amendment.before else 'after'} {anchor}"
+    if amendment.how == "insert":
+        text = f"Put {number} {place}" + (f": {declaration(replace(new, why=None))}" if new else "")
+    elif amendment.how in ("drop", "accept"):
+        text = (
+            f"Dropped {number}" if amendment.how == "drop" else f"Accepted the conflict on {number}"
+        )
+        text += f": {declaration(old.action)}" if old and amendment.how == "drop" else ""
+    else:
+        words = _altered(old, amendment) if old and new else []
+        words += [f"moved {place}"] if anchor else []
+        text = f"{'Added to' if amendment.how == 'add' else 'Amended'} {number}"
+        text += f": {' '.join(words)}" if words else ""
+    return text + in_brackets(amendment.why)
+
+
+def _altered(old: Entry, amendment: Amendment) -> list[str]:
+    new = amendment.action
+    assert new
+    words = []
+    if type(new) is not type(old.action) or argument_words(new) != argument_words(old.action):
+        words = [declaration(new)]
+    else:
+        was, now = option_words(old.action), option_words(new)
+        words += [quoted(word) for name, ws in now.items() if was.get(name) != ws for word in ws]
+        words += [f"no --{name}" for name in was if name not in now]
+    for key, faces in {**amendment.faces, **amendment.added}.items():
+        words.append(f"{key.strip(':').replace('::', ':')}={','.join(map(str, faces))}")
+    return words
+
+
+def told(entry: Entry, state: State) -> str:
+    """Its result with no totals, and anything that its lapses did besides pass the turn."""
+    auto_passes = (
+        OutcomeNarrator.consequences(auto_pass.outcomes, state) for auto_pass in entry.auto_passes
+    )
+    return " ".join(filter(None, (sentence(entry, state, totals=False), *auto_passes)))
+
+
+def _results(change: Change, state: State) -> Iterator[ResultChange]:
+    old = {entry.number: entry for entry in change.old}
+    kept = {entry.number for entry in change.new}
+    for number, entry in old.items():
+        if number not in kept:
+            yield ResultChange(number, told(entry, state), None)
+    for entry in change.new:
+        was = old.get(entry.number)
+        if was is entry:
+            continue
+        before, after = told(was, state) if was else None, told(entry, state)
+        if before != after:
+            yield ResultChange(entry.number, before, after)
+
+
+def _creatures(before: State, after: State) -> Iterator[CreatureChange]:
+    for name in dict.fromkeys((*after.creatures, *before.creatures)):
+        if before.creatures.get(name) is after.creatures.get(name):
+            continue
+        was, now = (combatant(s[name], s) if name in s.creatures else None for s in (before, after))
+        if was and now:
+            text = ", ".join(_changes(was, now))
+        else:
+            text = "in the fight" if now else "not in the fight"
+        if text:
+            yield CreatureChange(name, text, was, now)
+
+
+def _changes(was: Combatant, now: Combatant) -> Iterator[str]:
+    def figures(c: Combatant) -> dict[str, Any]:
+        return {
+            "HP ": c.hp,
+            "maximum ": c.max_hp,
+            "temporary HP ": c.temp_hp,
+            "": c.state,
+            "AC ": c.ac,
+            "at ": c.at and f"{c.at[0]},{c.at[1]}",
+            "side ": c.side,
+            "death saves ": f"{c.successes} made/{c.failures} failed",
+            **{f"{gauge} ": value for gauge, value in c.gauges.items()},
+        }
+
+    old = figures(was)
+    for label, value in figures(now).items():
+        if old.get(label, value) != value:
+            yield f"{label}{old[label]} -> {value}"
+    if gained := [name for name in now.conditions if name not in was.conditions]:
+        yield f"gains {listed(gained)}"
+    if lost := [name for name in was.conditions if name not in now.conditions]:
+        yield f"loses {listed(lost)}"
+
+
+def _dice_notes(change: Change) -> Iterator[str]:
+    if not isinstance(change.commit, Amended | Played):
+        return
+    changed: Sequence[Entry] = (
+        change.commit.entries if isinstance(change.commit, Amended) else change.new
+    )
+    known = {die.id for entry in change.old for die in entry.all_dice}
+    for entry, dice in each_die_once(changed):
+        new = [die for die in dice if die.id not in known and die.id > change.last_die]
+        if kept := [die for die in dice if die.id not in known and die.id <= change.last_die]:
+            yield f"Kept from before for {entry.number}: {faces_line(kept)}"
+        for die in new:
+            if die.was is not None:
+                was = faces_line([replace(die, face=die.was)])
+                yield f"Corrected in {entry.number}: {was} -> {die.face}"
+        for source, verb in (
+            ("engine", "Rolled"),
+            ("entered", "Entered"),
+            ("average", "Averaged, not rolled,"),
+        ):
+            if alike := [die for die in new if die.source == source and die.was is None]:
+                yield f"{verb} for {entry.number}: {faces_line(alike)}"
+
+
+def each_die_once(entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Die]]]:
+    """A die that waits in one action and is used in a later one is listed where it is used."""
+    used = {die.id for entry in entries for die in entry.all_dice if die.use == "used"}
+    for entry in entries:
+        yield entry, [die for die in entry.all_dice if die.use == "used" or die.id not in used]
+
+
+def _turn_notes(before: State, after: State) -> Iterator[str]:
+    if before.turn != after.turn or (before.ended and not after.ended):
+        turn = f"round {after.round}, {after.acting or 'nobody'}'s turn"
+        yield f"It is now {turn}." if after.round else "The fight has not started."
+    if after.waiting and before.waiting != after.waiting:
+        yield f"{listed(after.waiting)} may react."

@@ -1,0 +1,211 @@
+"""Every die, modifier and rule behind one result, and its revisions."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from ...core.app.fight import Fight
+from ...core.app.receipt import Conflict, open_conflicts
+from ...core.dice.die import Die
+from ...core.engine.requests import Ref
+from ...core.history.entry import Entry
+from ...core.language.printer import declaration
+from ...core.model import outcomes as o
+from ...core.model.actions import Note
+from ...core.model.state import State
+from ...core.model.values import D20, Modifier
+from ..view import Version, View
+from .changes import ruling_of, told
+from .phrases import amounts
+from .transcript import line_of, old_line
+
+
+class Term(Struct, frozen=True):
+    """One line of a calculation. `source` is its rule, and `ignored` why it did not apply."""
+
+    value: int | None
+    label: str
+    source: str = ""
+    ignored: str = ""
+
+
+class Working(Struct, frozen=True):
+    title: str
+    terms: tuple[Term, ...]
+
+
+class ThrownDie(Struct, frozen=True):
+    """`source` is `engine`, `seed` or `entered`; `use` is `used`, `spare` or `dormant`."""
+
+    sides: int
+    face: int
+    who: str
+    purpose: str
+    source: str
+    use: str
+    note: str
+
+
+class Revision(Struct, frozen=True):
+    """`cause` is the ruling that gave this version, with its reason."""
+
+    cause: str
+    declared: str
+    text: str
+    standing: str
+
+
+class Explanation(Struct, frozen=True):
+    action: int
+    standing: str
+    round: int
+    turn: str | None
+    text: str
+    declared: str
+    dice: tuple[ThrownDie, ...]
+    workings: tuple[Working, ...]
+    conflicts: tuple[Conflict, ...]
+    revisions: tuple[Revision, ...]
+
+
+def explain(fight: Fight, ref: Ref, *, players: bool = False) -> Explanation:
+    view = View(fight, players=players)
+    number, state = view.number_of(ref), view.state
+    scene, all_versions = view.scene(number), view.versions()
+    versions = all_versions.get(number, [])
+    if scene:
+        entry, line = scene.entry, line_of(scene)
+    elif versions:
+        last = next((v for v in versions if v.standing == "dropped"), versions[-1])
+        entry, line = last.entry, old_line(last, state)
+    else:
+        raise view.unseen(ref)
+    forebear = all_versions.get(entry.follows or 0, [])
+    revised = len(versions) > 1 or any(version.amendment for version in versions)
+    inherited = {die.id for version in forebear for die in version.entry.dice}
+    later_dice, later_outcomes = _once_it_went_on(view, entry) if scene else ([], [])
+    dice = _standing([*entry.all_dice, *later_dice], versions)
+    return Explanation(
+        number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
+        _declared(entry),
+        tuple(_thrown(die, entry, inherited, state) for die in dice),
+        tuple(w for outcome in (*entry.all_outcomes, *later_outcomes) for w in _workings(outcome)),
+        open_conflicts([entry]) if scene else (),
+        tuple(_revisions(versions, state)) if revised else (),
+    )  # fmt: skip
+
+
+def _once_it_went_on(view: View, entry: Entry) -> tuple[list[Die], list[o.Outcome]]:
+    """The dice and outcomes of an action that reactions held up, which a later one recorded."""
+    for later in (scene.entry for scene in view.scenes()) if entry.was_held_up else ():
+        if later.number != entry.number and (outcomes := later.once_resumed(entry.number)):
+            if dice := [die for die in later.all_dice if die.owner == entry.number]:
+                return dice, [*outcomes]
+    return [], []
+
+
+def _standing(dice: list[Die], versions: Iterable[Version]) -> list[Die]:
+    """Each die as it was last listed, without the spares that were used and then corrected."""
+    corrected = {die.replaces for version in versions for die in version.entry.dice}
+    # The players' dice have no ids.
+    last = {die.id or -place: die for place, die in enumerate(dice)}
+    return [die for die in last.values() if die.use != "spare" or die.id not in corrected]
+
+
+def _declared(entry: Entry) -> str:
+    return "(not shown)" if entry.action == Note("") else declaration(entry.action)
+
+
+def _thrown(die: Die, entry: Entry, inherited: set[int], state: State) -> ThrownDie:
+    notes = []
+    if die.id in inherited:
+        notes.append(f"inherited from the undone action {entry.follows}")
+    if die.was is not None:
+        notes.append(f"{'corrected' if die.source == 'entered' else 'rerolled'} from {die.was}")
+    if die.owner and die.owner != entry.number:
+        owner = str(die.owner).split()[0]
+        notes.append(f"belongs to {'action' if owner.isdigit() else 'the'} {owner}")
+    source = "seed" if die.source == "engine" and state.opened.seed is not None else die.source
+    return ThrownDie(die.sides, die.face, die.who, die.purpose, source, die.use, "; ".join(notes))
+
+
+def _terms(modifiers: Iterable[Modifier]) -> list[Term]:
+    return [Term(m.value, m.label, m.source, m.ignored) for m in modifiers]
+
+
+def _d20(roll: D20 | None) -> list[Term]:
+    if roll is None:
+        return []
+    label = "d20"
+    if len(roll.faces) > 1:
+        better = any(edge.value > 0 for edge in roll.edges)
+        label += f", the {'better' if better else 'worse'} of {roll.faces[0]} and {roll.faces[1]}"
+    edges = [
+        Term(
+            None,
+            f"{'advantage' if e.value > 0 else 'disadvantage'}: {e.label}",
+            e.source,
+            e.ignored,
+        )
+        for e in roll.edges
+    ]
+    return [*edges, Term(roll.face, label), *_terms(roll.modifiers)]
+
+
+def _workings(event: o.Outcome) -> Iterator[Working]:
+    match event:
+        case o.Attacked():
+            total = event.roll.total if event.roll else "no roll"
+            needs = (
+                f", needs {event.needs} against AC {event.ac}" if event.needs is not None else ""
+            )
+            remark = f" ({event.remark})" if event.remark else ""
+            kind = f"{event.how} {event.range} {event.kind} attack".strip()
+            title = f"{event.who}'s {kind}: {total}{needs}, a {event.verdict}{remark}"
+            yield Working(title, tuple(_d20(event.roll)))
+            if event.armour:
+                yield Working(f"{event.target}'s AC: {event.ac}", tuple(_terms(event.armour)))
+        case o.Tested():
+            total = event.roll.total if event.roll else "no roll"
+            dc = f" against DC {event.dc}" if event.dc is not None else ""
+            verdict = {None: "", True: ", made", False: ", failed"}[event.passed]
+            remark = f" ({event.remark})" if event.remark else ""
+            name = f"{event.what} {event.kind}".strip()
+            yield Working(
+                f"{event.who}'s {name}: {total}{dc}{verdict}{remark}", tuple(_d20(event.roll))
+            )
+        case o.Damaged():
+            terms = _terms((*event.pieces, *event.steps))
+            if event.absorbed:
+                terms.append(Term(None, f"{event.absorbed} of it comes off temporary HP"))
+            if beyond := event.amount - event.absorbed - event.lost:
+                terms.append(Term(None, f"{beyond} of it is left over at 0 HP"))
+            yield Working(f"Damage to {event.who}: {amounts(event, notes=False)}", tuple(terms))
+        case o.Healed() if event.pieces:
+            terms = _terms(event.pieces)
+            if event.gained < event.amount:
+                terms.append(Term(event.gained - event.amount, "no more than the maximum"))
+            yield Working(f"Healing for {event.who}: {event.gained}", tuple(terms))
+        case o.TempHpSet():
+            yield Working(
+                f"Temporary HP for {event.who}: {event.offered}", tuple(_terms(event.pieces))
+            )
+        case o.Offered() if event.window.kind == "shot":
+            yield Working("The shot is rolled by the `react` or `pass` that answers last.", ())
+        case o.ArmourSet():
+            yield Working(f"{event.who}'s AC: {event.total}", tuple(_terms(event.parts)))
+
+
+def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:
+    previous = None
+    for version in versions:
+        entry, amendment = version.entry, version.amendment
+        if amendment is None:
+            cause = "As first played"
+        elif amendment.number == entry.number:
+            cause = ruling_of(amendment, previous)
+        else:
+            ruling = ruling_of(amendment, None)
+            cause = f"Followed from: {ruling}"
+        yield Revision(cause, _declared(entry), told(entry, state), version.standing)
+        previous = entry if version.standing != "undone" else previous

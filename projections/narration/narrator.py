@@ -1,0 +1,299 @@
+"""Outcomes in words."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from ...core.model import actions as a
+from ...core.model import outcomes as o
+from ...core.model.state import State
+from ...core.model.values import REFEREE
+from ...core.text.phrasing import counted, listed
+from ..tracking.bands import is_veiled
+from ..tracking.status import what_is_left
+from .phrases import amounts, health, sum_of
+
+_HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
+_HITS = {"hit": "hits", "crit": "critically hits", "miss": "misses"}
+_CONTESTS = {
+    "grapple": ("wins the grapple with", "fails to grapple"),
+    "shove": ("shoves", "fails to shove"),
+    "escape": ("escapes from", "fails to escape from"),
+    "climb": ("climbs onto", "fails to climb onto"),
+}
+_STATES = {"up": "is back up", "dead": "is dead"}
+# The conditions whose names follow "is".
+_ADJECTIVES = frozenset((
+    "blinded", "charmed", "climbing", "deafened", "distracted", "dodging", "frightened", "grappled",
+    "helped", "hidden", "incapacitated", "invisible", "paralyzed", "petrified", "poisoned", "prone",
+    "restrained", "stunned", "surprised", "unconscious", "underwater",
+))  # fmt: skip
+
+
+class OutcomeNarrator:
+    """Turns a run of outcomes into sentences. Those that only keep books say nothing."""
+
+    def __init__(
+        self,
+        outcomes: Sequence[o.Outcome],
+        state: State,
+        totals: bool,
+        action: a.Action,
+        round: int,
+    ) -> None:
+        self.outcomes = outcomes
+        self.state = state
+        self.totals = totals
+        self.action = action
+        self.round = round
+        self.said: list[str] = []
+        self.rolls: list[str] = []
+        # What a roll used up is told after the roll.
+        self.afterwards: list[str] = []
+        # The creature whose damage would end the sentence just said.
+        self.struck: str | None = None
+        self.roll_sentence = 0
+        self.initiatives: list[o.InitiativeSet] = self.of_kind(o.InitiativeSet)
+        self.last_change = {x.who: x for x in outcomes if isinstance(x, _HP_CHANGES)}
+
+    @classmethod
+    def consequences(cls, outcomes: Sequence[o.Outcome], state: State) -> str:
+        """All but the passing of turns and the declining of reactions."""
+        kept = [
+            x for x in outcomes if not isinstance(x, o.RoundStarted | o.TurnStarted | o.Answered)
+        ]
+        return cls(kept, state, False, a.Next(), state.round).tell()
+
+    def of_kind(self, kind: type[Any]) -> list[Any]:
+        return [outcome for outcome in self.outcomes if isinstance(outcome, kind)]
+
+    def tell(self) -> str:
+        for outcome in self.outcomes:
+            speak = getattr(self, f"on_{type(outcome).__name__}", None)
+            if speak and (text := speak(outcome)):
+                self.said.append(text)
+                if isinstance(outcome, o.Attacked | o.Tested):
+                    self.roll_sentence = len(self.said)
+            if isinstance(outcome, _HP_CHANGES) and self.last_change[outcome.who] is outcome:
+                creature = self.state.creatures.get(outcome.who)
+                if creature and self.totals and not isinstance(self.action, a.Add):
+                    if not is_veiled(creature):
+                        self.said.append(f"{creature.name} {health(creature)}.")
+                    elif creature.state == "up":
+                        self.said.append(f"{creature.name} is {health(creature)}.")
+        return " ".join(self.said + self.afterwards)
+
+    def on_RoundStarted(self, event: o.RoundStarted) -> str:
+        self.round = event.round
+        return f"Round {event.round}."
+
+    def on_SideRolled(self, event: o.SideRolled) -> str:
+        return f"Initiative for {event.side}: {', then '.join(map(str, event.faces))}."
+
+    def on_InitiativeSet(self, event: o.InitiativeSet) -> str:
+        counts = self.initiatives
+        if len(counts) == 1:
+            rolled = [t.roll for t in self.of_kind(o.Tested) if t.kind == "initiative"]
+            return f"{event.who}'s initiative is {sum_of(rolled[0]) if rolled else event.total}."
+        if event is not counts[-1]:
+            return ""
+        seats = {slot.who: n for s in self.of_kind(o.Scheduled) for n, slot in enumerate(s.slots)}
+        counts = sorted(counts, key=lambda count: (-count.total, seats.get(count.who, 0)))
+        return f"Initiative: {', '.join(f'{c.who} {c.total}' for c in counts)}."
+
+    def on_TurnStarted(self, event: o.TurnStarted) -> str:
+        return f"{event.who}'s turn{f' (routine {event.nth + 1})' if event.nth else ''}."
+
+    def on_Ended(self, event: o.Ended) -> str:
+        return "The fight ends."
+
+    def on_Left(self, event: o.Left) -> str:
+        return f"{event.who} leaves the fight."
+
+    def on_Revealed(self, event: o.Revealed) -> str:
+        return f"{event.who} is revealed."
+
+    def on_Moved(self, event: o.Moved) -> str:
+        to = f" to {event.to[0]},{event.to[1]}" if event.to else ""
+        if event.how in ("placed", "carried"):
+            return f"{event.who} goes along." if event.distance else ""
+        verb = {"walked": "moves", "forced": "is moved", "teleported": "teleports"}[event.how]
+        return f"{event.who} {verb} {event.distance} {self.state.opened.unit}{to}."
+
+    def on_Gauged(self, event: o.Gauged) -> str:
+        if isinstance(self.action, a.SheetAction):
+            return ""
+        if event.gauge == "exhaustion":
+            return f"{event.who} is at exhaustion level {event.value}."
+        if event.gauge == "hit_dice":
+            return f"{event.who} has {counted(event.value, 'hit die', 'hit dice')}."
+        if event.gauge == "mp":
+            return f"{event.who} has {event.value} MP."
+        return f"{event.who}'s {event.gauge.replace('_', ' ')}: {event.value}."
+
+    def on_Attacked(self, event: o.Attacked) -> str:
+        self.struck = event.target if event.verdict != "miss" and event.how != "confirm" else None
+        weapon = "an unarmed strike" if event.weapon == "unarmed" else event.weapon
+        text = f"{event.who} {_HITS[event.verdict]} {event.target or 'the spot'} with {weapon}"
+        if event.how == "confirm":
+            text = f"The confirming roll {_HITS[event.verdict]}"
+        elif event.how:
+            text += f" ({'as cover' if event.how == 'cover' else event.how})"
+        figures = sum_of(event.roll) if event.roll else "no roll"
+        if event.needs is not None:
+            figures += f", needs {event.needs} against AC {event.ac}"
+        elif event.ac is not None and event.roll:
+            figures += f" vs AC {event.ac}"
+        remark = f" ({event.remark})" if event.remark not in ("", "a natural 20") else ""
+        return f"{text}: {figures}{remark}."
+
+    def on_Tested(self, event: o.Tested) -> str:
+        figures = sum_of(event.roll) if event.roll else event.remark
+        what = event.what
+        if len(what) == 3 or event.kind == "check":
+            what = what.title().replace("-Of-", " of ").replace("-", " ")
+        if event.kind == "contest":
+            self.rolls.append(figures)
+        if event.kind in ("contest", "initiative"):
+            return ""
+        name = {"concentration": "concentration save", "death-save": "death save"}.get(event.kind)
+        name = name or f"{what} {event.kind}".strip()
+        name = f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+        verb = "rolls" if event.passed is None else "makes" if event.passed else "fails"
+        against = f" vs DC {event.dc}" if event.dc is not None and event.roll else ""
+        self.struck = (
+            event.who if isinstance(self.action, a.Damage) and event.kind == "save" else None
+        )
+        return f"{event.who} {verb} {name}: {figures}{against}."
+
+    def on_Contested(self, event: o.Contested) -> str:
+        totals = [t.roll.total for t in self.of_kind(o.Tested) if t.kind == "contest" and t.roll]
+        tie = ", a tie" if len(totals) == 2 and totals[0] == totals[1] else ""
+        figures, self.rolls = " against ".join(self.rolls) + tie, []
+        verb = _CONTESTS.get(event.kind, ("beats", "fails to beat"))[not event.won]
+        return f"{event.who} {verb} {event.target}{f': {figures}' if figures else ''}."
+
+    def on_Rolled(self, event: o.Rolled) -> str:
+        who = "The referee" if event.who == REFEREE else event.who
+        return f"{who} rolls {event.dice}: {event.working} = {event.total}."
+
+    def on_Damaged(self, event: o.Damaged) -> str:
+        struck, self.struck = self.struck, None
+        if struck == event.who and self.roll_sentence == len(self.said):
+            self.said[-1] = f"{self.said[-1][:-1]}, {amounts(event)}."
+            return ""
+        return f"{event.who} takes {amounts(event)}{f' from {event.cause}' if event.cause else ''}."
+
+    def on_Healed(self, event: o.Healed) -> str:
+        creature = self.state.creatures.get(event.who)
+        if creature and is_veiled(creature):
+            return f"{event.who} is healed."
+        if event.amount and not event.gained:
+            return f"{event.who} has no HP to regain."
+        return (
+            f"{event.who} regains {event.gained} HP{f' from {event.cause}' if event.cause else ''}."
+        )
+
+    def on_TempHpSet(self, event: o.TempHpSet) -> str:
+        if event.total > event.offered:
+            return f"{event.who} keeps {event.total} temporary HP rather than {event.offered}."
+        return f"{event.who} has {event.total} temporary HP."
+
+    def on_StateChanged(self, event: o.StateChanged) -> str:
+        cause = f" ({event.cause})" if event.cause else ""
+        creature = self.state.creatures.get(event.who)
+        if event.state == "dead" and creature and creature.sheet.values.get("object"):
+            return f"{event.who} is destroyed."
+        return f"{event.who} {_STATES.get(event.state, f'is {event.state}')}{cause}."
+
+    def on_DeathSavesSet(self, event: o.DeathSavesSet) -> str:
+        if not event.successes and not event.failures:
+            return ""
+        successes = counted(event.successes, "success", "successes")
+        return f"{event.who} has {successes} and {counted(event.failures, 'failure')}."
+
+    def on_EffectAdded(self, event: o.EffectAdded) -> str:
+        effect = event.effect
+        fallen = any(x.who == event.who for x in self.of_kind(o.StateChanged))
+        if fallen and effect.name in ("unconscious", "prone"):
+            return ""
+        if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
+            return ""
+        left = what_is_left(effect, self.round)
+        declared = isinstance(self.action, a.Effect)
+        kind = (
+            "gains the effect"
+            if not effect.known
+            else "gains the condition"
+            if declared
+            else "is now"
+        )
+        if effect.name.startswith("injury"):
+            kind = "gains"
+        by = f" from {effect.by}" if declared and effect.known and effect.by else ""
+        by = "" if effect.by == event.who else by
+        return f"{event.who} {kind} {effect.name}{by}{f' ({left})' if left else ''}."
+
+    def on_EffectEnded(self, event: o.EffectEnded) -> str:
+        if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
+            return (
+                f"{event.who} is on its feet."
+                if event.cause == "stood up" and not isinstance(self.action, a.Act)
+                else ""
+            )
+        cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
+        if self.outlives(event):
+            text = f"One {event.name} effect ends on {event.who}{cause}; another remains."
+        elif event is not (alike := self.endings[event.name, event.cause])[-1]:
+            return ""
+        elif event.name in _ADJECTIVES:
+            bearers = dict.fromkeys(x.who for x in alike)
+            verb = "is" if len(bearers) == 1 else "are"
+            text = f"{listed(bearers)} {verb} no longer {event.name}{cause}."
+        else:
+            bearers = dict.fromkeys(x.who for x in alike)
+            text = f"{event.name[:1].upper()}{event.name[1:]} ends on {listed(bearers)}{cause}."
+        if event.cause in ("used up", "attacked"):
+            self.afterwards.append(text)
+            return ""
+        return text
+
+    @cached_property
+    def endings(self) -> dict[tuple[str, str], list[o.EffectEnded]]:
+        """Those of one name and cause are told in one sentence."""
+        alike: dict[tuple[str, str], list[o.EffectEnded]] = {}
+        for event in self.of_kind(o.EffectEnded):
+            if not self.outlives(event):
+                alike.setdefault((event.name, event.cause), []).append(event)
+        return alike
+
+    def outlives(self, event: o.EffectEnded) -> bool:
+        """Whether an earlier effect of that name is still on the creature."""
+        creature = self.state.creatures.get(event.who)
+        return creature is not None and any(
+            effect.name == event.name
+            and effect.source != event.source
+            and o.EffectAdded(event.who, effect) not in self.outcomes
+            for effect in creature.effects
+        )
+
+    def on_Offered(self, event: o.Offered) -> str:
+        window = event.window
+        who = listed(offer.who for offer in window.offers)
+        cause = {
+            "move": f" as {window.subject} moves away",
+            "shot": f" before {window.subject} shoots",
+            "stand": f" as {window.subject} gets up",
+            "escape": f" with an attack on {window.subject}",
+            "fall": " to land standing",
+        }
+        return f"{who} may react{cause.get(window.kind, '')}."
+
+    def on_Answered(self, event: o.Answered) -> str:
+        return f"{event.who} does not react." if event.how == "declined" else ""
+
+    def on_Overridden(self, event: o.Overridden) -> str:
+        return f"Forced past: {event.objection}"
+
+    def on_Remarked(self, event: o.Remarked) -> str:
+        return event.text

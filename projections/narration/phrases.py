@@ -1,0 +1,68 @@
+"""Figures as they are said aloud."""
+
+from collections.abc import Sequence
+
+from ...core.dice.die import Die
+from ...core.model import outcomes as o
+from ...core.model.state import Creature
+from ...core.model.values import D20, Weapon
+from ...core.text.phrasing import listed
+from ..tracking.bands import band, is_veiled
+
+
+def health(creature: Creature) -> str:
+    if is_veiled(creature):
+        return band(creature)
+    temporary = f" +{creature.temp_hp} temp" if creature.temp_hp else ""
+    return f"{creature.hp}/{creature.max_hp}{temporary}"
+
+
+def sum_of(roll: D20) -> str:
+    """`14 + 5 = 19`, and the other die if there was one."""
+    bonus = roll.total - roll.face
+    text = (
+        f"{roll.face} {'-' if bonus < 0 else '+'} {abs(bonus)} = {roll.total}"
+        if bonus
+        else str(roll.face)
+    )
+    if len(roll.faces) < 2:
+        return text
+    better = any(edge.value > 0 for edge in roll.edges)
+    return (
+        f"{text} ({'advantage' if better else 'disadvantage'}: {roll.faces[0]} and {roll.faces[1]})"
+    )
+
+
+def amounts(damage: o.Damaged, notes: bool = True) -> str:
+    parts = [f"{amount} {kind or 'damage'}" for kind, amount in damage.parts if amount]
+    changes = [
+        step.label.split()[0] if step.label.startswith(("halved", "doubled", "DR")) else step.label
+        for step in (damage.steps if notes else ())
+        if step.value and not step.ignored and not step.label.startswith("no less than 0")
+    ]
+    return (listed(parts) or "no damage") + (
+        f" ({', '.join(dict.fromkeys(changes))})" if changes else ""
+    )
+
+
+def typed_damage(weapon: Weapon) -> str:
+    """`1d8 slashing`."""
+    named = weapon.damage_type in weapon.damage.lower()
+    return (
+        (weapon.damage if named else f"{weapon.damage} {weapon.damage_type}")
+        if weapon.damage
+        else "no damage"
+    )
+
+
+def in_brackets(aside: str | None) -> str:
+    return f" ({aside})" if aside else ""
+
+
+def faces_line(dice: Sequence[Die]) -> str:
+    """Who got each face."""
+    groups: dict[str, list[str]] = {}
+    for die in dice:
+        owner = f"{die.who} {die.purpose}" if die.use == "used" else die.use
+        groups.setdefault(f"{owner} d{die.sides}", []).append(str(die.face))
+    return "; ".join(f"{name} {','.join(faces)}" for name, faces in groups.items())

@@ -1,0 +1,30 @@
+"""The words that stand in for a creature's hit points."""
+
+from msgspec.structs import replace
+
+from ...core.model.state import Creature, Sheet
+
+
+def band(creature: Creature) -> str:
+    """How it looks from across the room."""
+    if "band" in creature.notes:
+        return str(creature.notes["band"])
+    if creature.state != "up":
+        return "dead" if creature.state == "dead" else "down"
+    if creature.hp >= creature.max_hp:
+        return "unhurt"
+    if creature.hp * 2 > creature.max_hp:
+        return "hurt"
+    return "bloodied"
+
+
+def veiled(creature: Creature) -> Creature:
+    """With a band in place of its figures."""
+    return replace(
+        creature, hp=0, max_hp=0, temp_hp=0, ac=0, armour=(), sheet=Sheet(), weapons={}, gauges={},
+        spent={}, at_zero="", notes={"band": band(creature)},
+    )  # fmt: skip
+
+
+def is_veiled(creature: Creature) -> bool:
+    return "band" in creature.notes

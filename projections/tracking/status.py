@@ -1,0 +1,187 @@
+"""Where a fight stands: the order, and each creature's hit points and conditions."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...core.app.fight import Fight
+from ...core.app.receipt import Conflict
+from ...core.engine.requests import Ref
+from ...core.model.state import Creature, State
+from ...core.model.values import Cell, Condition, Life
+from ...core.text.matching import find_name
+from ...core.text.phrasing import counted
+from ..view import View
+from .bands import band, is_veiled
+
+
+class ActiveEffect(Struct, frozen=True, gc=False):
+    """`action` put it there, and `left` says what is left of it."""
+
+    name: str
+    action: int
+    by: str | None
+    left: str
+
+
+class Combatant(Struct, frozen=True, gc=False):
+    """In the players' view the figures of all but player characters are None; `band` remains."""
+
+    name: str
+    side: str
+    pc: bool
+    hp: int | None
+    max_hp: int | None
+    temp_hp: int | None
+    ac: int | None
+    band: str
+    state: Life
+    conditions: tuple[str, ...]
+    effects: tuple[ActiveEffect, ...]
+    at: Cell | None
+    # Cells to a side of the space that it fills.
+    span: int
+    successes: int
+    failures: int
+    initiative: int | None
+    secret: bool
+    # The rule system's own figures, such as `exhaustion` or `subdual`.
+    gauges: dict[str, int | None]
+
+
+class Status(Struct, frozen=True):
+    fight: str
+    rules: str
+    options: tuple[str, ...]
+    round: int
+    turn: str | None
+    order: tuple[str, ...]
+    # The place in `order` of the turn in progress.
+    slot: int | None
+    waiting: tuple[str, ...]
+    ended: bool
+    conflicts: tuple[Conflict, ...]
+    seal: str
+    combatants: tuple[Combatant, ...]
+
+    def __getitem__(self, name: str) -> Combatant:
+        for combatant in self.combatants:
+            if combatant.name == name:
+                return combatant
+        if found := find_name(str(name), list(self)):
+            return self[found]
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (combatant.name for combatant in self.combatants)
+
+    def __contains__(self, name: str) -> bool:
+        return find_name(str(name), list(self)) is not None
+
+
+def status(fight: Fight, *, at: Ref | None = None, players: bool = False) -> Status:
+    """Now, or just after the action `at`."""
+    view = View(fight, at, players)
+    return status_of(view.state, view.name, view.conflicts, view.seal)
+
+
+def initiative(fight: Fight, *, at: Ref | None = None, players: bool = False) -> tuple[str, ...]:
+    """This round's slots, without the dead or removed."""
+    return _order(View(fight, at, players).state)[0]
+
+
+def conditions(
+    fight: Fight, *, at: Ref | None = None, players: bool = False
+) -> dict[str, tuple[ActiveEffect, ...]]:
+    """Each creature's conditions and effects."""
+    return {c.name: c.effects for c in status(fight, at=at, players=players).combatants}
+
+
+def status_of(
+    state: State, name: str = "", conflicts: tuple[Conflict, ...] = (), seal: str = ""
+) -> Status:
+    order, slot = _order(state)
+    zeros = _zero_gauges(state)
+    return Status(
+        name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
+        tuple(state.waiting), state.ended, conflicts, seal,
+        tuple([_shown(creature, state.round, zeros) for creature in state.creatures.values()]),
+    )  # fmt: skip
+
+
+def _order(state: State) -> tuple[tuple[str, ...], int | None]:
+    order: list[str] = []
+    current = None
+    for place, slot in enumerate(state.slots):
+        creature = state.creatures.get(slot.who)
+        if creature and creature.state != "dead" and not creature.benched:
+            if place == state.current and slot.who == state.acting:
+                current = len(order)
+            order.append(slot.who)
+    return tuple(order), current
+
+
+def combatant(creature: Creature, state: State) -> Combatant:
+    return _shown(creature, state.round, _zero_gauges(state))
+
+
+def _zero_gauges(state: State) -> dict[str, int | None]:
+    return dict.fromkeys(state.opened.gauges, 0)
+
+
+def _shown(c: Creature, round_now: int, zeros: dict[str, int | None]) -> Combatant:
+    effects: tuple[ActiveEffect, ...] = ()
+    names: tuple[str, ...] = ()
+    if c.effects:
+        names = tuple(sorted(c.conditions))
+        effects = tuple([_active(effect, round_now) for effect in c.effects])
+    gauges = zeros | c.gauges if c.gauges else zeros.copy()
+    shown = Combatant(
+        c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,
+        c.at, c.span, c.successes, c.failures, c.initiative, c.secret, gauges,
+    )  # fmt: skip
+    if c.notes and is_veiled(c):
+        return replace(
+            shown, hp=None, max_hp=None, temp_hp=None, ac=None, gauges=dict.fromkeys(gauges)
+        )
+    return shown
+
+
+def _active(effect: Condition, round_now: int) -> ActiveEffect:
+    return ActiveEffect(
+        effect.name, effect.source, effect.by or None, what_is_left(effect, round_now)
+    )
+
+
+def what_is_left(effect: Condition, round_now: int) -> str:
+    parts, expiry = [], effect.expiry
+    if expiry and expiry.at == "turn":
+        rounds = expiry.turn.round - max(round_now, 1)
+        parts.append(counted(rounds, "round") if rounds > 0 else "ends this round")
+    elif expiry:
+        whose = f"{expiry.who}'s turn" if expiry.who else "this turn"
+        parts.append(f"until {whose} {expiry.at}s")
+    if effect.uses:
+        parts.append(counted(effect.uses, "use"))
+    if effect.concentration:
+        parts.append(f"{effect.by} concentrates" if effect.by else "concentration")
+    if effect.part_of:
+        parts.append(f"part of {effect.part_of}")
+    return ", ".join(parts)
+
+
+def remarks(c: Combatant, brief: bool = False) -> Iterator[str]:
+    """Its state, conditions and gauges. `brief` leaves out what is left of each effect."""
+    if c.state == "dying" and (c.successes or c.failures):
+        made, failed = c.successes, c.failures
+        yield f"dying +{made} -{failed}" if brief else f"dying ({made} made, {failed} failed)"
+    elif c.state != "up" and c.state != (c.band if c.hp is None else ""):
+        yield c.state
+    if c.state != "dead":
+        yield from dict.fromkeys(
+            f"{e.name} ({e.left})" if e.left and not brief else e.name for e in c.effects
+        )
+    yield from (f"{name.replace('_', ' ')} {value}" for name, value in c.gauges.items() if value)
+    if c.secret:
+        yield "secret"

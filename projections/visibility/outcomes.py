@@ -1,0 +1,189 @@
+"""What came of an action, as the players may hear it.
+
+Outcomes are let through by kind, so one that is not listed here stays hidden.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from ...core.dice.die import Die
+from ...core.model import outcomes as o
+from ...core.model.state import State
+from ...core.model.values import D20, REFEREE, Modifier
+from ..tracking.bands import band
+from . import states
+from .secrets import Secrets
+
+_PLAIN = (
+    o.RoundStarted, o.TurnStarted, o.Ended, o.Left, o.Revealed, o.InitiativeSet, o.Moved,
+    o.Wielded, o.Contested, o.Rolled, o.DeathSavesSet, o.Answered,
+)  # fmt: skip
+_OF_CHARACTERS_ONLY = (o.Armed, o.ArmourSet, o.Gauged, o.TempHpSet, o.HpSet, o.Spent)
+
+
+class OutcomeFilter:
+    """For the outcomes of one action, played on the state `before`."""
+
+    def __init__(self, secrets: Secrets, before: State, after: State) -> None:
+        self._secrets, self._before, self._after = secrets, before, after
+
+    def outcomes(self, outcomes: Iterable[o.Outcome]) -> tuple[Any, ...]:
+        tells = self._secrets.tells
+        shown = filter(None, map(self._outcome, outcomes))
+        return tuple([event for event in shown if isinstance(event, o.Opened) or not tells(event)])
+
+    def dice(
+        self, dice: Iterable[Die], whole: Iterable[o.Outcome], shown: Sequence[o.Outcome]
+    ) -> tuple[Die, ...]:
+        """Only those whose roll is shown; their ids and owners would count the others."""
+        changes = o.Damaged | o.Healed | o.TempHpSet
+        rolled_for = {_purpose(x) for x in whole if isinstance(x, changes)}
+        shown_for = {_purpose(x) for x in shown if isinstance(x, changes) and x.pieces}
+        withheld = (rolled_for - shown_for) | {"hp"}
+        sides = {x.side: len(x.faces) for x in shown if isinstance(x, o.SideRolled)}
+        secrets, kept = self._secrets, []
+        for die in dice:
+            if die.use != "used" or secrets.tells(die.purpose):
+                continue
+            if die.purpose == "initiative" and die.who in sides:
+                sides[die.who] -= 1
+                visible = sides[die.who] >= 0
+            elif die.who in secrets.characters:
+                visible = True
+            else:
+                known = die.who == REFEREE or die.who in secrets.seen
+                visible = known and die.purpose not in withheld
+            if visible:
+                kept.append(replace(die, id=0, owner=0, role="", nth=0, replaces=None))
+        return tuple(kept)
+
+    def _outcome(self, event: o.Outcome) -> o.Outcome | None:
+        secrets = self._secrets
+        if isinstance(event, o.About):
+            if event.who not in secrets.seen and event.who != REFEREE:
+                return None
+            if event.who not in secrets.characters and (looks := self._looks(event)):
+                return looks
+            if isinstance(event, _OF_CHARACTERS_ONLY):
+                return event if event.who in secrets.characters else None
+        if isinstance(event, _PLAIN):
+            return event
+        match event:
+            case o.Opened():
+                return replace(event, seed=None)
+            case o.Scheduled():
+                return o.Scheduled(tuple(slot for slot in event.slots if slot.who in secrets.seen))
+            case o.SideRolled():
+                return self._side_rolled(event)
+            case o.Profiled():
+                return self._profiled(event)
+            case o.Attacked():
+                return self._attacked(event)
+            case o.Tested():
+                return replace(event, roll=self._roll(event.roll))
+            case o.Damaged() | o.Healed():
+                return self._hp_change(event)
+            case o.StateChanged():
+                measured = event.cause == "massive damage" and event.who not in secrets.characters
+                return replace(event, cause="") if measured or secrets.tells(event.cause) else event
+            case o.EffectAdded():
+                return replace(event, effect=states.effect(event.who, event.effect, secrets))
+            case o.EffectEnded():
+                hidden = secrets.tells(event.cause) or self._is_part_of_unseen(event)
+                cause = "" if hidden else event.cause
+                return replace(event, name=states.effect_name(event.name, secrets), cause=cause)
+            case o.Offered():
+                window = states.window(event.window, secrets)
+                return o.Offered(window) if window else None
+            case o.Overridden():
+                return o.Overridden(secrets.prose(event.objection) or "the rules.")
+            case o.Remarked():
+                return None if event.private else event
+        return None
+
+    def _is_part_of_unseen(self, event: o.EffectEnded) -> bool:
+        bearers = {who for who, e in self._before.borne if event.cause == f"part of {e.name}"}
+        return bool(bearers) and bearers.isdisjoint(self._secrets.seen)
+
+    def _looks(self, event: o.About) -> o.Outcome | None:
+        """What can be seen of a change to figures that are veiled."""
+        who, was = event.who, self._before.creatures.get(event.who)
+        if isinstance(event, o.TempHpSet):
+            return o.Remarked(who, f"{who} gains temporary HP.")
+        if isinstance(event, o.Gauged) and event.gauge == "exhaustion":
+            return event
+        if isinstance(event, o.HpSet) and was and was.state == "up" and event.hp > 0:
+            now = band(replace(was, hp=event.hp, max_hp=event.max_hp))
+            return o.Remarked(who, f"{who} now looks {now}.") if now != band(was) else None
+        return None
+
+    def _side_rolled(self, event: o.SideRolled) -> o.Outcome | None:
+        """A second face would tell of a tie with a side that nobody has seen."""
+        creatures = self._after.creatures.values()
+        sides = {c.side for c in creatures if c.name in self._secrets.seen}
+        if event.side not in sides:
+            return None
+        all_seen = all(c.side in sides for c in creatures)
+        return event if all_seen else replace(event, faces=event.faces[:1])
+
+    def _profiled(self, event: o.Profiled) -> o.Outcome | None:
+        was = self._before.creatures.get(event.who)
+        if was and was.secret:
+            return o.Revealed(event.who)
+        if event.who in self._secrets.characters:
+            return event
+        return None if was and was.side == event.side else o.Profiled(event.who, event.side)
+
+    def _attacked(self, event: o.Attacked) -> o.Outcome | None:
+        """The number needed gives away the target's AC, or else the attacker's hit dice."""
+        characters = self._secrets.characters
+        if event.target and event.target not in self._secrets.seen:
+            return None
+        event = replace(event, roll=self._roll(event.roll), armour=self._terms(event.armour))
+        if event.target in characters and (event.needs is None or event.who in characters):
+            return event
+        return replace(event, ac=None, armour=(), needs=None)
+
+    def _hp_change(self, event: o.Damaged | o.Healed) -> o.Outcome:
+        secrets = self._secrets
+        event = replace(
+            event,
+            by=event.by if event.by in secrets.seen else "",
+            cause="" if secrets.tells(event.cause) else event.cause,
+            pieces=self._terms(event.pieces),
+        )
+        if isinstance(event, o.Healed):
+            if event.who in secrets.characters:
+                return event
+            return o.Healed(event.who, 0, 0, by=event.by, cause=event.cause)
+        if event.who in secrets.characters:
+            return replace(event, steps=self._terms(event.steps))
+        felt = self._terms(step for step in event.steps if not step.ignored)
+        return replace(event, lost=event.amount, absorbed=0, steps=felt)
+
+    def _roll(self, roll: D20 | None) -> D20 | None:
+        if roll is None or not self._secrets.hidden:
+            return roll
+        edges = (
+            replace(edge, label="circumstances", source="") if "enemy" in edge.label else edge
+            for edge in roll.edges
+        )
+        return replace(roll, modifiers=self._terms(roll.modifiers), edges=self._terms(edges))
+
+    def _terms(self, terms: Iterable[Modifier]) -> tuple[Modifier, ...]:
+        tells = self._secrets.tells
+        return tuple(
+            Modifier("circumstances", t.value, ignored=t.ignored and "it does not apply")
+            if tells(t)
+            else t
+            for t in terms
+        )
+
+
+def _purpose(change: o.Damaged | o.Healed | o.TempHpSet) -> str:
+    """What the dice for it are said to be for."""
+    if isinstance(change, o.TempHpSet):
+        return "healing"
+    return change.cause or ("damage" if isinstance(change, o.Damaged) else "healing")
