@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+from ..engine.live import rules_of
 from ..engine.requests import Amend, Close, Declare, Redo, Ref, Request, Undo
 from ..errors import MissingDie, require
 from ..files.paths import AnyPath, as_path
 from ..model.actions import Action, Add
 from ..model.values import Event
-from ..rules import ruleset
 from ..rules.ruleset import Ruleset
 from ..stores.store import Row, Store
 from .journal import Journal
@@ -142,7 +142,7 @@ class Fight:
 
     def _rules(self) -> Ruleset:
         with self._journal as timeline:
-            return ruleset(timeline.state.opened.rules, timeline.state.opened.options)
+            return rules_of(timeline)
 
     def _record(
         self, requests: Sequence[Request], dry_run: bool = False, ask: Ask | None = None

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from threading import RLock
 
 from ..dice.commit_dice import CommitDice
+from ..dice.sources import AVERAGE, SYSTEM
 from ..engine.requests import Request
 from ..errors import Refusal, StoreError
-from ..history.commits import BrokenChain, open_line, seal_commit
+from ..history.codec import open_line, seal_commit
+from ..history.commits import BrokenChain
 from ..history.timeline import Timeline
 from ..stores.store import COMMIT_TOPIC, Clash, Row, Store
 from .receipt import Receipt, receipt_for
@@ -86,7 +88,9 @@ class Journal:
         touched = False
         try:
             for request in requests:
-                commit, state = request.commit(timeline, CommitDice(timeline.ledger, dry_run))
+                commit, state = request.commit(
+                    timeline, CommitDice(timeline.ledger, AVERAGE if dry_run else SYSTEM)
+                )
                 if dry_run:
                     return [receipt_for(timeline, commit, seal, dry_run)]
                 seal, line = seal_commit(seal, commit)

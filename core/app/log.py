@@ -10,7 +10,7 @@ from ..dice.commit_dice import CommitDice
 from ..engine.live import play_live
 from ..errors import Refusal, StoreError, require
 from ..files.paths import AnyPath, as_path
-from ..history import commits as c
+from ..history.codec import seal_commit
 from ..history.timeline import Timeline
 from ..model.actions import New
 from ..schema.kinds import word
@@ -148,7 +148,7 @@ class Log:
             commit, _ = play_live(
                 timeline, replace(action, name=name), {}, CommitDice(timeline.ledger)
             )
-            seal, line = c.seal_commit("", commit)
+            seal, line = seal_commit("", commit)
             if fight := self._create(name, [line], choose=True):
                 return fight, receipt_for(timeline, commit, seal, dry_run=False)
             self._store.back_off(attempt)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..dice.action_dice import ActionDice
@@ -15,55 +16,51 @@ from ..model.fold import evolve
 from ..model.outcomes import RoundStarted, TurnStarted
 from ..model.state import State
 from ..model.values import Turn
-from ..rules import ruleset
 from ..rules.ruleset import Ruleset
+from ..rules.versions import VERSION
 from .live import enter_faces, inherit_undone_dice, resolve
 from .replay import Replay
 
 
-def amend(timeline: Timeline, request: Amendment, commit_dice: CommitDice) -> Amended:
+def amend(
+    timeline: Timeline, request: Amendment, commit_dice: CommitDice, newest: int = VERSION
+) -> Amended:
+    """Under the fight's own rules, but that a bare `amend 1` moves it to the `newest`."""
     if request.how == "accept":
         return _accept(timeline, request)
-    return _Revision(timeline, request, commit_dice).commit()
-
-
-def _version(state: State) -> int:
-    return ruleset(state.opened.rules, state.opened.options).version
+    bare = replace(request, why=None, secret=False) == Amendment(
+        "amend", 1, timeline.entries[0].action
+    )
+    version = max(newest, timeline.rules_version) if bare else timeline.rules_version
+    return _Revision(timeline, request, commit_dice, version).commit()
 
 
 def _accept(timeline: Timeline, request: Amendment) -> Amended:
     number = request.number
-    if number not in timeline.conflicted:
+    contested = any(contest.number == number for contest in timeline.open_contests().values())
+    if number not in timeline.conflicted and not contested:
         raise Refusal(f"Action {number} has no conflict.", "`status` lists the conflicts.")
     entry = timeline.track[number]
-    closed = replace(
-        entry, conflicts=tuple(replace(conflict, accepted=True) for conflict in entry.conflicts)
-    )
-    return Amended(request, timeline.track.places[number], (closed,), (), _version(timeline.state))
+    closed = replace(entry, conflicts=tuple(replace(c, accepted=True) for c in entry.conflicts))
+    return Amended(request, timeline.track.places[number], (closed,), (), timeline.rules_version)
 
 
-def _replay_from(timeline: Timeline, place: int, commit_dice: CommitDice) -> Replay:
-    past = Track(timeline.entries[:place], dict(timeline.track.places))
-    return Replay(past, timeline.state_before(place), commit_dice)
-
-
-class _Revision:
-    def __init__(self, timeline: Timeline, request: Amendment, commit_dice: CommitDice) -> None:
-        self.timeline = timeline
-        self.request = request
-        self.commit_dice = commit_dice
+class _Revision(Struct):
+    timeline: Timeline
+    request: Amendment
+    commit_dice: CommitDice
+    version: int
 
     def commit(self) -> Amended:
         timeline = self.timeline
-        self._check_drift()
         drafts, first = self._drafts()
         # From the action that opened the turn, which answers for it if it is left unplayed.
         start = next((p for p in range(first - 1, 0, -1) if timeline.entries[p].opens_a_turn), 0)
-        replay = _replay_from(timeline, start, self.commit_dice)
+        past = Track(timeline.entries[:start], dict(timeline.track.places))
+        replay = Replay(past, timeline.state_before(start), self.commit_dice, self.version)
         replay.subject, replay.prepare = self.request.number, self._prepare
         replay.subject_is_new = self.request.how == "insert"
-        new = replay.run(drafts[start:])
-        return self._only_changes(start, new, _version(replay.state))
+        return self._only_changes(start, replay.run(drafts[start:]))
 
     def _drafts(self) -> tuple[list[Entry], int]:
         """The actions as now declared, and the first place that the request touches."""
@@ -127,7 +124,7 @@ class _Revision:
         """Names are resolved against the fight as it stands where the action falls."""
         request, timeline = self.request, self.timeline
         rules, resolver, action = resolve(
-            timeline, state, draft.action, draft.number, self.commit_dice
+            timeline, state, draft.action, draft.number, self.commit_dice, self.version
         )
         faces, added = resolver.faces(request.faces, action), resolver.faces(request.added, action)
         self.request = replace(request, action=action, faces=faces, added=added)
@@ -139,7 +136,7 @@ class _Revision:
         enter_faces(action_dice, rules, faces, added)
         return draft, rules, action_dice
 
-    def _only_changes(self, start: int, new: Sequence[Entry], version: int) -> Amended:
+    def _only_changes(self, start: int, new: Sequence[Entry]) -> Amended:
         track = self.timeline.track
         old = track.entries[start:]
         same = next(
@@ -151,29 +148,7 @@ class _Revision:
         first = track.entries[since - 1].number if since else 0
         kept = set(_links(first, old))
         links = tuple(link for link in _links(first, new) if link not in kept)
-        return Amended(self.request, since, changed, links, version)
-
-    def _check_drift(self) -> None:
-        """Never mix an amendment with what a newer version of the rules would change by itself."""
-        timeline, request = self.timeline, self.request
-        current = _version(timeline.state)
-        for step in reversed(timeline.done):
-            if step.commit.rules_version != current:
-                break
-            if step.number == 1:
-                return
-        bare = request.number == 1 and request.action == timeline.entries[0].action
-        replayed = _replay_from(timeline, 0, CommitDice(timeline.ledger, dry=True)).run(
-            timeline.entries
-        )
-        pairs = zip(timeline.entries, replayed, strict=True)
-        differing = next((was.number for was, now in pairs if was != now), None)
-        if differing and not bare:
-            raise Refusal(
-                f"This fight was decided by another version of the rules, and action {differing} "
-                "would change even without this amendment.",
-                "`amend 1 --dry-run` shows how, and `amend 1` judges it again; then amend it.",
-            )
+        return Amended(self.request, since, changed, links, self.version)
 
 
 def _links(first: int, entries: Sequence[Entry]) -> list[tuple[int, int]]:

@@ -14,28 +14,35 @@ from ..rules import ruleset
 from ..rules.context import Idle, RuleContext
 from ..rules.decide import decide
 from ..rules.ruleset import Ruleset
+from ..rules.versions import VERSION
 from .resolve import Resolver
 
 
-def rules_for(state: State, action: Action, commit_dice: CommitDice) -> Ruleset:
-    """The fight's rules. Sets the cup to roll as they say."""
+def rules_of(timeline: Timeline) -> Ruleset:
+    opened = timeline.state.opened
+    return ruleset(opened.rules, opened.options, timeline.rules_version)
+
+
+def rules_for(state: State, action: Action, commit_dice: CommitDice, version: int) -> Ruleset:
+    """The fight's rules. Has the dice rolled as they say."""
     opened = state.opened
     if opened.rules:
-        commit_dice.seed, commit_dice.table_only = opened.seed, "table-dice" in opened.options
-        return ruleset(opened.rules, opened.options)
+        table_dice = "table-dice" in opened.options
+        commit_dice.roller = commit_dice.source.in_fight(opened.seed, table_dice)
+        return ruleset(opened.rules, opened.options, version)
     if not isinstance(action, New):
         raise Refusal("The fight has not been opened.", "Its first action must be `new`.")
-    return ruleset(action.rules, action.options)
+    return ruleset(action.rules, action.options, version)
 
 
 def resolve(
-    timeline: Timeline, state: State, action: Action, number: int, commit_dice: CommitDice
+    timeline: Timeline, state: State, action: Action, number: int, dice: CommitDice, version: int
 ) -> tuple[Ruleset, Resolver, Action]:
     """The rules, and the action as it is stored."""
     if type(action) is New:
         # It names its own rules, so it is checked before they can be looked up.
         action = Resolver(ruleset("5e"), state, timeline.number_of).action(action)
-    rules = rules_for(state, action, commit_dice)
+    rules = rules_for(state, action, dice, version)
     resolver = Resolver(rules, state, timeline.number_of)
     action = resolver.action(action)
     if action.label and (holder := timeline.labelled(action.label)) not in (None, number):
@@ -80,11 +87,16 @@ def inherit_undone_dice(
 
 
 def play_live(
-    timeline: Timeline, declared: Action, asked: Faces, commit_dice: CommitDice
+    timeline: Timeline,
+    declared: Action,
+    asked: Faces,
+    commit_dice: CommitDice,
+    newest: int = VERSION,
 ) -> tuple[Played, State]:
-    """Decide an action at the end of the timeline."""
+    """Decide an action at the end of the timeline. A new fight is under the `newest` rules."""
     before, number = timeline.state, next_number(timeline)
-    rules, resolver, action = resolve(timeline, before, declared, number, commit_dice)
+    version = timeline.rules_version if timeline.done else newest
+    rules, resolver, action = resolve(timeline, before, declared, number, commit_dice, version)
     faces = resolver.faces(declared.faces, action) if declared.faces else {}
     asked = resolver.faces(asked, action) if asked else {}
     action_dice, follows = ActionDice(commit_dice, number, number), None
@@ -102,4 +114,4 @@ def play_live(
         number, action, before.turn, bool(before.windows), 1, action_dice.close(), outcomes,  # type: ignore[arg-type]
         idle=idle, replay_guards=ctx.replay_guards, follows=follows,
     )  # fmt: skip
-    return Played(entry, faces, asked, rules.version), state
+    return Played(entry, faces, asked, version), state

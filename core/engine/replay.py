@@ -1,7 +1,7 @@
 """Playing recorded actions again, driven by the schedule.
 
 As each turn comes, the actions declared in it are decided afresh. Those of a turn that no longer
-comes are dealt with as soon as it has gone by. A turn or a reaction that nobody answers lapses.
+comes are dealt with as soon as it has gone by. A turn or a reaction that nobody answers is passed.
 """
 
 from collections import deque
@@ -22,17 +22,18 @@ from ..rules.decide import decide
 from ..rules.ruleset import Ruleset
 from .live import rules_for
 
-# Readies the amended action once the replay reaches it: gives it resolved, with its rules and tray.
+# Readies the amended action once the replay reaches it: gives it resolved, with its rules and dice.
 Prepare = Callable[[Entry, State], tuple[Entry, Ruleset, ActionDice]]
 
 
 class Replay:
     """`subject` is the action being amended. If the rules refuse it, so is the amendment."""
 
-    def __init__(self, past: Track, state: State, commit_dice: CommitDice) -> None:
+    def __init__(self, past: Track, state: State, commit_dice: CommitDice, version: int) -> None:
         self.past = past
         self.state = state
         self.commit_dice = commit_dice
+        self.version = version
         self.subject = 0
         self.subject_is_new = False
         self.prepare: Prepare | None = None
@@ -88,7 +89,7 @@ class Replay:
         if is_subject and self.prepare:
             entry, rules, action_dice = self.prepare(old, self.state)
         else:
-            rules = rules_for(self.state, old.action, self.commit_dice)
+            rules = rules_for(self.state, old.action, self.commit_dice, self.version)
             action_dice = ActionDice.holding(self.commit_dice, old.number, old.dice)
         ctx = RuleContext(
             rules, self.state.fork(), entry.action, old.number, action_dice, self.past
@@ -182,7 +183,7 @@ class Replay:
         last = self.past.entries[-1]
         action_dice = ActionDice.holding(self.commit_dice, last.number, last.dice)
         ctx = RuleContext(
-            rules_for(state, action, self.commit_dice),
+            rules_for(state, action, self.commit_dice, self.version),
             state,
             action,
             last.number,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .. import limits
 from ..errors import Refusal
 from ..history import commits as c
+from ..history.codec import format_of, open_line, seal_commit
 from ..history.timeline import Timeline
 from ..limits import too_many_creatures
 from ..model.actions import New
@@ -62,7 +63,7 @@ def verified(data: bytes, source: str) -> tuple[list[bytes], str]:
     for number, line in export_lines(data):
         try:
             previous = seal
-            seal, commit = c.open_line(previous, line)
+            seal, commit = open_line(previous, line)
             if isinstance(commit, c.Amended) and not 0 <= commit.since <= len(timeline.entries):
                 raise c.BrokenChain("it amends what is not there")
             timeline.apply(commit, seal)
@@ -76,7 +77,7 @@ def verified(data: bytes, source: str) -> tuple[list[bytes], str]:
                 "Nothing was imported. Any edit breaks a seal, even sorting keys or respelling "
                 "accents: ask for a fresh export. `audit FILE` tells more.",
             ) from None
-        resealed, canonical = c.seal_commit(previous, commit)
+        resealed, canonical = seal_commit(previous, commit, format_of(line))
         stored.append(canonical if resealed == seal else line)
     opening = timeline.entries[0].action if timeline.entries else None
     if not isinstance(opening, New) or not timeline.state.opened.rules:

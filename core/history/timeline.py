@@ -1,5 +1,6 @@
 """The actions and outcomes now in force, as the commits so far have left them."""
 
+from bisect import bisect
 from collections.abc import Hashable, Iterable, Sequence
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from ..model.state import State
 from ..model.values import Turn
 from ..text.matching import name_key, suggestion
 from ..text.phrasing import clipped, counted
-from .commits import Amended, BrokenChain, Commit, Played, Redone, Undone
+from .commits import Amended, BrokenChain, Commit, Objection, Played, Redone, Undone
 from .entry import Entry, Track
 
 _CHECKPOINT = 64
@@ -64,6 +65,8 @@ class Timeline:
         self.inheritable: dict[Hashable, list[Entry]] = {}
         self.conflicted: set[int] = set()
         self.labels: dict[str, int] = {}
+        # Each objection, by its place among all commits.
+        self.contests: dict[int, Objection] = {}
         self._checkpoints = [State()]
         self._head = self._checkpoints[0]
         self._folded = 0
@@ -75,6 +78,21 @@ class Timeline:
     def in_conflict(self) -> list[Entry]:
         places = sorted([self.track.places[number] for number in self.conflicted])
         return [self.track.entries[place] for place in places]
+
+    @property
+    def rules_version(self) -> int:
+        """The version that the fight is played under; 0 before it is opened."""
+        return self.done[-1].commit.rules_version if self.done else 0
+
+    def answer_to(self, contest: int) -> Step | None:
+        """The first amendment in force, since that objection, of the action that it contests."""
+        number = self.contests[contest].number
+        later = self.done[bisect(self.done, contest, key=lambda step: step.index) :]
+        return next((step for step in later if step.number == number), None)
+
+    def open_contests(self) -> dict[int, Objection]:
+        contests = self.contests.items()
+        return {n: c for n, c in contests if c.number in self.track and not self.answer_to(n)}
 
     # Applying commits
 
@@ -94,6 +112,8 @@ class Timeline:
             self._splice(commit.since, new)
             if inserted := self.done[-1].recorded:
                 self._number(inserted, commit)
+        elif isinstance(commit, Objection):
+            self.contests[index] = commit
         else:
             self._retrace(commit)
         if self.undone and isinstance(commit, Played | Amended):
@@ -210,10 +230,8 @@ class Timeline:
         if entry.action.label:
             self.labels[name_key(entry.action.label)] = entry.number
 
-    def preview(self, commit: Commit) -> tuple[int, Sequence[Entry]]:
+    def preview(self, commit: Amended | Undone | Redone) -> tuple[int, Sequence[Entry]]:
         """The place from which the commit would change the timeline, and what would stand there."""
-        if isinstance(commit, Played):
-            return len(self.track.entries), (commit.entry,)
         if isinstance(commit, Amended):
             return commit.since, self._amended(commit)
         steps = self.steps_of(commit)

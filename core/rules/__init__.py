@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from ..errors import Refusal
 from ..text.matching import find_keyword, match_keyword, suggestion
 from .ruleset import Ruleset
+from .versions import OVERLAYS, VERSION
 
 SYSTEMS = {
     "5e": "dnd5e",
@@ -32,9 +33,17 @@ def all_systems() -> Iterator[Ruleset]:
 
 
 @cache
-def ruleset(name: str, options: tuple[str, ...] = ()) -> Ruleset:
-    """A system with its options applied, always in the order that it lists them."""
+def ruleset(name: str, options: tuple[str, ...] = (), version: int = VERSION) -> Ruleset:
+    """A version of a system with its options applied, always in the order that it lists them."""
+    if not 1 <= version <= VERSION:
+        raise Refusal(
+            f"This fight is under version {version} of the rules, which is not known here.",
+            "Upgrade fightlog to play on; it can still be read.",
+        )
+    overlays = [OVERLAYS[old] for old in range(VERSION - 1, version - 1, -1)]
+    later = {option for overlay in overlays for option in overlay.later_options}
     rules = system(name)
+    rules = replace(rules, options={k: v for k, v in rules.options.items() if k not in later})
     wanted = set(rules.chosen)
     for option in options:
         known = find_keyword(option, rules.options)
@@ -47,7 +56,9 @@ def ruleset(name: str, options: tuple[str, ...] = ()) -> Ruleset:
     for option in chosen:
         if apply := rules.options[option].apply:
             rules = apply(rules)
-    return replace(rules, chosen=chosen)
+    for overlay in overlays:
+        rules = overlay.restore(rules)
+    return replace(rules, chosen=chosen, version=version)
 
 
 def with_every_option(rules: Ruleset) -> Ruleset:

@@ -106,7 +106,7 @@ class RuleContext(Struct, eq=False):
         if owner != action_dice.owner:
             action_dice.owner, action_dice.roles = owner, {}
         for step in steps:
-            if self.replaying and action_dice.commit_dice.table_only:
+            if self.replaying and action_dice.commit_dice.roller is None:
                 self._unless_a_die_is_missing(step, arguments)
             else:
                 step(self, *arguments)

@@ -9,10 +9,10 @@ from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
 from ..errors import StoreError
-from ..history.commits import FORMAT, newer_format
+from ..history.codec import FORMAT, newer_format
 
 COMMIT_TOPIC = f"fightlog.commit/{FORMAT}"
-NOTE_TOPIC = f"fightlog.note/{FORMAT}"
+NOTE_TOPIC = "fightlog.note/1"
 
 
 class Clash(Exception):
@@ -30,9 +30,11 @@ class Row(Struct, frozen=True, gc=False):
         if self.topic == COMMIT_TOPIC:
             return True
         kind, _, version = str(self.topic).partition("/")
-        if kind == "fightlog.commit" and version.isdecimal() and int(version[:9]) > FORMAT:
+        if kind != "fightlog.commit" or not version.isdecimal():
+            return False
+        if int(version[:9]) > FORMAT:
             raise newer_format(int(version[:9]))
-        return False
+        return True
 
 
 class Store(ABC):

@@ -8,16 +8,18 @@ from msgspec.structs import replace
 from ...core.app.journal import check_row
 from ...core.dice.commit_dice import CommitDice
 from ...core.dice.die import Die
+from ...core.dice.sources import Recorded
 from ...core.engine.amending import amend
 from ...core.engine.live import play_live
 from ...core.errors import Refusal, StoreError
 from ...core.history import commits as c
+from ...core.history.codec import open_line
 from ...core.history.entry import Entry
 from ...core.history.timeline import Timeline
 from ...core.model import actions as a
 from ...core.model.outcomes import Attacked, Damaged, Healed
 from ...core.model.values import REFEREE
-from ...core.rules import ruleset
+from ...core.rules.versions import VERSION
 from ...core.stores.store import Row
 from .fairness import FaceCounts
 from .findings import Deeds, Finding
@@ -46,7 +48,7 @@ class Inspection:
         place = len(timeline.commits) + 1
         try:
             check_row(row, place)
-            seal, commit = c.open_line(timeline.seal, row.line)
+            seal, commit = open_line(timeline.seal, row.line)
         except StoreError as error:
             told = error.commit if isinstance(error, c.BrokenChain) else None
             return self._fault("broken", told, error.reason.rstrip("."))
@@ -71,6 +73,8 @@ class Inspection:
         number = self.timeline.last_number + 1
         if isinstance(commit, c.Amended):
             number, what = commit.amendment.number, "the amendment of action {}"
+        elif isinstance(commit, c.Objection):
+            number, what = commit.number, "the contest of action {}"
         elif isinstance(commit, c.Undone | c.Redone):
             number, what = number - 1, "the undo or redo after action {}"
         else:
@@ -84,28 +88,21 @@ class Inspection:
         """Why the rules and its recorded dice do not give this commit, if they do not."""
         timeline = self.timeline
         if isinstance(commit, c.Played | c.Amended):
-            opened = timeline.state.opened
-            first = commit.entry.action if isinstance(commit, c.Played) else None
-            current = ruleset(first.rules if isinstance(first, a.New) else opened.rules).version
-            if 1 <= commit.rules_version < current:
-                text = (
-                    "It was decided by an older version of the rules, so only its seal is checked."
-                )
-                self.findings.append(Finding("unchecked", timeline.last_number + 1, text))
-                return None
+            if commit.rules_version > VERSION:
+                return "it claims a newer version of the rules; upgrade fightlog to check it"
             dice = [die for entry in c.entries_of(commit) for die in entry.all_dice]
-            commit_dice = CommitDice(
-                timeline.ledger, recorded={d.id: d.face for d in dice if d.source == "engine"}
-            )
-            again: c.Commit
+            rolled = Recorded({die.id: die.face for die in dice if die.source == "engine"})
+            # Its claim counts only where a version may be chosen: `new`, and a bare `amend 1`.
+            commit_dice, claimed = CommitDice(timeline.ledger, rolled), commit.rules_version
+            again: c.Played | c.Amended
             if isinstance(commit, c.Played):
                 declared = replace(commit.entry.action, faces=commit.faces)
-                again = play_live(timeline, declared, commit.asked, commit_dice)[0]
+                again = play_live(timeline, declared, commit.asked, commit_dice, claimed)[0]
             else:
-                again = amend(timeline, commit.amendment, commit_dice)
-            if again != commit:
-                if commit.rules_version > current:
-                    return "it claims a newer version of the rules; upgrade fightlog to check it"
+                again = amend(timeline, commit.amendment, commit_dice, claimed)
+            if again.rules_version != claimed:
+                return f"it claims version {claimed} of the rules, which is not the fight's"
+            if again != replace(commit, stamp=None):
                 if dice != [die for entry in c.entries_of(again) for die in entry.all_dice]:
                     return "its dice are not those that the seed, the table or the rules gave"
                 return "its result does not follow from its dice and the rules"

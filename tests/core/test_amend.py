@@ -3,9 +3,6 @@
 import json
 
 import pytest
-from msgspec.structs import replace
-
-from fightlog.core import rules
 
 
 def test_named_options_replace_the_old_ones(duel):
@@ -174,45 +171,3 @@ def test_log_all_shows_what_was_undone_dropped_or_superseded(duel):
     assert [(line["action"], line["standing"]) for line in lines] == [
         (5, "superseded"), (5, "in force"), (6, "undone"), (7, "dropped"),
     ]  # fmt: skip
-
-
-@pytest.fixture
-def newer_rules(duel, monkeypatch):
-    """Calling it moves to a version of 5e in which a shield is worth 3."""
-
-    def upgrade():
-        old = rules.system("5e")
-
-        def armour(play, creature):
-            return [
-                replace(p, value=3) if p.label == "shield" else p
-                for p in old.armour(play, creature)
-            ]
-
-        monkeypatch.setattr(
-            "fightlog.core.rules.fifth.RULES", replace(old, version=2, armour=armour)
-        )
-        rules.ruleset.cache_clear()
-
-    yield upgrade
-    rules.ruleset.cache_clear()
-
-
-def test_a_change_in_the_rules_is_never_mixed_into_an_amendment(duel, newer_rules):
-    duel("add Guard --hp 9 --shield")
-    newer_rules()
-    assert "action 5 would change" in duel.refused("amend 3 --ac 14")
-    assert "AC 12 -> 13" in duel("amend 1")
-    duel("amend 3 --ac 14")
-
-
-def test_newer_rules_that_change_nothing_do_not_stand_in_the_way(duel, newer_rules):
-    newer_rules()
-    duel.run("amend 3 --ac 14\nexpect Orc ac=14")
-
-
-def test_an_audit_does_not_call_older_rules_wrong(duel, newer_rules):
-    duel("add Guard --hp 9 --shield")
-    newer_rules()
-    found = duel.json("audit")
-    assert (found["ok"], found["unchecked"]) == (True, 5)

@@ -168,7 +168,7 @@ def test_an_unsound_file_is_explained_and_left_as_it_was(table, spoil, message, 
 
 @pytest.mark.parametrize(
     "change",
-    ["topic = 'fightlog.commit/2'", """state = replace(state, '"format":1', '"format":2')"""],
+    ["topic = 'fightlog.commit/99'", """state = replace(state, '"format":2', '"format":99')"""],
 )
 def test_a_newer_format_asks_for_an_upgrade(bridge, change):
     sql(f"UPDATE stored_events SET {change} WHERE {FIGHT} AND originator_version = 4")

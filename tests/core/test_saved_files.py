@@ -70,7 +70,7 @@ def test_an_export_that_was_laid_out_anew_is_stored_as_first_written(table, expo
         (lambda text: f"[\n{text}]\n", "something before its first commit: '['"),
         (lambda text: text[:-20], "broken at line 7"),
         (lambda text: text.replace("a trap", "a gift"), "broken at line 6"),
-        (lambda text: text.replace('"format":1', '"format":2'), "Upgrade fightlog"),
+        (lambda text: text.replace('"format":2', '"format":99'), "Upgrade fightlog"),
     ],
 )
 def test_a_spoilt_export_is_refused_with_its_cause(table, export, spoil, message):

@@ -67,7 +67,7 @@ def test_the_markdown_holds_no_markup_of_the_users(table, hostile):
 
 def test_jsonl_is_one_commit_a_line_with_its_format(duel):
     duel("undo")
-    assert [json.loads(line)["format"] for line in duel("export").splitlines()] == [1] * 5
+    assert [json.loads(line)["format"] for line in duel("export").splitlines()] == [2] * 5
 
 
 def test_an_import_keeps_its_seal_and_history_under_another_name(duel):
