@@ -18,16 +18,6 @@ from hypothesis.stateful import (
     rule,
     run_state_machine_as_test,
 )
-from random_play import (
-    SYSTEMS,
-    action,
-    amend_at_random,
-    attempt,
-    latest,
-    open_fight,
-    play,
-    random_change,
-)
 
 from fightlog.core import Action, open_log
 from fightlog.projections import (
@@ -40,6 +30,16 @@ from fightlog.projections import (
     initiative,
     status,
     transcript,
+)
+from support.random_play import (
+    SYSTEMS,
+    action,
+    amend_at_random,
+    attempt,
+    latest,
+    open_fight,
+    play,
+    random_change,
 )
 
 seeds = st.integers(0, 2**32)

@@ -1,8 +1,8 @@
 """A table that plays at random, mostly within the rules, for the property tests."""
 
-from fightlog.cli.parsing import parse_declaration
-from fightlog.cli.shellwords import split
-from fightlog.core import Refusal
+from fightlog.core import Note, Refusal
+from fightlog.core.language.parser import parse_declaration
+from fightlog.core.language.tokens import split
 from fightlog.projections import status
 
 SYSTEMS = ("5e", "5e-house", "adnd1e", "metric", "lite")
@@ -132,11 +132,10 @@ def open_fight(log, system, rng):
 
 def latest(fight):
     """No action has a higher number."""
-    with fight._reading() as timeline:
-        return timeline.last_number
+    return fight.apply(Note("?"), dry_run=True).action - 1
 
 
-def random_action(fight, rng, me=None):
+def random_action(fight, rng, me=None, lines=None):
     now = status(fight)
     if now.waiting and me is None and rng.random() < 0.85:
         return action(rng.choice([f"react {rng.choice(now.waiting)}"] * 3 + ["pass"]))
@@ -144,7 +143,7 @@ def random_action(fight, rng, me=None):
         return action("next")
     me = me or now.turn or "Mira"
     you, third = rng.sample([name for name in NAMES if name != me], 2)
-    line = rng.choice(LINES[now.rules]).format(
+    line = rng.choice(lines or LINES[now.rules]).format(
         me=me, you=you, third=third, face=rng.randint(1, 20),
         near=f"{rng.randint(-1, 3)},{rng.randint(-1, 3)}",
         blade="shortsword" if now.rules == "lite" else "longsword",
@@ -153,10 +152,15 @@ def random_action(fight, rng, me=None):
     return action(line)
 
 
-def play(fight, rng, count=1):
+def play(fight, rng, count=1, lines=None):
+    """Under `table-dice`, the table rolls whatever it is asked for."""
+
+    def ask(missing):
+        return rng.randint(1, missing.sides)
+
     for _ in range(count):
         for _ in range(6):
-            if attempt(fight.apply, random_action(fight, rng)):
+            if attempt(fight.apply, random_action(fight, rng, lines=lines), ask=ask):
                 break
 
 
@@ -176,7 +180,7 @@ def random_change(rng):
     ])  # fmt: skip
 
 
-def amend_at_random(fight, rng):
+def amend_at_random(fight, rng, lines=None):
     """The receipt of some change to the past, or None if each that was tried is refused."""
     for _ in range(12):
         number, other = (rng.randint(2, latest(fight)) for _ in range(2))
@@ -195,7 +199,8 @@ def amend_at_random(fight, rng):
             conflicts = status(fight).conflicts
             receipt = conflicts and attempt(fight.accept, rng.choice(conflicts).action)
         else:
-            receipt = attempt(fight.apply, random_action(fight, rng, rng.choice(NAMES)), **side)
+            inserted = random_action(fight, rng, rng.choice(NAMES), lines)
+            receipt = attempt(fight.apply, inserted, **side)
         if receipt:
             return receipt
     return None

@@ -1,6 +1,7 @@
 """What a release has promised: its logs still open, and what it exported is still there.
 
-The files in `samples` were written by a release. Add to them; never write them again.
+`surface.json` and the `format-*` folders were written by a release. Add to them; never write them
+again.
 """
 
 import inspect
@@ -13,22 +14,14 @@ import msgspec
 import pytest
 
 from fightlog import core, projections
-from fightlog.cli import commands
+from fightlog.cli.commands import registry
+from support.compat import holds
 
-SAMPLES = Path(__file__).parent / "samples"
+SAMPLES = Path(__file__).parent
 FORMATS = sorted(SAMPLES.glob("format-*"))
 each_export = pytest.mark.parametrize(
     "export", sorted(SAMPLES.glob("format-*/*.jsonl")), ids=lambda p: f"{p.parent.name}-{p.stem}"
 )
-
-
-def holds(new, old):
-    """Whether the new JSON has all that the old one had. It may have more keys."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
 
 
 def status_then(export):
@@ -80,7 +73,7 @@ def python_surface():
 
 
 def command_surface(table):
-    for name in commands.names():
+    for name in registry.names():
         yield f"fightlog {name}"
         for flag in re.findall(r"^  (?:-\w, )?(--[\w-]+)", table(f"{name} --help"), re.MULTILINE):
             yield f"fightlog {name} {flag}"
