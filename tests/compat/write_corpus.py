@@ -31,7 +31,7 @@ from support.random_play import (
 
 FIGHTLOG = Path(sys.executable).with_name("fightlog")
 HERE = Path(__file__).parent
-SCRIPTS = [*sorted(HERE.parent.glob("cases/*.fight")), HERE / "edges.fight"]
+SCRIPTS = sorted(HERE.parent.rglob("*.fight"))
 
 # Rulings that are likely to be revised. The fights that hold them have `edge` in their names.
 EDGES = (
