@@ -12,7 +12,7 @@ from ...core.dice.notation import DAMAGE_TYPES
 from ...core.errors import Refusal
 from ...core.model.state import Creature, State
 from ...core.rules import SYSTEMS, ruleset
-from ...core.rules.common.effects import ABILITIES, ROLLS, SKILLS
+from ...core.rules.common.stats import ABILITIES, ROLLS, SKILLS
 from ...core.rules.ruleset import Ruleset
 from ...core.schema import kinds
 from ...core.schema.option import Option

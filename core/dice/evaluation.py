@@ -12,7 +12,7 @@ Roller = Callable[[int], int]
 
 
 class Evaluator(Struct, eq=False, gc=False):
-    """One throw of an expression.
+    """One roll of an expression.
 
     With `again`, as on a critical hit, every pool is rolled a second time with that roller.
     `worth(sides, face)` is what a face counts as, where a rule changes that; a roller that gives 0

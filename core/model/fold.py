@@ -10,6 +10,7 @@ from .state import Creature, Sheet, State
 from .values import Condition, Turn
 
 E = TypeVar("E", bound=o.Outcome)
+A = TypeVar("A", bound=o.About)
 
 STEPS: dict[type, Callable[[State, Any], None]] = {}
 
@@ -24,15 +25,6 @@ def evolve(state: State, outcomes: Iterable[o.Outcome]) -> None:
 def _step(step: Callable[[State, E], None]) -> Callable[[State, E], None]:
     STEPS[step.__annotations__["event"]] = step
     return step
-
-
-def _creature_step(change: Callable[[Creature, E], Creature]) -> Callable[[Creature, E], Creature]:
-    def step(state: State, event: Any) -> None:
-        creatures = state.creatures
-        creatures[event.who] = change(creatures[event.who], event)
-
-    STEPS[change.__annotations__["event"]] = step
-    return change
 
 
 @_step
@@ -137,44 +129,31 @@ def _window_closed(state: State, event: o.WindowClosed) -> None:
     state.windows = state.windows[:-1]
 
 
-@_creature_step
-def _revealed(creature: Creature, event: o.Revealed) -> Creature:
-    return replace(creature, secret=False)
+def _changes(kind: type[A], change: Callable[[Creature, A], Creature]) -> None:
+    """The step for an outcome that changes only the creature that it is about."""
+
+    def step(state: State, event: A) -> None:
+        creatures = state.creatures
+        creatures[event.who] = change(creatures[event.who], event)
+
+    STEPS[kind] = step
 
 
-@_creature_step
-def _benched(creature: Creature, event: o.Benched) -> Creature:
-    return replace(creature, benched=event.benched)
-
-
-@_creature_step
-def _armed(creature: Creature, event: o.Armed) -> Creature:
-    return replace(creature, weapons={**creature.weapons, event.weapon.name: event.weapon})
-
-
-@_creature_step
-def _unarmed(creature: Creature, event: o.Unarmed) -> Creature:
-    return replace(creature, weapons={}, main=None, off=None)
-
-
-@_creature_step
-def _wielded(creature: Creature, event: o.Wielded) -> Creature:
-    return replace(creature, main=event.main, off=event.off)
-
-
-@_creature_step
-def _armour_set(creature: Creature, event: o.ArmourSet) -> Creature:
-    return replace(creature, armour=event.parts, ac=event.total)
-
-
-@_creature_step
-def _initiative_set(creature: Creature, event: o.InitiativeSet) -> Creature:
-    return replace(creature, initiative=event.total)
-
-
-@_creature_step
-def _moved(creature: Creature, event: o.Moved) -> Creature:
-    return replace(creature, at=event.to)
+_changes(o.Revealed, lambda c, e: replace(c, secret=False))
+_changes(o.Benched, lambda c, e: replace(c, benched=e.benched))
+_changes(o.Armed, lambda c, e: replace(c, weapons={**c.weapons, e.weapon.name: e.weapon}))
+_changes(o.Unarmed, lambda c, e: replace(c, weapons={}, main=None, off=None))
+_changes(o.Wielded, lambda c, e: replace(c, main=e.main, off=e.off))
+_changes(o.ArmourSet, lambda c, e: replace(c, armour=e.parts, ac=e.total))
+_changes(o.InitiativeSet, lambda c, e: replace(c, initiative=e.total))
+_changes(o.Moved, lambda c, e: replace(c, at=e.to))
+_changes(o.Gauged, lambda c, e: replace(c, gauges={**c.gauges, e.gauge: e.value}))
+_changes(o.Damaged, lambda c, e: replace(c, hp=c.hp - e.lost, temp_hp=c.temp_hp - e.absorbed))
+_changes(o.Healed, lambda c, e: replace(c, hp=c.hp + e.gained))
+_changes(o.TempHpSet, lambda c, e: replace(c, temp_hp=e.total))
+_changes(o.HpSet, lambda c, e: replace(c, hp=e.hp, max_hp=e.max_hp))
+_changes(o.StateChanged, lambda c, e: replace(c, state=e.state))
+_changes(o.DeathSavesSet, lambda c, e: replace(c, successes=e.successes, failures=e.failures))
 
 
 @_step
@@ -202,41 +181,6 @@ def _noted(state: State, event: o.Noted) -> None:
         notes[event.key] = event.value
     state.creatures[event.who] = replace(creature, notes=notes)
     state.has_notes = True
-
-
-@_creature_step
-def _gauged(creature: Creature, event: o.Gauged) -> Creature:
-    return replace(creature, gauges={**creature.gauges, event.gauge: event.value})
-
-
-@_creature_step
-def _damaged(creature: Creature, event: o.Damaged) -> Creature:
-    return replace(creature, hp=creature.hp - event.lost, temp_hp=creature.temp_hp - event.absorbed)
-
-
-@_creature_step
-def _healed(creature: Creature, event: o.Healed) -> Creature:
-    return replace(creature, hp=creature.hp + event.gained)
-
-
-@_creature_step
-def _temp_hp_set(creature: Creature, event: o.TempHpSet) -> Creature:
-    return replace(creature, temp_hp=event.total)
-
-
-@_creature_step
-def _hp_set(creature: Creature, event: o.HpSet) -> Creature:
-    return replace(creature, hp=event.hp, max_hp=event.max_hp)
-
-
-@_creature_step
-def _state_changed(creature: Creature, event: o.StateChanged) -> Creature:
-    return replace(creature, state=event.state)
-
-
-@_creature_step
-def _death_saves_set(creature: Creature, event: o.DeathSavesSet) -> Creature:
-    return replace(creature, successes=event.successes, failures=event.failures)
 
 
 def _set_effects(state: State, who: str, effects: Iterable[Condition]) -> None:

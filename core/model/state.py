@@ -59,8 +59,9 @@ class Creature(Struct, frozen=True, gc=False):
     notes: dict[str, Detail] = {}
     gauges: dict[str, int] = {}
 
-    def effect(self, name: str) -> Condition | None:
-        return next((effect for effect in self.effects if effect.name == name), None)
+    def bears(self, name: str, by: str) -> bool:
+        """Whether that creature has put this condition on it."""
+        return name in self.conditions and any(e.name == name and e.by == by for e in self.effects)
 
 
 class State(Struct, gc=False):

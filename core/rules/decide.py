@@ -18,7 +18,7 @@ _SCHEDULE = (a.New, a.Start, a.Next, a.End)
 
 
 def decide(ctx: RuleContext) -> None:
-    """Emit the outcomes of `play.action`. Raises `Refusal`, or `Idle` if it does not apply."""
+    """Emit the outcomes of `ctx.action`. Raises `Refusal`, or `Idle` if it does not apply."""
     action, state = ctx.action, ctx.state
     if state.ended and not isinstance(action, a.Note):
         raise Refusal("The fight has ended.", "`undo` reopens it; `new NAME` opens another.")

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from .common.damage import DamageTotals, PendingDamage
     from .context import RuleContext
 
-A = TypeVar("A", bound=Action)
 S = TypeVar("S")
+AttackSteps = tuple[Callable[["RuleContext", "AttackContext"], None], ...]
 
 
 class TableOption(Struct, frozen=True):
@@ -46,7 +46,7 @@ class SimpleAction(Struct, frozen=True):
     details: tuple[str, ...] = ()
 
 
-class Command(Struct, frozen=True):
+class SystemCommand(Struct, frozen=True):
     """A command of this system alone. Its arguments are all creatures."""
 
     help: str
@@ -66,10 +66,10 @@ class Ruleset(Struct, frozen=True, kw_only=True):
 
     # Vocabulary
     actions: Mapping[type[Action], Callable[[RuleContext, Any], None]]
-    commands: Mapping[str, Command] = {}
+    commands: Mapping[str, SystemCommand] = {}
     acts: Mapping[str, SimpleAction]
     sheet: tuple[Option, ...]
-    # Its own options for each command; and shared commands and options that it lacks, with hints.
+    # Its own options for each command; and common commands and options that it lacks, with hints.
     details: Mapping[str, tuple[Option, ...]] = {}
     lacks: Mapping[str, str] = {}
     weapons: Mapping[str, Weapon]
@@ -107,7 +107,8 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     settle: tuple[Callable[[RuleContext], None], ...] = ()
 
     # Schedule and budget
-    initiative: Callable[[RuleContext, list[str]], None]
+    # Rolls for these creatures, where each has an initiative of its own.
+    initiative: Callable[[RuleContext, list[str]], None] = lambda ctx, names: None
     schedule: Callable[[RuleContext], list[Slot]]
     takes_turn: Callable[[RuleContext, Creature], bool]
     # Whether it acts in the turn of the second creature.
@@ -119,9 +120,9 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     pay: Callable[[RuleContext, str, str], None]
 
     # Attacks: `aim` only checks, `commit` pays and may pause, `resolve` rolls.
-    aim: tuple[Callable[[RuleContext, AttackContext], None], ...]
-    commit: tuple[Callable[[RuleContext, AttackContext], None], ...]
-    resolve: tuple[Callable[[RuleContext, AttackContext], None], ...]
+    aim: AttackSteps
+    commit: AttackSteps
+    resolve: AttackSteps
 
     # Saves and damage. `save` takes the creature, the ability and the DC.
     save: Callable[[RuleContext, str, str | None, int | None], bool | None]
@@ -137,7 +138,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     speed: Callable[[RuleContext, Creature], int]
     set_off: tuple[Callable[[RuleContext, Move], None], ...] = ()
     # What a distance costs; the flag says that it starts with the move's first step.
-    move_cost: Callable[[RuleContext, Move, int, bool], int]
+    move_cost: Callable[[RuleContext, Move, int, bool], int] = lambda ctx, move, far, first: far
     carried: Callable[[RuleContext, str], list[str]] | None = None
     displaced: Callable[[RuleContext, str], None] | None = None
     # Whether this enemy may react to the step that takes the gap between them, in cells, from
@@ -185,3 +186,7 @@ def swapped(steps: tuple[S, ...], old: S, *new: S) -> tuple[S, ...]:
     """The steps with one of them replaced by any number of others."""
     place = steps.index(old)
     return (*steps[:place], *new, *steps[place + 1 :])
+
+
+def after(steps: tuple[S, ...], old: S, new: S) -> tuple[S, ...]:
+    return swapped(steps, old, old, new)

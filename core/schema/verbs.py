@@ -50,7 +50,7 @@ SHEET = (
     flag("secret", "Keep it from the players' view until it acts openly."),
     Option("at-zero", k.choice("state", "dead", "dying", "stable"), "What 0 HP makes it."),
 )
-_STRIKE = (
+_ATTACK = (
     Option("with", k.WORD, "The weapon; by default the one in hand.", stored_as="weapon"),
     flag("offhand", "Attack with the second weapon."),
     _COVER,
@@ -153,7 +153,7 @@ _VERBS = (
     Verb("end", a.End, "End the fight and print its seal.", "end"),
     Verb(
         "attack", a.Attack, "Make an attack.", "attack Mira Orc --d20 14 --d8 6",
-        (_ACTOR, argument("TARGET", k.NAME, optional=True)), _STRIKE, d20=True,
+        (_ACTOR, argument("TARGET", k.NAME, optional=True)), _ATTACK, d20=True,
     ),
     Verb(
         "grapple", a.Grapple, "Seize a creature.", "grapple Mira Orc", (_ACTOR, _TARGET), d20=True
@@ -182,7 +182,7 @@ _VERBS = (
     Verb(
         "react", a.React, "Take an offered reaction.", "react Orc",
         (argument("NAME", k.NAME, "actor"),),
-        (Option("target", k.NAME, "The mount or its rider."), *_STRIKE), d20=True,
+        (Option("target", k.NAME, "The mount or its rider."), *_ATTACK), d20=True,
     ),
     Verb(
         "pass", a.Pass, "Decline an offered reaction; with no name, all of them.", "pass",

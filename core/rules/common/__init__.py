@@ -1,1 +1,1 @@
-"""The rules that every system shares, each reaching the rest through the ruleset."""
+"""The rules that the systems have in common, each reaching the rest through the ruleset."""

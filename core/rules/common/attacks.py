@@ -11,11 +11,12 @@ from ...model.outcomes import Answered, Attacked, Overridden, Verdict
 from ...model.state import Creature
 from ...model.values import D20, Modifier, Weapon, Window
 from ..context import RuleContext
+from ..ruleset import AttackSteps
 from . import grid
 from .budget import may_act
 from .d20 import effect_edges, roll_d20
 from .damage import DamageTotals, PendingDamage, deal, pieces_of
-from .effects import NO_STACKING, source_of, strongest
+from .effects.stacking import NO_STACKING, source_of, strongest
 from .reactions import offered_to
 from .weapons import carried, melee_weapon, needs_hand, usual_weapon
 
@@ -73,9 +74,8 @@ def attack(ctx: RuleContext, action: Attack) -> None:
     actor = may_act(ctx, action.actor, action.cost or "")
     # Steps that choose a target themselves see the attacker in its place.
     target = ctx.state[action.target] if action.target else actor
-    attack = AttackContext(
-        action, actor, target, _weapon(ctx, action, actor), offhand=action.offhand
-    )
+    weapon = _weapon(ctx, action, actor)
+    attack = AttackContext(action, actor, target, weapon, offhand=action.offhand)
     _run(ctx, attack, ctx.rules.aim, ctx.rules.commit, ctx.rules.resolve)
 
 
@@ -97,16 +97,12 @@ def resume(ctx: RuleContext, window: Window) -> None:
     """Loose a shot that reactions held up, unless the shooter or its target has fallen."""
     action = ctx.action
     assert isinstance(action, Attack)
-    actor, target = (
-        ctx.state[action.actor],
-        ctx.state.creatures.get(action.target or action.actor),
-    )
+    actor, target = ctx.state[action.actor], ctx.state.creatures.get(action.target or action.actor)
     try:
         if target is None or ctx.rules.hindrance(actor):
             raise Refusal("", "")
-        attack = AttackContext(
-            action, actor, target, _weapon(ctx, action, actor), offhand=action.offhand
-        )
+        weapon = _weapon(ctx, action, actor)
+        attack = AttackContext(action, actor, target, weapon, offhand=action.offhand)
         _run(ctx, attack, ctx.rules.aim)
     except Refusal:
         ctx.remark(actor.name, f"{actor.name}'s shot is lost.")
@@ -114,11 +110,7 @@ def resume(ctx: RuleContext, window: Window) -> None:
         _run(ctx, attack, ctx.rules.resolve)
 
 
-def _run(
-    ctx: RuleContext,
-    attack: AttackContext,
-    *stages: tuple[Callable[[RuleContext, AttackContext], None], ...],
-) -> None:
+def _run(ctx: RuleContext, attack: AttackContext, *stages: AttackSteps) -> None:
     for steps in stages:
         if attack.paused:
             return
@@ -247,7 +239,7 @@ def weapon_bonus(attack: AttackContext) -> None:
 
 
 def announce(ctx: RuleContext, attack: AttackContext) -> None:
-    """Record the result, after any `--rule`, and ready a blow if it hit."""
+    """Record the result, after any `--rule`, and ready the damage if it hit."""
     action, weapon = attack.action, attack.weapon
     if action.rule:
         attack.verdict, attack.remark = action.rule, "by the referee's ruling"  # type: ignore[assignment]
@@ -264,7 +256,7 @@ def announce(ctx: RuleContext, attack: AttackContext) -> None:
 
 
 def damage_of(attack: AttackContext) -> PendingDamage:
-    """A blow with no damage in it yet."""
+    """The hit's damage, with no pieces in it yet."""
     tags = {"attack", *attack.weapon.tags}
     if attack.weapon.magic or "spell" in tags or "magical" in tags:
         tags.add("magic")

@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
+from ...model.outcomes import Tested
 from ...model.state import Creature
 from ...model.values import D20, Modifier
 from ..context import RuleContext
-from .effects import NO_STACKING, source_of, strongest
+from .effects.stacking import NO_STACKING, source_of, strongest
 
 CANCELLED = "advantage and disadvantage cancel"
 
@@ -98,3 +99,16 @@ def _from_effects(ctx: RuleContext, creature: Creature, field: str) -> list[Modi
 def worked(label: str, dice: str, working: str) -> str:
     """`bless 1d4 = [3]`, or just the label where no die was rolled."""
     return f"{label} {dice} = {working}".strip() if "[" in working else label
+
+
+def plain_save(
+    ctx: RuleContext, who: str, what: str | None, dc: int | None, ones_fail: bool = False
+) -> bool | None:
+    """A d20 against the DC, for systems whose saves have no ability behind them."""
+    creature = ctx.state[who]
+    edges = effect_edges(ctx, creature, "saves", f"{what}-saves")
+    roll = roll_d20(ctx, creature, "save", [], edges, effect_bonus="save_bonus")
+    fumbled = ones_fail and roll.face == 1
+    passed = False if fumbled else None if dc is None else roll.total >= dc
+    ctx.emit(Tested(who, "save", what or "", roll, dc, passed, "a natural 1" if fumbled else ""))
+    return passed

@@ -12,7 +12,7 @@ from ...model.values import Condition, Modifier
 from ...schema.kinds import QUALIFIERS
 from ..context import RuleContext
 from .d20 import worked
-from .effects import source_of
+from .effects.stacking import source_of
 
 
 class PendingDamage(Struct):
@@ -100,7 +100,7 @@ def defences(
     sheet = creature.sheet.values
     if not creature.effects and sheet.keys().isdisjoint(("immune", "resist", "vulnerable")):
         return
-    effects = sorted(creature.effects, key=_has_uses)
+    effects = sorted(creature.effects, key=lambda effect: bool(effect.uses))
     for field, label, change in _DEFENCES:
         own = sheet.get(field, ())
         holders: list[tuple[str, Iterable[object], Condition | None]] = [
@@ -122,16 +122,12 @@ def defences(
                 totals.steps += passed
 
 
-def _has_uses(effect: Condition) -> bool:
-    return bool(effect.uses)
-
-
 def _covers(entry: str, kind: str) -> bool:
     return entry.partition(":")[0] in (kind, "all")
 
 
 def _excuse(entry: str, damage: PendingDamage) -> str:
-    """Why a qualified defence does not hold against this blow."""
+    """Why a qualified defence does not hold against this damage."""
     qualifier = entry.partition(":")[2]
     if not qualifier:
         return ""

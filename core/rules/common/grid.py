@@ -1,4 +1,4 @@
-"""Distances and paths on squares or hexes."""
+"""Distances and paths on squares or hexes, and cover."""
 
 from collections.abc import Iterator
 
@@ -70,3 +70,15 @@ def enemies(ctx: RuleContext, creature: Creature) -> list[Creature]:
     """The living of other sides, in the order added."""
     side = creature.side
     return [c for c in ctx.state.creatures.values() if c.side != side and c.state != "dead"]
+
+
+def must_adjoin(ctx: RuleContext, actor: Creature, other: Creature) -> None:
+    if not within(ctx, actor, other, ctx.rules.cell):
+        ctx.refuse(f"{other.name} is not next to {actor.name}.", "Move closer.")
+
+
+def in_force(cover: tuple[str, ...]) -> tuple[str, ...]:
+    """`none` clears whatever was named before it."""
+    while "none" in cover:
+        cover = cover[cover.index("none") + 1 :]
+    return cover

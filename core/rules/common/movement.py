@@ -196,14 +196,10 @@ def displace(
     """Move it at no cost and with no reactions. Only those who sit on it go along."""
     mover, rules = ctx.state[who], ctx.rules
     carried = rules.carried(ctx, who) if rules.carried and not teleport else []
-    riders = [name for name in carried if not _is_held_by(ctx.state[name], who)]
+    riders = [name for name in carried if not ctx.state[name].bears("grappled", who)]
     _shift(ctx, mover, to, distance, "teleported" if teleport else "forced", riders)
     if rules.displaced:
         rules.displaced(ctx, who)
-
-
-def _is_held_by(creature: Creature, who: str) -> bool:
-    return any(effect.name == "grappled" and effect.by == who for effect in creature.effects)
 
 
 def push(ctx: RuleContext, pusher: str, who: str) -> None:
@@ -216,5 +212,16 @@ def push(ctx: RuleContext, pusher: str, who: str) -> None:
     displace(ctx, who, to, ctx.rules.cell)
 
 
-def plain_cost(ctx: RuleContext, action: Move, distance: int, first: bool) -> int:
-    return distance
+def half_speed(ctx: RuleContext, creature: Creature) -> None:
+    """Pay half its speed, unless the action names another cost."""
+    cost = 0 if ctx.action.cost else ctx.rules.speed(ctx, creature) // 2
+    afford(ctx, creature, cost, movement_left(ctx, creature))
+    if cost:
+        ctx.spend(creature.name, "movement", cost)
+
+
+def prone(ctx: RuleContext, who: str) -> Creature:
+    """The creature that is to stand up."""
+    if "prone" not in ctx.state[who].conditions:
+        raise Refusal(f"{who} is not prone.", "There is no need to stand.")
+    return ctx.state[who]

@@ -2,23 +2,16 @@
 
 from ...dice.evaluation import Evaluator
 from ...errors import Refusal
+from ...model import outcomes as o
 from ...model.actions import End, Init, Next, Start
-from ...model.outcomes import (
-    Ended,
-    InitiativeSet,
-    OrderFixed,
-    RoundStarted,
-    Scheduled,
-    TurnLost,
-    TurnSkipped,
-    TurnStarted,
-)
 from ...model.state import Creature
 from ...model.values import Expiry, Slot
 from ..context import RuleContext
 from .budget import nobody_waiting
 from .damage import PendingDamage, deal, pieces_of, restore
-from .effects import expire, impose, source_of, spend_uses, strongest
+from .effects.bearing import impose
+from .effects.durations import expire, spend_uses
+from .effects.stacking import source_of, strongest
 from .reactions import decline_all
 
 
@@ -30,7 +23,7 @@ def start(ctx: RuleContext, action: Start) -> None:
         raise Refusal("Nobody is here to take a turn.", "Bring someone in with `add NAME --hp N`.")
     if action.order:
         named = [name for name in action.order if name in state.creatures]
-        ctx.emit(OrderFixed(tuple(dict.fromkeys([*named, *state.creatures]))))
+        ctx.emit(o.OrderFixed(tuple(dict.fromkeys([*named, *state.creatures]))))
     else:
         ctx.rules.initiative(
             ctx, [c.name for c in state.creatures.values() if c.initiative is None]
@@ -56,7 +49,7 @@ def next_turn(ctx: RuleContext, action: Next) -> None:
 
 
 def end(ctx: RuleContext, action: End) -> None:
-    ctx.emit(Ended())
+    ctx.emit(o.Ended())
 
 
 def init(ctx: RuleContext, action: Init) -> None:
@@ -69,7 +62,7 @@ def init(ctx: RuleContext, action: Init) -> None:
     if action.total is None:
         ctx.rules.initiative(ctx, [action.name])
     else:
-        ctx.emit(InitiativeSet(action.name, action.total))
+        ctx.emit(o.InitiativeSet(action.name, action.total))
     reschedule(ctx)
 
 
@@ -108,10 +101,10 @@ def _open_turn(ctx: RuleContext) -> None:
         slot = state.slots[state.current + 1]
         creature = state.creatures.get(slot.who)
         if creature is None or not rules.takes_turn(ctx, creature):
-            ctx.emit(TurnSkipped(slot.who, slot.nth))
+            ctx.emit(o.TurnSkipped(slot.who, slot.nth))
             expire(ctx, "start")
         else:
-            ctx.emit(TurnStarted(slot.who, slot.nth))
+            ctx.emit(o.TurnStarted(slot.who, slot.nth))
             expire(ctx, "start")
             ctx.run_automatic(
                 f"turn {state.round}/{slot.nth}/{slot.who}", rules.turn_start, slot.who
@@ -119,17 +112,17 @@ def _open_turn(ctx: RuleContext) -> None:
             settle(ctx)
             if state[slot.who].state != "dead":
                 return
-            ctx.emit(TurnLost(slot.who))
+            ctx.emit(o.TurnLost(slot.who))
         expire(ctx, "end")
 
 
 def _open_round(ctx: RuleContext) -> None:
     state = ctx.state
-    ctx.emit(RoundStarted(state.round + 1))
+    ctx.emit(o.RoundStarted(state.round + 1))
     ctx.run_automatic(f"round {state.round}", ctx.rules.round_start)
     slots = tuple(ctx.rules.schedule(ctx))
     if slots != state.slots:
-        ctx.emit(Scheduled(slots))
+        ctx.emit(o.Scheduled(slots))
 
 
 def settle(ctx: RuleContext) -> None:
@@ -170,7 +163,7 @@ def reschedule(ctx: RuleContext) -> None:
 
     slots = (*sorted(past, key=place), now, *sorted(coming, key=place))
     if slots != state.slots:
-        ctx.emit(Scheduled(slots, len(past)))
+        ctx.emit(o.Scheduled(slots, len(past)))
 
 
 def each_turn(ctx: RuleContext, who: str) -> None:
@@ -180,11 +173,8 @@ def each_turn(ctx: RuleContext, who: str) -> None:
         return
     for field in ("each_turn", "each_turn_heal"):
         for effect, applies in strongest(creature, field):
-            if (
-                not applies
-                or ctx.state[who].state == "dead"
-                or effect not in ctx.state[who].effects
-            ):
+            now = ctx.state[who]
+            if not applies or now.state == "dead" or effect not in now.effects:
                 continue
             ctx.use(who, effect)
             evaluator = Evaluator(ctx.roller(who, effect.name))

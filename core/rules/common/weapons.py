@@ -13,7 +13,7 @@ from ...text.matching import find_keyword, keyword_key, suggestion
 from ...text.phrasing import listed
 from ..context import RuleContext
 from ..ruleset import Ruleset
-from .effects import refresh_armour
+from .effects.stacking import refresh_armour
 
 
 def from_table(rules: Ruleset, name: str) -> Weapon:
@@ -134,7 +134,7 @@ def usual_weapon(ctx: RuleContext, creature: Creature) -> Weapon:
 
 
 def _melee_weapons(ctx: RuleContext, creature: Creature) -> list[Weapon]:
-    """Its first, which it may have to draw; then the others that are ready to strike."""
+    """Its first, which it may have to draw; then the others that are ready to use."""
     held = [creature.weapons[name] for name in (creature.main, creature.off) if name]
     melee = [w for w in (*held, *creature.weapons.values()) if "ranged" not in w.tags]
     ready = [w for w in melee[1:] if w in held or not (needs_hand(w) or "spell" in w.tags)]

@@ -5,7 +5,9 @@ from msgspec.structs import replace
 from ....model.actions import React
 from ....schema.kinds import choice
 from ....schema.option import Option, flag
-from ...common import damage, effects, movement, table, turns
+from ...common import damage, stats, turns
+from ...common.commands import table
+from ...common.effects.bearing import add_effect
 from ...context import RuleContext
 from ...ruleset import Ruleset, SimpleAction, TableOption, swapped
 from . import acts, attacks, melee, rounds, sheet, tables, wounds
@@ -112,7 +114,7 @@ RULES = Ruleset(
     aliases={"paralysed": "paralyzed", "hasted": "haste"},
     purposes=("target",),
     gauges=("subdual",),
-    span=table.span,
+    span=stats.span,
     outfit=(sheet.outfit, wounds.past_saving),
     armour=sheet.armour,
     better_ac=-1,
@@ -121,8 +123,7 @@ RULES = Ruleset(
     range_bands=3,
     reach=attacks.reach,
     hindrance=sheet.hindrance,
-    afflict=effects.add_effect,
-    initiative=rounds.no_own_initiative,
+    afflict=add_effect,
     schedule=rounds.schedule,
     takes_turn=turns.takes_turn,
     round_start=(wounds.bleed, rounds.side_initiative),
@@ -137,5 +138,4 @@ RULES = Ruleset(
     recover=wounds.recover,
     change_state=damage.change_state,
     speed=sheet.speed,
-    move_cost=movement.plain_cost,
 )

@@ -7,7 +7,8 @@ from ....model.state import Creature
 from ....model.values import Expiry, Turn
 from ...common import grid
 from ...common.budget import first_of, started
-from ...common.effects import end_named, impose
+from ...common.effects.bearing import end_named, impose
+from ...common.movement import prone
 from ...context import RuleContext
 from ...ruleset import SimpleAction
 from .melee import can_find, recently
@@ -24,8 +25,7 @@ def parry(ctx: RuleContext, action: Act) -> None:
 
 def _beside(ctx: RuleContext, action: Act) -> Creature:
     target = ctx.state[str(action.target)]
-    if not grid.within(ctx, ctx.state[action.actor], target, ctx.rules.cell):
-        ctx.refuse(f"{target.name} is not next to {action.actor}.", "Move closer.")
+    grid.must_adjoin(ctx, ctx.state[action.actor], target)
     return target
 
 
@@ -63,9 +63,7 @@ def stabilize(ctx: RuleContext, action: Act) -> None:
 
 
 def stand(ctx: RuleContext, action: Act) -> None:
-    if "prone" not in ctx.state[action.actor].conditions:
-        raise Refusal(f"{action.actor} is not prone.", "There is no need to stand.")
-    end_named(ctx, action.actor, "prone", "stood up")
+    end_named(ctx, prone(ctx, action.actor).name, "prone", "stood up")
 
 
 ACTS = {

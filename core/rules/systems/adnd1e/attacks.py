@@ -6,10 +6,10 @@ from ....errors import Refusal
 from ....model.state import Creature
 from ....model.values import Modifier, Weapon
 from ....text.matching import keyword_key
-from ...common import attacks as shared
+from ...common import attacks as common
 from ...common.attacks import AttackContext, DamageDice, add_damage
 from ...common.budget import first_of
-from ...common.effects import impose
+from ...common.effects.bearing import impose
 from ...common.weapons import carried, hold, needs_hand
 from ...context import RuleContext
 from . import melee, tables
@@ -47,9 +47,9 @@ def choose_weapon(ctx: RuleContext, attack: AttackContext) -> None:
 
 def may_attack(ctx: RuleContext, attack: AttackContext) -> None:
     actor, target, weapon = attack.actor, attack.target, attack.weapon
-    shared.measure(ctx, attack, reach(ctx, actor, weapon))
+    common.measure(ctx, attack, reach(ctx, actor, weapon))
     if weapon.range:
-        shared.within_range(ctx, attack, weapon.range[-1])
+        common.within_range(ctx, attack, weapon.range[-1])
     if attack.action.rule == "crit":
         raise Refusal("adnd1e has no critical hits.", "Use --rule hit.")
     if attack.offhand and weapon.name != actor.off:
@@ -79,7 +79,7 @@ def may_spare(ctx: RuleContext, attack: AttackContext) -> None:
 def spend_routine(ctx: RuleContext, attack: AttackContext) -> None:
     actor, cost = attack.actor, attack.action.cost
     if cost not in (None, "attack"):
-        shared.pay(ctx, attack)
+        common.pay(ctx, attack)
         return
     routine, name = _routine(actor), keyword_key(attack.weapon.name)
     if name not in routine:
@@ -110,7 +110,7 @@ def own_bonuses(ctx: RuleContext, attack: AttackContext) -> None:
     # Its hands may have changed since it aimed, by drawing this weapon.
     actor, weapon, add = ctx.state[attack.actor.name], attack.weapon, attack.modifiers.append
     sheet = sheet_of(actor)
-    shared.weapon_bonus(attack)
+    common.weapon_bonus(attack)
     if weapon.to_hit is None:
         if attack.ranged and (bonus := tables.reaction(sheet.dex)):
             add(Modifier("Dex", bonus, "missile adjustment"))
@@ -185,7 +185,7 @@ def roll(ctx: RuleContext, attack: AttackContext) -> None:
     else:
         base = tables.monster_base(sheet.hd)
     attack.needs = tables.number_needed(base, attack.ac)
-    if shared.roll_to_hit(ctx, attack).total >= attack.needs:
+    if common.roll_to_hit(ctx, attack).total >= attack.needs:
         attack.verdict = "hit"
 
 
@@ -213,9 +213,9 @@ def strength_damage(ctx: RuleContext, attack: AttackContext) -> None:
     add_damage(attack, "magic", attack.weapon.magic, attack.weapon.name)
 
 
-AIM = (choose_weapon, melee.pick_at_random, shared.a_living_target, may_attack, may_spare)
-COMMIT = (spend_routine, melee.take_room, shared.draw, remember)
+AIM = (choose_weapon, melee.pick_at_random, common.a_living_target, may_attack, may_spare)
+COMMIT = (spend_routine, melee.take_room, common.draw, remember)
 RESOLVE = (
-    shared.target_armour, own_bonuses, target_defences, OPENINGS, roll, shared.announce, manner,
-    DICE.weapon_dice, strength_damage, DICE.extra_dice, shared.land,
+    common.target_armour, own_bonuses, target_defences, OPENINGS, roll, common.announce, manner,
+    DICE.weapon_dice, strength_damage, DICE.extra_dice, common.land,
 )  # fmt: skip

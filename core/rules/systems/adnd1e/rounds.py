@@ -36,10 +36,6 @@ def side_initiative(ctx: RuleContext) -> None:
         ctx.emit(SideRolled(side, faces[side]))
 
 
-def no_own_initiative(ctx: RuleContext, names: list[str]) -> None:
-    """A newcomer goes with its side."""
-
-
 def _hasted(creature: Creature, round_number: int) -> bool:
     """Haste given before the fight runs out as a round opens, so it is no use in that round."""
     opening = Expiry("turn", Turn(round_number))

@@ -13,7 +13,8 @@ from ....schema import kinds as k
 from ....schema.option import Option, flag
 from ...common import grid
 from ...common.budget import first_of, is_down
-from ...common.effects import changed_speed, end_named
+from ...common.effects.bearing import end_named
+from ...common.effects.stacking import changed_speed
 from ...common.weapons import hold
 from ...context import RuleContext
 from . import tables
@@ -30,7 +31,7 @@ CONDITIONS = (
 Text = builtins.str
 
 
-class Sheet(Struct, frozen=True):
+class Adnd1eSheet(Struct, frozen=True):
     profession: Text = field(default="", name="class")
     level: int = 1
     hd: int | Text = 1
@@ -77,8 +78,8 @@ OPTIONS = (
 )
 
 
-def sheet_of(creature: Creature) -> Sheet:
-    return creature.sheet.view(Sheet)
+def sheet_of(creature: Creature) -> Adnd1eSheet:
+    return creature.sheet.view(Adnd1eSheet)
 
 
 def outfit(ctx: RuleContext, who: Text, changed: Mapping[Text, Any]) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 from ....model.outcomes import Damaged, Gauged
 from ....model.state import Creature
 from ....model.values import Modifier
+from ...common.d20 import plain_save
 from ...common.damage import DamageTotals, PendingDamage, change_state, state_at_zero, take
-from ...common.referee import plain_save
 from ...context import RuleContext
 
 _DEAD_AT = -10
@@ -31,7 +31,7 @@ def wound(ctx: RuleContext, who: str, damage: PendingDamage, totals: DamageTotal
 
 
 def _split_subdual(ctx: RuleContext, creature: Creature, totals: DamageTotals) -> int:
-    """Leave the real damage in the tally, and return the temporary.
+    """Leave the real damage in the totals, and return the temporary.
 
     A quarter of all such damage so far is real, so remainders carry over.
     """

@@ -5,26 +5,15 @@ from msgspec.structs import replace
 from ....model import actions as a
 from ....schema.kinds import choice
 from ....schema.option import Option, flag
-from ...common import movement, table, turns
+from ...common import movement, stats, turns
 from ...common.armoury import SRD_WEAPONS
+from ...common.commands import table
 from ...common.damage import floor_and_halve
 from ...ruleset import Ruleset, TableOption
-from . import (
-    acts,
-    armour,
-    attacks,
-    bestiary,
-    conditions,
-    d20_tests,
-    economy,
-    grappling,
-    hands,
-    house,
-    mounts,
-    moving,
-    sheet,
-    wounds,
-)
+from . import bestiary, house, rounds
+from .actions import acts, attacks, referee, resting
+from .creature import armour, conditions, d20_tests, hands, sheet, wounds
+from .position import grappling, mounts, moving
 from .rulings import RULINGS
 
 _ABILITY = Option("ability", sheet.ABILITY, "The ability that it attacks with.")
@@ -46,21 +35,21 @@ RULES = Ruleset(
         **house.OPTIONS,
         "reroll-initiative": TableOption(
             "Initiative is rolled again each round.",
-            lambda rules: replace(rules, round_start=(d20_tests.reroll_initiative,)),
+            lambda rules: replace(rules, round_start=(rounds.reroll_initiative,)),
         ),
     },
     actions={
         **table.ACTIONS,
         a.Init: turns.init,
         a.React: attacks.react,
-        a.Check: mounts.check,
-        a.Damage: conditions.damage,
+        a.Check: referee.check,
+        a.Damage: referee.damage,
         a.Grapple: grappling.grapple,
         a.Escape: grappling.escape,
         a.Release: grappling.release,
         a.Shove: grappling.shove,
     },
-    commands=acts.COMMANDS,
+    commands=resting.COMMANDS,
     acts=acts.ACTS,
     sheet=sheet.OPTIONS,
     details={
@@ -81,27 +70,22 @@ RULES = Ruleset(
     aliases=conditions.ALIASES,
     gauges=("hit_dice", "mp", "exhaustion"),
     completions={a.Add: bestiary.complete},
-    span=table.span,
-    outfit=(armour.outfit, conditions.outfit, acts.fill_pools),
+    span=stats.span,
+    outfit=(armour.outfit, conditions.outfit, resting.fill_pools),
     armour=armour.armour,
     wield=hands.wield,
     reach=attacks.reach,
     hindrance=conditions.hindrance,
-    afflict=mounts.afflict,
+    afflict=referee.afflict,
     relieve=conditions.relieve,
     settle=(mounts.settle, conditions.end_lapsed_concentration, grappling.settle),
-    initiative=d20_tests.initiative,
-    schedule=d20_tests.schedule,
+    initiative=rounds.initiative,
+    schedule=rounds.schedule,
     takes_turn=mounts.takes_turn,
     shares_turn=mounts.shares_turn,
-    turn_start=(
-        economy.refresh,
-        mounts.bear_effects,
-        wounds.death_save,
-        armour.keep_dressing,
-    ),
+    turn_start=(rounds.refresh, rounds.bear_effects, wounds.death_save, armour.keep_dressing),
     turn_end=(armour.finish_dressing,),
-    pay=economy.pay,
+    pay=rounds.pay,
     aim=attacks.AIM,
     commit=attacks.COMMIT,
     resolve=attacks.RESOLVE,
@@ -117,6 +101,6 @@ RULES = Ruleset(
     carried=moving.carried,
     displaced=moving.displaced,
     provokes=moving.provokes,
-    may_react=economy.may_react,
+    may_react=rounds.may_react,
     resumes={"move": movement.resume, "fall": mounts.land},
 )

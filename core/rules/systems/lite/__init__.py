@@ -3,7 +3,9 @@
 from ....model import actions as a
 from ....schema.kinds import choice
 from ....schema.option import Option, flag
-from ...common import budget, damage, effects, movement, referee, table, turns
+from ...common import budget, d20, damage, movement, stats, turns
+from ...common.commands import table
+from ...common.effects.bearing import add_effect
 from ...ruleset import Ruleset, SimpleAction
 from . import attacks, sheet, wrestling
 
@@ -46,7 +48,7 @@ RULES = Ruleset(
     },
     acts={
         "dash": SimpleAction("Move again.", movement.dash),
-        "cast": SimpleAction("Cast a spell; the referee says what it does.", sheet.cast),
+        "cast": SimpleAction("Cast a spell; the referee says what it does.", lambda ctx, act: None),
         "stand": SimpleAction("Get up, which takes the move.", sheet.stand, cost=""),
     },
     sheet=sheet.OPTIONS,
@@ -67,14 +69,13 @@ RULES = Ruleset(
     },
     weapons=sheet.WEAPONS,
     conditions=("grappled", "prone", "restrained", "staggered"),
-    span=table.span,
+    span=stats.span,
     armour=sheet.armour,
     wield=sheet.wield,
     reach=attacks.reach,
     hindrance=budget.is_down,
-    afflict=effects.add_effect,
+    afflict=add_effect,
     settle=(wrestling.settle,),
-    initiative=sheet.no_initiative,
     schedule=sheet.schedule,
     takes_turn=turns.takes_turn,
     turn_start=(sheet.refresh, turns.each_turn),
@@ -83,13 +84,12 @@ RULES = Ruleset(
     aim=attacks.AIM,
     commit=attacks.COMMIT,
     resolve=attacks.RESOLVE,
-    save=referee.plain_save,
+    save=d20.plain_save,
     damage_stages=(damage.floor_and_halve, attacks.double, damage.defences, attacks.reduce),
     wound=attacks.wound,
     recover=damage.recover,
     change_state=damage.change_state,
     speed=sheet.speed,
     set_off=(sheet.close_opening,),
-    move_cost=movement.plain_cost,
     displaced=wrestling.displaced,
 )

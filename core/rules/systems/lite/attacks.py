@@ -4,10 +4,10 @@ from ....errors import Refusal
 from ....model.outcomes import Restored
 from ....model.state import Creature
 from ....model.values import Modifier, Weapon
-from ...common import attacks as shared
+from ...common import attacks as common
 from ...common.attacks import AttackContext, DamageDice, add_damage, enemies_near
 from ...common.damage import DamageTotals, PendingDamage, state_at_zero, take
-from ...common.effects import impose
+from ...common.effects.bearing import impose
 from ...common.movement import push
 from ...context import RuleContext
 from .sheet import COOLING, OPENING, sheet_of
@@ -32,8 +32,8 @@ def in_range(ctx: RuleContext, attack: AttackContext) -> None:
     actor, tags = attack.actor, attack.weapon.tags
     if "restrained" in actor.conditions:
         ctx.refuse(f"{actor.name} is restrained and cannot attack.", "Try `escape`.")
-    shared.measure(ctx, attack, reach(ctx, actor, attack.weapon))
-    shared.within_range(ctx, attack, 90 if "thrown" in tags and "far-throw" not in tags else 180)
+    common.measure(ctx, attack, reach(ctx, actor, attack.weapon))
+    common.within_range(ctx, attack, 90 if "thrown" in tags and "far-throw" not in tags else 180)
     if ctx.detail("on-crit") and not _is_unarmed(attack):
         raise Refusal("--on-crit is for unarmed blows.", "Leave it out.")
     if ctx.detail("in-melee") and not attack.ranged:
@@ -82,7 +82,7 @@ def cool_down(ctx: RuleContext, attack: AttackContext) -> None:
 
 def modifiers(ctx: RuleContext, attack: AttackContext) -> None:
     sheet = sheet_of(attack.actor)
-    shared.weapon_bonus(attack)
+    common.weapon_bonus(attack)
     if _is_unarmed(attack):
         attack.modifiers += brawn(attack.actor)
     if not attack.ranged:
@@ -106,7 +106,7 @@ def brawn(creature: Creature) -> list[Modifier]:
 
 
 def roll(ctx: RuleContext, attack: AttackContext) -> None:
-    rolled = shared.roll_to_hit(ctx, attack)
+    rolled = common.roll_to_hit(ctx, attack)
     if rolled.face == 20:
         attack.verdict, attack.remark = "crit", "a natural 20"
     elif rolled.total >= attack.ac:
@@ -176,9 +176,9 @@ def wound(ctx: RuleContext, who: str, damage: PendingDamage, totals: DamageTotal
         ctx.rules.change_state(ctx, who, state_at_zero(creature), "")
 
 
-AIM = (shared.a_living_target, in_range, momentum)
-COMMIT = (shared.pay, shared.draw, cool_down)
+AIM = (common.a_living_target, in_range, momentum)
+COMMIT = (common.pay, common.draw, cool_down)
 RESOLVE = (
-    shared.target_armour, modifiers, roll, shared.announce, DICE.weapon_dice, strength,
-    DICE.extra_dice, shared.land, follow_through,
+    common.target_armour, modifiers, roll, common.announce, DICE.weapon_dice, strength,
+    DICE.extra_dice, common.land, follow_through,
 )  # fmt: skip

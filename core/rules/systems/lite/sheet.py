@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from ....errors import Refusal
 from ....model.actions import Act, Move
 from ....model.outcomes import Restored
 from ....model.state import Creature
@@ -11,8 +10,9 @@ from ....schema import kinds as k
 from ....schema.option import Option, flag
 from ...common.armoury import SRD_WEAPONS
 from ...common.budget import first_of, no_such_cost, restore_all, spend_once
-from ...common.effects import changed_speed, end_named
-from ...common.movement import afford, movement_left
+from ...common.effects.bearing import end_named
+from ...common.effects.stacking import changed_speed
+from ...common.movement import afford, movement_left, prone
 from ...common.turns import ranked
 from ...common.weapons import hold
 from ...context import RuleContext
@@ -22,7 +22,7 @@ COOLING = "wait for "
 OPENING = "opening"
 
 
-class Sheet(Struct, frozen=True, rename="kebab"):
+class LiteSheet(Struct, frozen=True, rename="kebab"):
     level: int = 1
     str_bonus: int = 0
     ac: int = 10
@@ -52,8 +52,8 @@ WEAPONS = {
 }
 
 
-def sheet_of(creature: Creature) -> Sheet:
-    return creature.sheet.view(Sheet)
+def sheet_of(creature: Creature) -> LiteSheet:
+    return creature.sheet.view(LiteSheet)
 
 
 def armour(ctx: RuleContext, creature: Creature) -> list[Modifier]:
@@ -71,10 +71,6 @@ def wield(ctx: RuleContext, who: str, main: str | None, off: str | None) -> None
 
 def schedule(ctx: RuleContext) -> list[Slot]:
     return [Slot(creature.name) for creature in ranked(ctx)]
-
-
-def no_initiative(ctx: RuleContext, names: list[str]) -> None:
-    """The order is the referee's, or else the order added."""
 
 
 def refresh(ctx: RuleContext, who: str) -> None:
@@ -111,15 +107,9 @@ def close_opening(ctx: RuleContext, action: Move) -> None:
 
 
 def stand(ctx: RuleContext, action: Act) -> None:
-    creature = ctx.state[action.actor]
-    if "prone" not in creature.conditions:
-        raise Refusal(f"{creature.name} is not prone.", "There is no need to stand.")
+    creature = prone(ctx, action.actor)
     if not action.cost:
         whole_move = speed(ctx, creature)
         afford(ctx, creature, whole_move, movement_left(ctx, creature))
         ctx.spend(creature.name, "movement", whole_move)
     end_named(ctx, creature.name, "prone", "stood up")
-
-
-def cast(ctx: RuleContext, action: Act) -> None:
-    """It takes the action; the referee declares what the spell does."""

@@ -7,12 +7,11 @@ from ....model.values import Condition
 from ...common import grid
 from ...common.budget import charge
 from ...common.d20 import effect_edges, roll_d20
-from ...common.effects import end_effect, impose
+from ...common.effects.bearing import end_effect, impose
 from ...context import RuleContext
 from .attacks import brawn, on_crit
 
-_OUTCOMES = {"hold": "grappled", "restrain": "restrained", "knock-down": "prone"}
-OUTCOMES = tuple(_OUTCOMES)
+OUTCOMES = {"hold": "grappled", "restrain": "restrained", "knock-down": "prone"}
 
 
 def _holds(ctx: RuleContext) -> list[tuple[str, Condition]]:
@@ -30,14 +29,11 @@ def _wrestle(ctx: RuleContext, kind: str, who: str, rival: str) -> tuple[str, st
         )
         ctx.emit(Tested(name, "contest", "wrestling", rolls[-1]))
     mine, theirs = rolls
-    ctx.emit(Contested(who, rival, kind, mine.total > theirs.total))
+    won = mine.total > theirs.total
+    ctx.emit(Contested(who, rival, kind, won))
     if mine.total == theirs.total:
         return None
-    return (
-        (who, rival, mine.face == 20)
-        if mine.total > theirs.total
-        else (rival, who, theirs.face == 20)
-    )
+    return (who, rival, mine.face == 20) if won else (rival, who, theirs.face == 20)
 
 
 def grapple(ctx: RuleContext, action: Grapple) -> None:
@@ -52,7 +48,7 @@ def grapple(ctx: RuleContext, action: Grapple) -> None:
         ctx.refuse(f"{target.name} is out of {actor.name}'s reach.", "Move closer.")
     if result := _wrestle(ctx, "grapple", actor.name, target.name):
         winner, loser, natural = result
-        impose(ctx, loser, _OUTCOMES[ctx.detail("outcome", "hold")], winner)
+        impose(ctx, loser, OUTCOMES[ctx.detail("outcome", "hold")], winner)
         if natural:
             on_crit(ctx, winner, loser)
 

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from ....schema import kinds as k
 from ....schema.option import Option, flag
-from ...common import attacks as shared
-from ...common import table
-from ...ruleset import Command, swapped
+from ...common import attacks as common
+from ...common.commands import table
+from ...ruleset import SystemCommand, swapped
 from .. import dnd5e
-from ..dnd5e import attacks
-from ..dnd5e.sheet import ARMOUR_OPTIONS
+from ..dnd5e.actions import attacks
+from ..dnd5e.creature.sheet import ARMOUR_OPTIONS
 from . import measures, threat
 
 _FIFTH = dnd5e.RULES
@@ -43,7 +43,7 @@ RULES = replace(
     options={**table.OPTIONS, "reroll-initiative": _FIFTH.options["reroll-initiative"]},
     commands={
         **_FIFTH.commands,
-        "standoff": Command(
+        "standoff": SystemCommand(
             "Before `start`: A may react against B as the fight opens.",
             "standoff Guard Mira",
             ("A", "B"),
@@ -87,11 +87,11 @@ RULES = replace(
         threat.reaction_weapon,
         *swapped(_FIFTH.aim, attacks.melee_reaction, threat.ranged_reaction, measures.touch_range),
     ),
-    commit=(*swapped(_FIFTH.commit, shared.answer), threat.provoke_by_firing),
+    commit=(*swapped(_FIFTH.commit, common.answer), threat.provoke_by_firing),
     resolve=swapped(_FIFTH.resolve, attacks.close_quarters, measures.touch, threat.fleeing_target),
     set_off=(*_FIFTH.set_off, threat.sprint),
     move_cost=threat.move_cost,
     provokes=threat.provokes,
     provokes_once=True,
-    resumes={**_FIFTH.resumes, "shot": shared.resume},
+    resumes={**_FIFTH.resumes, "shot": common.resume},
 )

@@ -1,14 +1,13 @@
 """Metres, melee range and armour."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ....model.state import Creature
 from ....model.values import Modifier, StatBlock, Weapon
 from ...common.attacks import AttackContext
 from ...context import RuleContext
-from ..dnd5e.armour import with_shield
-from ..dnd5e.sheet import sheet_of
+from ..dnd5e.creature.armour import with_shield
+from ..dnd5e.creature.sheet import sheet_of
 
 _CLASS_REACH = (0, 1, 3, 5)
 _ARMOUR = "armour"
@@ -33,23 +32,17 @@ def block_in_metres(block: StatBlock) -> StatBlock:
     return replace(block, sheet=sheet, weapons=tuple(map(in_metres, block.weapons)))
 
 
-class _Extras(Struct, frozen=True):
-    armour_bonus: int
-    reach_class: int
-
-
-def _extras(creature: Creature) -> _Extras:
-    values = creature.sheet.values
-    return _Extras(*(int(str(values.get(key, 0))) for key in ("armor-bonus", "reach-class")))
+def _figure(creature: Creature, option: str) -> int:
+    return int(str(creature.sheet.values.get(option, 0)))
 
 
 def reach(ctx: RuleContext, creature: Creature, weapon: Weapon) -> int:
     own = weapon.reach or sheet_of(creature).reach or 1
-    return own + _CLASS_REACH[_extras(creature).reach_class]
+    return own + _CLASS_REACH[_figure(creature, "reach-class")]
 
 
 def armour(ctx: RuleContext, creature: Creature) -> list[Modifier]:
-    sheet, worn = sheet_of(creature), _extras(creature).armour_bonus
+    sheet, worn = sheet_of(creature), _figure(creature, "armor-bonus")
     if sheet.ac is None:
         parts = [Modifier("base", 10), Modifier("Dex", sheet.modifier("dex"), "ability")]
     else:

@@ -11,8 +11,8 @@ from ...common.d20 import disadvantage
 from ...common.reactions import may_react, offer
 from ...common.weapons import usual_weapon
 from ...context import RuleContext
-from ..dnd5e import moving
-from ..dnd5e.sheet import sheet_of
+from ..dnd5e.creature.sheet import sheet_of
+from ..dnd5e.position import moving
 from .measures import reach
 
 

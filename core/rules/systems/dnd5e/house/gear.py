@@ -9,8 +9,10 @@ from .....schema.option import Option
 from ....common.d20 import D20Test, advantage, disadvantage
 from ....context import RuleContext
 from ....ruleset import Ruleset
-from .. import acts, armour, mounts
-from ..sheet import ARMOUR, armour_worn, has_shield, sheet_of
+from ..actions import resting
+from ..creature import armour
+from ..creature.sheet import ARMOUR, armour_worn, has_shield, sheet_of
+from ..position import mounts
 
 
 def shield_sizes(rules: Ruleset) -> Ruleset:
@@ -66,8 +68,8 @@ def armored_sleep(rules: Ruleset) -> Ruleset:
 def _rest(ctx: RuleContext, who: str) -> None:
     worn = armour_worn(ctx.state[who])
     if not worn or ARMOUR[worn][1] == "light":
-        acts.rest(ctx, who)
+        resting.rest(ctx, who)
     else:
-        hit_dice, mp = (acts.spent_of(ctx, who, pool)[0] // 4 for pool in ("hit_dice", "mp"))
+        hit_dice, mp = (resting.spent_of(ctx, who, pool)[0] // 4 for pool in ("hit_dice", "mp"))
         ctx.remark(who, f"{who} sleeps badly in {worn}.")
-        acts.sleep(ctx, who, hit_dice, mp, levels=0)
+        resting.sleep(ctx, who, hit_dice, mp, levels=0)

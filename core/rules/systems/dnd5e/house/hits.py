@@ -10,20 +10,20 @@ from .....model.state import Creature
 from .....model.values import Condition, Modifier
 from .....schema.kinds import NAME
 from .....schema.option import Option, flag
-from ....common import attacks as shared
+from ....common import attacks as common
 from ....common import grid
 from ....common.attacks import AttackContext
 from ....common.d20 import roll_d20
 from ....common.damage import PendingDamage, deal
 from ....context import RuleContext
-from ....ruleset import Ruleset, swapped
-from .. import attacks
-from ..attacks import verdict_of
-from ..conditions import spare_the_charmer
+from ....ruleset import Ruleset, after, swapped
+from ..actions import attacks
+from ..actions.attacks import verdict_of
+from ..creature.conditions import spare_the_charmer
 
 
 def crit_ones(rules: Ruleset) -> Ruleset:
-    steps = swapped(rules.resolve, shared.announce, shared.announce, _raise_ones)
+    steps = after(rules.resolve, common.announce, _raise_ones)
     return replace(rules, resolve=steps)
 
 
@@ -38,7 +38,7 @@ def injuries(rules: Ruleset) -> Ruleset:
         rules,
         details=rules.with_details("attack", confirm),
         purposes=(*rules.purposes, "confirm"),
-        resolve=swapped(rules.resolve, shared.land, _confirm_and_land),
+        resolve=swapped(rules.resolve, common.land, _confirm_and_land),
     )
 
 
@@ -52,7 +52,7 @@ def _confirm_and_land(ctx: RuleContext, attack: AttackContext) -> None:
         confirmed = verdict_of(again.face, again.total, attack.ac) != "miss"
         report = _report(attack, attack.target, confirmed, "confirm")
         ctx.emit(replace(report, roll=again, ac=attack.ac, armour=tuple(attack.armour)))
-    shared.land(ctx, attack)
+    common.land(ctx, attack)
     if confirmed and attack.totals and attack.totals.total:
         worst = max(attack.totals.amounts, key=attack.totals.amounts.__getitem__)
         injury = Condition(f"injury-{worst or 'untyped'}", ctx.number, attack.actor.name)
@@ -82,16 +82,9 @@ def _bystander(ctx: RuleContext, attack: AttackContext, option: str) -> Creature
 
 def cover_hits(rules: Ruleset) -> Ruleset:
     behind = Option("behind", NAME, "The creature that gives the cover.")
-    return replace(
-        rules,
-        details=rules.with_details("attack", behind),
-        resolve=swapped(
-            swapped(rules.resolve, attacks.bonuses, attacks.bonuses, _living_cover),
-            shared.announce,
-            shared.announce,
-            _hit_the_cover,
-        ),
-    )
+    steps = after(rules.resolve, attacks.bonuses, _living_cover)
+    steps = after(steps, common.announce, _hit_the_cover)
+    return replace(rules, details=rules.with_details("attack", behind), resolve=steps)
 
 
 def _living_cover(ctx: RuleContext, attack: AttackContext) -> None:
@@ -112,11 +105,11 @@ def _hit_the_cover(ctx: RuleContext, attack: AttackContext) -> None:
     ctx.emit(_report(attack, shield, hit, "cover"))
     if hit:
         attack.target = shield
-        attack.damage = shared.damage_of(attack)
+        attack.damage = common.damage_of(attack)
 
 
 def lethal(rules: Ruleset) -> Ruleset:
-    steps = swapped(rules.resolve, attacks.DICE.weapon_dice, attacks.DICE.weapon_dice, _add_lethal)
+    steps = after(rules.resolve, attacks.DICE.weapon_dice, _add_lethal)
     return replace(rules, resolve=steps, purposes=(*rules.purposes, "lethal"))
 
 
@@ -172,11 +165,8 @@ def _cleave(ctx: RuleContext, attack: AttackContext) -> None:
     hit = roll.total >= second.ac
     ctx.emit(_report(attack, second, hit, "cleave"))
     if hit:
-        deal(
-            ctx,
-            name,
-            PendingDamage(_bare_dice(ctx, attack), attack.actor.name, tags=attack.damage.tags),
-        )
+        pieces = _bare_dice(ctx, attack)
+        deal(ctx, name, PendingDamage(pieces, attack.actor.name, tags=attack.damage.tags))
 
 
 def _bare_dice(ctx: RuleContext, attack: AttackContext) -> list[tuple[str, Modifier]]:

@@ -6,9 +6,9 @@ from .....model.values import Weapon
 from ....common.attacks import AttackContext
 from ....context import RuleContext
 from ....ruleset import Ruleset, swapped
-from .. import attacks
-from ..attacks import is_light, weapon_pair
-from ..sheet import sheet_of
+from ..actions import attacks
+from ..actions.attacks import is_light, weapon_pair
+from ..creature.sheet import sheet_of
 
 
 def strong(rules: Ruleset) -> Ruleset:

@@ -12,16 +12,18 @@ from .....schema.option import Option, flag
 from ....common import grid
 from ....common.attacks import AttackContext
 from ....common.d20 import D20Test, advantage, disadvantage
-from ....common.effects import end_named
+from ....common.effects.bearing import end_named
+from ....common.movement import half_speed, prone
 from ....common.reactions import offer
 from ....common.weapons import longest_reach
 from ....context import RuleContext
 from ....ruleset import Ruleset, swapped
-from .. import acts, attacks, grappling
-from ..conditions import sees
-from ..d20_tests import better_skill
-from ..hands import captives
-from ..sheet import sheet_of
+from ..actions import attacks
+from ..creature.conditions import sees
+from ..creature.d20_tests import better_skill
+from ..creature.hands import captives
+from ..creature.sheet import sheet_of
+from ..position import grappling
 
 # All that a turn has spent when it has done nothing but keep a hold.
 _ONLY_HOLDING = {"action": 1, "attack": 1, "hold": 1}
@@ -95,7 +97,7 @@ def standing_provokes(rules: Ruleset) -> Ruleset:
 
 def _stand(ctx: RuleContext, action: Act) -> None:
     who = action.actor
-    acts.pay_to_stand(ctx, who)
+    half_speed(ctx, prone(ctx, who))
     riser, reactors = ctx.state[who], []
     for enemy in grid.enemies(ctx, riser):
         apart = grid.distance(ctx, riser, enemy)

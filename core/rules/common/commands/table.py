@@ -1,16 +1,16 @@
-"""What a system starts from: the shared actions and the options of every table."""
+"""What a system starts from: the common actions and the options of every table."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...errors import Refusal
-from ...model import actions as a
-from ...model.outcomes import Opened
-from ...schema.kinds import choice
-from ...schema.option import flag
-from ..context import RuleContext
-from ..ruleset import TableOption
-from . import attacks, creatures, effects, movement, reactions, referee, turns, weapons
+from ....errors import Refusal
+from ....model import actions as a
+from ....model.outcomes import Opened
+from ....schema.option import flag
+from ...context import RuleContext
+from ...ruleset import TableOption
+from .. import attacks, movement, reactions, turns, weapons
+from . import acts, creatures, effects, hit_points, rolls
 
 
 def _open(ctx: RuleContext, action: a.New) -> None:
@@ -34,13 +34,13 @@ ACTIONS: Mapping[type[a.Action], Callable[[RuleContext, Any], None]] = {
     a.React: attacks.react,
     a.Pass: reactions.decline,
     a.Move: movement.move,
-    a.Act: referee.act,
-    a.Damage: referee.damage,
-    a.Heal: referee.heal,
-    a.Save: referee.save,
-    a.Roll: referee.roll,
-    a.Note: referee.note,
-    a.Special: referee.special,
+    a.Act: acts.act,
+    a.Damage: hit_points.damage,
+    a.Heal: hit_points.heal,
+    a.Save: rolls.save,
+    a.Roll: rolls.roll,
+    a.Note: lambda ctx, note: None,
+    a.Special: acts.special,
     a.Effect: effects.effect,
     a.Clear: effects.clear,
 }
@@ -50,8 +50,6 @@ OPTIONS = {
     "no-overrides": TableOption("Refuses --force, --rule, --reroll and changing a rolled die."),
 }
 
-SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
-SIZE = choice("size", *SIZES)
 THROWN = flag("thrown", "Throw the weapon, even from within reach.")
 
 # For systems without the fifth edition's frame.
@@ -64,7 +62,3 @@ NO_FRAME = {
     "--concentration": "Give the effect a duration, or end it with `clear`.",
     "--monster": "The bestiary is fifth edition; use --hp, --ac and `arm`.",
 }
-
-
-def span(sheet: Mapping[str, Any]) -> int:
-    return max(SIZES.index(sheet.get("size", "medium")) - 1, 1)

@@ -1,19 +1,15 @@
 """A weapon, a shield and a held creature each fill one of two hands."""
 
-from ....model.state import Creature
-from ....model.values import Weapon
-from ...common.weapons import hold
-from ...context import RuleContext
+from .....model.state import Creature
+from .....model.values import Weapon
+from ....common.weapons import hold
+from ....context import RuleContext
 from .sheet import has_shield
 
 
 def captives(ctx: RuleContext, who: str) -> list[str]:
-    return [
-        creature.name
-        for creature in ctx.state.creatures.values()
-        if "grappled" in creature.conditions
-        and any(e.name == "grappled" and e.by == who for e in creature.effects)
-    ]
+    held = [bearer for bearer, e in ctx.state.borne if e.name == "grappled" and e.by == who]
+    return list(dict.fromkeys(held))
 
 
 def hands_free(ctx: RuleContext, creature: Creature) -> int:

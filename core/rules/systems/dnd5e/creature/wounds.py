@@ -1,14 +1,14 @@
 """What damage does: dropping to 0, dying, death saves and concentration."""
 
-from ....model.actions import Next
-from ....model.outcomes import DeathSavesSet, StateChanged, Tested
-from ....model.state import Creature
-from ....model.values import Modifier
-from ...common import damage as shared
-from ...common.d20 import D20Test, roll_d20
-from ...common.damage import DamageTotals, PendingDamage, restore, state_at_zero, take
-from ...common.effects import break_concentration, end_named, impose
-from ...context import RuleContext
+from .....model.actions import Next
+from .....model.outcomes import DeathSavesSet, StateChanged, Tested
+from .....model.state import Creature
+from .....model.values import Modifier
+from ....common import damage as common
+from ....common.d20 import D20Test, roll_d20
+from ....common.damage import DamageTotals, PendingDamage, restore, state_at_zero, take
+from ....common.effects.bearing import break_concentration, end_named, impose
+from ....context import RuleContext
 from .conditions import exhaustion, incapacity
 from .d20_tests import edges, saving_throw
 
@@ -22,7 +22,7 @@ def defences(
         granted["resist"] = ("fire",)
     if "petrified" in creature.conditions:
         granted = {"resist": ("all",), "immune": ("poison",)}
-    shared.defences(ctx, creature, damage, totals, granted)
+    common.defences(ctx, creature, damage, totals, granted)
 
 
 def wound(ctx: RuleContext, who: str, damage: PendingDamage, totals: DamageTotals) -> None:
@@ -82,7 +82,7 @@ def change_state(ctx: RuleContext, who: str, state: str, cause: str) -> None:
 
 def recover(ctx: RuleContext, who: str) -> None:
     if exhaustion(ctx.state[who]) < 6:
-        shared.recover(ctx, who)
+        common.recover(ctx, who)
 
 
 def death_save(ctx: RuleContext, who: str) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ....errors import Refusal
-from ....model.actions import Act
-from ....model.state import Creature
-from ....model.values import Modifier
-from ...common.budget import charge, may_act
-from ...common.effects import end_named, impose, refresh_armour
-from ...context import RuleContext
+from .....errors import Refusal
+from .....model.actions import Act
+from .....model.state import Creature
+from .....model.values import Modifier
+from ....common.budget import charge, may_act
+from ....common.effects.bearing import end_named, impose
+from ....common.effects.stacking import refresh_armour
+from ....context import RuleContext
 from .hands import hands_free
 from .sheet import ARMOUR, armour_worn, has_shield, sheet_of
 

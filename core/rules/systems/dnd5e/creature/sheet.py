@@ -5,11 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from ....model.state import Creature
-from ....schema import kinds as k
-from ....schema.option import Option, flag
-from ...common.effects import ABILITIES, SKILLS
-from ...common.table import SIZE, SIZES
+from .....model.state import Creature
+from .....schema import kinds as k
+from .....schema.option import Option, flag
+from ....common.stats import ABILITIES, SIZE, SIZES, SKILLS
 
 # Base AC and weight.
 ARMOUR = {
@@ -40,7 +39,7 @@ Text = builtins.str
 Number = builtins.int
 
 
-class Sheet(Struct, frozen=True, rename="kebab"):
+class Dnd5eSheet(Struct, frozen=True, rename="kebab"):
     ac: Number | None = None
     str: Number = 10
     dex: Number = 10
@@ -85,9 +84,9 @@ class Sheet(Struct, frozen=True, rename="kebab"):
         return SIZES.index(self.size)
 
 
-def sheet_of(creature: Creature) -> Sheet:
+def sheet_of(creature: Creature) -> Dnd5eSheet:
     typed = creature.sheet.typed
-    return typed if type(typed) is Sheet else creature.sheet.view(Sheet)
+    return typed if type(typed) is Dnd5eSheet else creature.sheet.view(Dnd5eSheet)
 
 
 def listed_bonus(entries: tuple[Text, ...], name: Text) -> Number | None:

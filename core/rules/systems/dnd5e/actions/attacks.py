@@ -1,24 +1,32 @@
 """The steps of a fifth-edition attack."""
 
-from ....errors import Refusal
-from ....model.actions import React
-from ....model.outcomes import Verdict
-from ....model.state import Creature
-from ....model.values import D20, Modifier, Weapon
-from ...common import attacks as shared
-from ...common.attacks import AttackContext, DamageDice, add_damage, enemies_near
-from ...common.budget import first_of
-from ...common.d20 import advantage, disadvantage
-from ...common.effects import end_effect, end_named
-from ...common.reactions import offered_to
-from ...common.referee import in_force
-from ...common.weapons import needs_hand
-from ...context import RuleContext
-from . import mounts
-from .conditions import HELPLESS, exhaustion, fears, hindrance, is_dodging, sees, spare_the_charmer
-from .d20_tests import cover_bonus
-from .hands import hands_free, needs_both
-from .sheet import sheet_of
+from .....errors import Refusal
+from .....model.actions import React
+from .....model.outcomes import Verdict
+from .....model.state import Creature
+from .....model.values import Modifier, Weapon
+from ....common import attacks as common
+from ....common.attacks import AttackContext, DamageDice, add_damage, enemies_near
+from ....common.budget import first_of
+from ....common.d20 import advantage, disadvantage
+from ....common.effects.bearing import end_effect, end_named
+from ....common.grid import in_force
+from ....common.reactions import offered_to
+from ....common.weapons import needs_hand
+from ....context import RuleContext
+from ..creature.conditions import (
+    HELPLESS,
+    exhaustion,
+    fears,
+    hindrance,
+    is_dodging,
+    sees,
+    spare_the_charmer,
+)
+from ..creature.d20_tests import cover_bonus
+from ..creature.hands import hands_free, needs_both
+from ..creature.sheet import sheet_of
+from ..position import mounts
 
 DICE = DamageDice(twice=True)
 _OF_ATTACKS = ("target", "weapon", "offhand", "cover", "distance", "extra", "rule")
@@ -34,7 +42,7 @@ def react(ctx: RuleContext, action: React) -> None:
             raise Refusal("This reaction is to land standing.", f"Write `react {action.actor}`.")
         mounts.land_standing(ctx, action.actor)
     else:
-        shared.react(ctx, action)
+        common.react(ctx, action)
 
 
 def reach(ctx: RuleContext, creature: Creature, weapon: Weapon) -> int:
@@ -49,7 +57,7 @@ def reach(ctx: RuleContext, creature: Creature, weapon: Weapon) -> int:
 
 def target(ctx: RuleContext, attack: AttackContext) -> None:
     if attack.action.target or attack.window or ctx.detail("guess") != "wrong":
-        shared.a_living_target(ctx, attack)
+        common.a_living_target(ctx, attack)
     actor, name = attack.actor, attack.target.name
     if attack.action.cover and "total" in in_force(attack.action.cover):
         ctx.refuse(f"{name} has total cover.", "It cannot be attacked from here.")
@@ -59,10 +67,10 @@ def target(ctx: RuleContext, attack: AttackContext) -> None:
 
 def in_range(ctx: RuleContext, attack: AttackContext) -> None:
     weapon = attack.weapon
-    shared.measure(ctx, attack, ctx.rules.reach(ctx, attack.actor, weapon))
+    common.measure(ctx, attack, ctx.rules.reach(ctx, attack.actor, weapon))
     if attack.ranged:
         if weapon.range:
-            shared.within_range(ctx, attack, weapon.range[-1])
+            common.within_range(ctx, attack, weapon.range[-1])
         if ctx.detail("knock-out"):
             raise Refusal("Only a melee attack can knock out.", "Leave out --knock-out.")
 
@@ -168,7 +176,7 @@ def bonuses(ctx: RuleContext, attack: AttackContext) -> None:
                 "proficiency", sheet.proficiency, "sheet", "unproficient" if unskilled else ""
             ),
         )
-    shared.weapon_bonus(attack)
+    common.weapon_bonus(attack)
     if attack.action.cover:
         attack.armour += cover_bonus(attack.action.cover)
 
@@ -188,7 +196,7 @@ def attacker_conditions(ctx: RuleContext, attack: AttackContext) -> None:
             edges.append(disadvantage(f"attacker {name}", "condition"))
     if fears(ctx, actor):
         edges.append(disadvantage("attacker frightened", "condition"))
-    if any(e.name == "climbing" and e.by == attack.target.name for e in actor.effects):
+    if actor.bears("climbing", attack.target.name):
         edges.append(advantage("climbing on the target", "climb"))
     if "helped" in actor.conditions:
         edges.append(advantage("helped", "Help action"))
@@ -202,12 +210,10 @@ def target_conditions(ctx: RuleContext, attack: AttackContext) -> None:
     if name := first_of(target, (*HELPLESS, "restrained")):
         edges.append(advantage(f"target {name}", "condition"))
     if "prone" in target.conditions:
-        close = is_close(ctx, attack)
-        edges.append(
-            (advantage if close else disadvantage)(
-                "target prone" + ("" if close else " at a distance"), "condition"
-            )
-        )
+        if is_close(ctx, attack):
+            edges.append(advantage("target prone", "condition"))
+        else:
+            edges.append(disadvantage("target prone at a distance", "condition"))
     if is_dodging(ctx, target) and sees(target, actor, attack.distance):
         edges.append(disadvantage("target dodging", "Dodge action"))
     for effect in target.effects:
@@ -275,7 +281,7 @@ def verdict_of(face: int, total: int, ac: int, crit_range: int = 20) -> Verdict:
 
 
 def roll(ctx: RuleContext, attack: AttackContext) -> None:
-    rolled: D20 = shared.roll_to_hit(ctx, attack)
+    rolled = common.roll_to_hit(ctx, attack)
     face = rolled.face
     attack.verdict = verdict_of(face, rolled.total, attack.ac, sheet_of(attack.actor).crit_range)
     attack.remark = "a natural 1" if face == 1 else "a natural 20" if face == 20 else ""
@@ -309,9 +315,9 @@ def knock_out(ctx: RuleContext, attack: AttackContext) -> None:
 
 
 AIM = (target, first_weapon, in_range, melee_reaction, choose_ability, light_pair)
-COMMIT = (shared.pay, shared.answer, shared.draw, grip)
+COMMIT = (common.pay, common.answer, common.draw, grip)
 RESOLVE = (
-    shared.target_armour, bonuses, attacker_conditions, target_conditions, sight, long_range,
-    close_quarters, underwater, roll, shared.announce, DICE.weapon_dice, ability_damage,
-    DICE.extra_dice, knock_out, shared.land,
+    common.target_armour, bonuses, attacker_conditions, target_conditions, sight, long_range,
+    close_quarters, underwater, roll, common.announce, DICE.weapon_dice, ability_damage,
+    DICE.extra_dice, knock_out, common.land,
 )  # fmt: skip

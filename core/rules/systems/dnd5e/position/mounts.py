@@ -1,20 +1,19 @@
 """Riding, and staying in the saddle."""
 
-from ....errors import Refusal
-from ....model.actions import Act, Check, Set, Shove
-from ....model.outcomes import Answered, Benched, Moved
-from ....model.state import Creature
-from ....model.values import Condition, Slot, Window
-from ....text.matching import find_keyword, match_keyword
-from ...common import grid, turns
-from ...common.budget import restore_all
-from ...common.d20 import D20Test
-from ...common.effects import ABILITIES, SKILLS, impose
-from ...common.movement import afford, movement_left
-from ...common.reactions import offer
-from ...context import RuleContext
-from . import conditions, d20_tests
-from .sheet import ABILITY_NAMES, sheet_of
+from .....errors import Refusal
+from .....model.actions import Act, Set, Shove
+from .....model.outcomes import Answered, Benched, Moved
+from .....model.state import Creature
+from .....model.values import Slot, Window
+from ....common import grid, turns
+from ....common.budget import restore_all
+from ....common.d20 import D20Test
+from ....common.effects.bearing import impose
+from ....common.movement import half_speed
+from ....common.reactions import offer
+from ....context import RuleContext
+from ..creature import d20_tests
+from ..creature.sheet import sheet_of
 
 STAY_MOUNTED = "stay-mounted"
 
@@ -47,16 +46,7 @@ def takes_turn(ctx: RuleContext, creature: Creature) -> bool:
     )
 
 
-def bear_effects(ctx: RuleContext, who: str) -> None:
-    """`--each-turn`. A controlled mount's turn starts with its rider's, and once a round."""
-    creature = ctx.state[who]
-    if creature.effects and creature.notes.get("bore-in") != ctx.state.round:
-        turns.each_turn(ctx, who)
-    if creature.notes and (mount := controlled_mount(ctx, creature)):
-        _bear_as_a_mount(ctx, mount.name)
-
-
-def _bear_as_a_mount(ctx: RuleContext, who: str) -> None:
+def bear_as_a_mount(ctx: RuleContext, who: str) -> None:
     mount, now = ctx.state[who], ctx.state.round
     if mount.effects and mount.notes.get("bore-in") != now:
         ctx.note(who, "bore-in", now)
@@ -70,14 +60,6 @@ def _pay_half_speed(ctx: RuleContext, rider: Creature) -> None:
     ctx.spend(rider.name, "saddle")
 
 
-def half_speed(ctx: RuleContext, creature: Creature) -> None:
-    """Pay half its speed, unless the action names another cost."""
-    cost = 0 if ctx.action.cost else ctx.rules.speed(ctx, creature) // 2
-    afford(ctx, creature, cost, movement_left(ctx, creature))
-    if cost:
-        ctx.spend(creature.name, "movement", cost)
-
-
 def mount(ctx: RuleContext, action: Act) -> None:
     rider, steed = ctx.state[action.actor], ctx.state[str(action.target)]
     for creature in (rider, steed):
@@ -87,8 +69,7 @@ def mount(ctx: RuleContext, action: Act) -> None:
         raise Refusal(f"{steed.name} is not on its feet.", "Choose a mount that is standing.")
     if sheet_of(steed).bulk <= sheet_of(rider).bulk:
         ctx.refuse(f"{steed.name} is not larger than {rider.name}.", "Check its --size.")
-    if not grid.within(ctx, rider, steed, ctx.rules.cell):
-        ctx.refuse(f"{steed.name} is not next to {rider.name}.", "Move closer.")
+    grid.must_adjoin(ctx, rider, steed)
     _pay_half_speed(ctx, rider)
     ctx.note(rider.name, "riding", steed.name)
     ctx.note(steed.name, "rider", rider.name)
@@ -99,7 +80,7 @@ def mount(ctx: RuleContext, action: Act) -> None:
         if steed.notes.get("ridden-in") != ctx.state.round:
             restore_all(ctx, steed.name)
         if Slot(steed.name) in ctx.state.slots[ctx.state.current + 1 :]:
-            _bear_as_a_mount(ctx, steed.name)
+            bear_as_a_mount(ctx, steed.name)
 
 
 def dismount(ctx: RuleContext, action: Act) -> None:
@@ -132,18 +113,20 @@ def _free(ctx: RuleContext, steed: Creature) -> None:
     ctx.note(steed.name, "rider", None)
 
 
-def _fall(ctx: RuleContext, who: str) -> None:
+def unseat(ctx: RuleContext, who: str) -> None:
     _get_off(ctx, who)
     ctx.remark(who, f"{who} falls from the saddle.")
+
+
+def fall(ctx: RuleContext, who: str) -> None:
+    unseat(ctx, who)
     impose(ctx, who, "prone")
 
 
-def _keeps_seat(ctx: RuleContext, who: str) -> bool:
+def keeps_seat(ctx: RuleContext, who: str) -> bool:
     """A shover's --adv and --bonus are for its own roll."""
-    test, declared = (
-        D20Test("save", "dex", occasion=STAY_MOUNTED),
-        not isinstance(ctx.action, Shove),
-    )
+    test = D20Test("save", "dex", occasion=STAY_MOUNTED)
+    declared = not isinstance(ctx.action, Shove)
     return bool(d20_tests.saving_throw(ctx, who, test, 10, [], declared))
 
 
@@ -160,20 +143,8 @@ def displaced(ctx: RuleContext, who: str) -> None:
 
 def jolt(ctx: RuleContext, who: str) -> None:
     """It is pushed or dragged, so any rider saves or falls."""
-    if (rider := rider_of(ctx, ctx.state[who])) and not _keeps_seat(ctx, rider.name):
-        _fall(ctx, rider.name)
-
-
-def afflict(ctx: RuleContext, who: str, condition: Condition) -> None:
-    """A rider who is knocked prone stays upright in the saddle if it saves."""
-    rider = ctx.state[who]
-    if condition.name == "prone" and "riding" in rider.notes:
-        if not conditions.is_immune(ctx, rider, "prone"):
-            if _keeps_seat(ctx, who):
-                return
-            _get_off(ctx, who)
-            ctx.remark(who, f"{who} falls from the saddle.")
-    conditions.afflict(ctx, who, condition)
+    if (rider := rider_of(ctx, ctx.state[who])) and not keeps_seat(ctx, rider.name):
+        fall(ctx, rider.name)
 
 
 def settle(ctx: RuleContext) -> None:
@@ -210,18 +181,4 @@ def land_standing(ctx: RuleContext, who: str) -> None:
 def land(ctx: RuleContext, window: Window) -> None:
     if "thrown" in ctx.state[window.subject].notes:
         ctx.note(window.subject, "thrown", None)
-        _fall(ctx, window.subject)
-
-
-def check(ctx: RuleContext, action: Check) -> None:
-    """Any skill or ability; `stay-mounted` is Athletics, and failure unseats."""
-    full_name = find_keyword(action.skill, ABILITY_NAMES)
-    known = (*SKILLS, *ABILITIES, STAY_MOUNTED)
-    skill = ABILITY_NAMES[full_name] if full_name else match_keyword(action.skill, known, "skill")
-    for who in action.targets:
-        if skill != STAY_MOUNTED:
-            d20_tests.check(ctx, who, skill, action.dc)
-        elif "riding" not in ctx.state[who].notes or action.dc is None:
-            raise Refusal(f"{skill} is for a rider, against a DC.", "Mount first, and give --dc.")
-        elif not d20_tests.check(ctx, who, "athletics", action.dc, STAY_MOUNTED):
-            _fall(ctx, who)
+        fall(ctx, window.subject)

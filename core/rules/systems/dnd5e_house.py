@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from .. import dnd5e
-from ..dnd5e.house import OPTIONS, RULINGS
+from . import dnd5e
+from .dnd5e.house import OPTIONS, RULINGS
 
 RULES = replace(
     dnd5e.RULES,

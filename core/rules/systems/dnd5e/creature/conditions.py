@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ....errors import Refusal
-from ....model.actions import Damage
-from ....model.outcomes import Benched, Gauged, HpSet
-from ....model.state import Creature
-from ....model.values import Condition, Expiry, Turn
-from ...common import grid, referee
-from ...common.budget import first_of
-from ...common.effects import add_effect, changed_speed, end_effect, impose
-from ...context import RuleContext
+from .....errors import Refusal
+from .....model.outcomes import Benched, Gauged, HpSet
+from .....model.state import Creature
+from .....model.values import Condition, Expiry, Turn
+from ....common import grid
+from ....common.budget import first_of
+from ....common.effects.bearing import add_effect, end_effect, impose
+from ....common.effects.stacking import changed_speed
+from ....context import RuleContext
 from .sheet import SRD_CONDITIONS, sheet_of
 
 CONDITIONS = (
@@ -85,16 +85,8 @@ def speed(ctx: RuleContext, creature: Creature) -> int:
 
 
 def spare_the_charmer(ctx: RuleContext, actor: Creature, target: str) -> None:
-    if any(e.name == "charmed" and e.by == target for e in actor.effects):
+    if actor.bears("charmed", target):
         ctx.refuse(f"{actor.name} is charmed by {target}.", "Choose another target.")
-
-
-def damage(ctx: RuleContext, action: Damage) -> None:
-    """With a cost it is its author's own deed, such as a spell."""
-    if action.cost and action.by:
-        for target in action.targets:
-            spare_the_charmer(ctx, ctx.state[action.by], target)
-    referee.damage(ctx, action)
 
 
 def is_immune(ctx: RuleContext, creature: Creature, name: str) -> bool:

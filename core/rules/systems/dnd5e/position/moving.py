@@ -2,17 +2,17 @@
 
 from itertools import pairwise
 
-from ....errors import Refusal
-from ....model.actions import Move
-from ....model.state import Creature
-from ...common import grid
-from ...common.effects import end_named
-from ...common.weapons import longest_reach
-from ...context import RuleContext
+from .....errors import Refusal
+from .....model.actions import Move
+from .....model.state import Creature
+from ....common import grid
+from ....common.effects.bearing import end_named
+from ....common.weapons import longest_reach
+from ....context import RuleContext
+from ..creature.conditions import sees
+from ..creature.hands import captives
+from ..creature.sheet import sheet_of
 from . import grappling, mounts
-from .conditions import sees
-from .hands import captives
-from .sheet import sheet_of
 
 
 def set_off(ctx: RuleContext, action: Move) -> None:

@@ -1,19 +1,19 @@
 """Contests: grappling, escaping, shoving and climbing on a bigger creature."""
 
-from ....errors import Refusal
-from ....model.actions import Act, Escape, Grapple, Release, Shove
-from ....model.outcomes import Contested, Tested
-from ....model.state import Creature
-from ....model.values import Condition
-from ...common import grid
-from ...common.budget import charge
-from ...common.effects import end_effect, impose
-from ...common.movement import push
-from ...context import RuleContext
-from .conditions import incapacity, spare_the_charmer
-from .d20_tests import better_skill, check, roll_check
-from .hands import captives, hands_free
-from .sheet import sheet_of
+from .....errors import Refusal
+from .....model.actions import Act, Escape, Grapple, Release, Shove
+from .....model.outcomes import Contested, Tested
+from .....model.state import Creature
+from .....model.values import Condition
+from ....common import grid
+from ....common.budget import charge
+from ....common.effects.bearing import end_effect, impose
+from ....common.movement import push
+from ....context import RuleContext
+from ..creature.conditions import incapacity, spare_the_charmer
+from ..creature.d20_tests import better_skill, check, roll_check
+from ..creature.hands import captives, hands_free
+from ..creature.sheet import sheet_of
 
 
 def contest(

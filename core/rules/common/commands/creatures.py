@@ -6,22 +6,23 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ... import limits
-from ...errors import Refusal
-from ...limits import too_many_creatures
-from ...model.actions import Add, Remove, Set, SheetAction, newcomers
-from ...model.outcomes import HpSet, Left, Moved, Profiled, Unarmed
-from ...model.state import Creature
-from ...model.values import Detail
-from ...schema.kinds import POOL, word
-from ...schema.verbs import SHEET
-from ...text.matching import find_name, match_keyword, name_key
-from ..context import RuleContext
-from .damage import state_at_zero
-from .effects import end_effect, refresh_armour
-from .reactions import decline_all, review
-from .turns import advance, reschedule, settle
-from .weapons import from_table, give
+from .... import limits
+from ....errors import Refusal
+from ....limits import too_many_creatures
+from ....model.actions import Add, Remove, Set, SheetAction, newcomers
+from ....model.outcomes import HpSet, Left, Moved, Profiled, Unarmed
+from ....model.state import Creature
+from ....model.values import Detail
+from ....schema.kinds import POOL, word
+from ....schema.verbs import SHEET
+from ....text.matching import find_name, match_keyword, name_key
+from ...context import RuleContext
+from ..damage import state_at_zero
+from ..effects.bearing import end_effect
+from ..effects.stacking import refresh_armour
+from ..reactions import decline_all, review
+from ..turns import advance, reschedule, settle
+from ..weapons import from_table, give
 
 
 def add(ctx: RuleContext, action: Add) -> None:
@@ -96,12 +97,9 @@ def _merged(
     merged = dict(sheet)
     for key, value in action.sheet.items():
         old = merged.get(key)
-        if (
-            isinstance(old, tuple)
-            and isinstance(value, tuple)
-            and all("=" in str(v) for v in value)
-        ):
-            value = tuple({str(v).partition("=")[0]: v for v in (*old, *value)}.values())
+        if isinstance(old, tuple) and isinstance(value, tuple):
+            if all("=" in str(v) for v in value):
+                value = tuple({str(v).partition("=")[0]: v for v in (*old, *value)}.values())
         elif old and ctx.rules.detail("add", key).kind is POOL and "/" not in str(value):
             value = f"{value}/{str(old).rpartition('/')[2]}"
         merged[key] = value
@@ -149,13 +147,11 @@ def set_sheet(ctx: RuleContext, action: Set) -> None:
     names = [option.name for option in (*SHEET, *ctx.rules.sheet) if option.name != "hp"]
     unset = {match_keyword(name, names, "option to unset") for name in action.unset}
     sheet = _merged(ctx, {k: v for k, v in creature.sheet.values.items() if k not in unset}, action)
-    pc = _pick(action.pc, "pc" not in unset and creature.pc)
+    pc = creature.pc and "pc" not in unset if action.pc is None else action.pc
+    secret = creature.secret and "secret" not in unset if action.secret is None else action.secret
     side = action.side or (("party" if pc else "foes") if "side" in unset else creature.side)
-    ctx.emit(Profiled(
-        who, _side(ctx, side), pc, _pick(action.secret, "secret" not in unset and creature.secret),
-        action.at_zero or ("" if "at-zero" in unset else creature.at_zero),
-        ctx.rules.span(sheet), sheet,
-    ))  # fmt: skip
+    at_zero = action.at_zero or ("" if "at-zero" in unset else creature.at_zero)
+    ctx.emit(Profiled(who, _side(ctx, side), pc, secret, at_zero, ctx.rules.span(sheet), sheet))
     if action.at or "at" in unset:
         ctx.emit(Moved(who, "placed", action.at))
     if "weapon" in unset:
@@ -167,10 +163,6 @@ def set_sheet(ctx: RuleContext, action: Set) -> None:
     _finish(ctx, who, {**dict.fromkeys(unset), **action.sheet})
     if action.state:
         _set_state(ctx, who, action.state)
-
-
-def _pick(given: bool | None, otherwise: bool) -> bool:
-    return otherwise if given is None else given
 
 
 def _overwrite_hp(ctx: RuleContext, creature: Creature, hp: int | str) -> None:

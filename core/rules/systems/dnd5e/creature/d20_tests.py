@@ -1,15 +1,15 @@
-"""Saving throws, ability checks and initiative."""
+"""Saving throws and ability checks."""
 
-from ....errors import Refusal
-from ....model.outcomes import InitiativeSet, Tested
-from ....model.state import Creature
-from ....model.values import D20, Modifier, Slot
-from ...common.budget import first_of
-from ...common.d20 import D20Test, advantage, disadvantage, effect_edges, roll_d20
-from ...common.effects import SKILLS, end_named
-from ...common.referee import in_force
-from ...common.turns import ranked, takes_turn
-from ...context import RuleContext
+from .....errors import Refusal
+from .....model.outcomes import Tested
+from .....model.state import Creature
+from .....model.values import D20, Modifier
+from ....common.budget import first_of
+from ....common.d20 import D20Test, advantage, disadvantage, effect_edges, roll_d20
+from ....common.effects.bearing import end_named
+from ....common.grid import in_force
+from ....common.stats import SKILLS
+from ....context import RuleContext
 from .conditions import HELPLESS, exhaustion, fears, is_dodging
 from .sheet import ABILITY, listed_bonus, sheet_of
 
@@ -130,52 +130,3 @@ def condition_edges(ctx: RuleContext, creature: Creature, test: D20Test) -> list
         if is_dodging(ctx, creature):
             found.append(advantage("dodging", "Dodge action"))
     return found
-
-
-def initiative(ctx: RuleContext, names: list[str]) -> None:
-    """A Dex check each. A newcomer takes its group's count; one who rolls again does so for all."""
-    everyone = ctx.state.creatures
-    again = {sheet_of(everyone[n]).group for n in names if everyone[n].initiative is not None}
-    if again - {""}:
-        living = (c for c in everyone.values() if c.state != "dead")
-        along = (c.name for c in living if sheet_of(c).group in again - {""})
-        names = list(dict.fromkeys([*names, *along]))
-    pending = set(names)
-    for who in names:
-        sheet = sheet_of(ctx.state[who])
-        if sheet.object:
-            continue
-        fellows = (
-            c.initiative
-            for c in (ctx.state.creatures.values() if sheet.group else ())
-            if c.name not in pending
-            and c.initiative is not None
-            and c.state != "dead"
-            and sheet_of(c).group == sheet.group
-        )
-        total = next(fellows, None)
-        if total is None:
-            roll = roll_check(ctx, who, "dex", "initiative", "initiative")
-            ctx.emit(Tested(who, "initiative", "dex", roll))
-            total = roll.total
-        ctx.emit(InitiativeSet(who, total))
-        pending.discard(who)
-
-
-def reroll_initiative(ctx: RuleContext) -> None:
-    state = ctx.state
-    if state.round > 1 and not state.fixed_order:
-        initiative(ctx, [c.name for c in state.creatures.values() if takes_turn(ctx, c)])
-
-
-def schedule(ctx: RuleContext) -> list[Slot]:
-    fixed = set(ctx.state.fixed_order)
-
-    def count(creature: Creature) -> tuple[int, ...]:
-        if creature.name in fixed:
-            return (0,)
-        if creature.initiative is None:
-            return (2,)
-        return (1, -creature.initiative, -sheet_of(creature).dex)
-
-    return [Slot(creature.name) for creature in sorted(ranked(ctx), key=count)]

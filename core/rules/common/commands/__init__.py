@@ -1,0 +1,1 @@
+"""The commands that the systems have in common, and the table that names their handlers."""

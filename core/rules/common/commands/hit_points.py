@@ -1,0 +1,53 @@
+"""`damage` and `heal`."""
+
+from ....dice.evaluation import Evaluator
+from ....errors import Refusal
+from ....model.actions import Damage, Heal
+from ....model.outcomes import TempHpSet
+from ....model.values import REFEREE, Modifier
+from ...context import RuleContext
+from ..damage import PendingDamage, deal, pieces_of, restore
+from ..grid import in_force
+
+
+def _rolled(ctx: RuleContext, action: Damage | Heal, purpose: str) -> list[tuple[str, Modifier]]:
+    if action.by:
+        ctx.state[action.by]
+    evaluator = Evaluator(ctx.roller(action.by or REFEREE, purpose, "actor"))
+    return pieces_of(action.dice, evaluator, "", "declared")
+
+
+def damage(ctx: RuleContext, action: Damage) -> None:
+    if (action.save or action.half) and action.dc is None:
+        raise Refusal("A save needs a DC.", "Add --save ABILITY --dc N.")
+    pieces = _rolled(ctx, action, "damage")
+    dodgeable = action.save in ("dex", "dexterity")
+    for who in action.targets:
+        saved = False
+        if ctx.state[who].state == "dead":
+            ctx.remark(who, f"{who} is dead already.")
+            continue
+        if dodgeable and _sheltered(ctx, action):
+            ctx.remark(who, f"{who} has total cover and takes no damage.")
+            continue
+        if action.dc is not None:
+            saved = bool(ctx.rules.save(ctx, who, action.save, action.dc))
+        if action.half or not saved:
+            deal(ctx, who, PendingDamage(pieces, action.by or "", halved=saved))
+    if in_force(action.cover) and not dodgeable:
+        ctx.remark(REFEREE, "Cover counts against Dex saves only.")
+
+
+def _sheltered(ctx: RuleContext, action: Damage) -> bool:
+    return "total" in in_force(action.cover) and not ctx.detail("around-corners")
+
+
+def heal(ctx: RuleContext, action: Heal) -> None:
+    pieces = tuple(piece for _, piece in _rolled(ctx, action, "healing"))
+    amount = max(sum(piece.value for piece in pieces), 0)
+    for who in action.targets:
+        creature = ctx.state[who]
+        if action.temp and creature.state != "dead":
+            ctx.emit(TempHpSet(who, max(creature.temp_hp, amount), amount, pieces))
+        else:
+            restore(ctx, who, pieces, action.by or "")

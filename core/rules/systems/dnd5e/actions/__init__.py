@@ -1,0 +1,1 @@
+"""What creatures and the referee declare."""

@@ -1,0 +1,51 @@
+"""The long rest, and the pools that it refills."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from .....errors import Refusal
+from .....model.outcomes import Gauged
+from .....model.values import Modifier
+from ....common.damage import restore
+from ....context import RuleContext
+from ....ruleset import SystemCommand
+from ..creature.conditions import exhaust, exhaustion
+from ..creature.sheet import sheet_of
+
+POOLS = {"hit-dice": "hit_dice", "mp": "mp"}
+
+
+def fill_pools(ctx: RuleContext, who: str, changed: Mapping[str, Any]) -> None:
+    for option, gauge in POOLS.items():
+        if option in changed:
+            left, _, most = (changed[option] or "0").partition("/")
+            if most and int(left) > int(most):
+                raise Refusal(f"--{option} {left}/{most} is more than all.", "Write LEFT/MAXIMUM.")
+            ctx.emit(Gauged(who, gauge, int(left)))
+
+
+def spent_of(ctx: RuleContext, who: str, gauge: str) -> tuple[int, int]:
+    """How much of a pool is spent, and its maximum."""
+    creature = ctx.state[who]
+    most = int(getattr(sheet_of(creature), gauge).rpartition("/")[2] or 0)
+    return most - creature.gauges.get(gauge, 0), most
+
+
+def sleep(ctx: RuleContext, who: str, hit_dice: int, mp: int, levels: int) -> None:
+    """A night that gives back all HP, and this much of the rest."""
+    creature = ctx.state[who]
+    if creature.state == "dead":
+        raise Refusal(f"{who} is dead.", "Rest does nothing for the dead.")
+    exhaust(ctx, who, max(exhaustion(creature) - levels, 0))
+    for gauge, amount in (("hit_dice", max(hit_dice, 1)), ("mp", mp)):
+        if regained := min(amount, spent_of(ctx, who, gauge)[0]):
+            ctx.emit(Gauged(who, gauge, creature.gauges.get(gauge, 0) + regained))
+    if missing := ctx.state[who].max_hp - creature.hp:
+        restore(ctx, who, [Modifier("all lost HP", missing, "long rest")], cause="a long rest")
+
+
+def rest(ctx: RuleContext, who: str) -> None:
+    sleep(ctx, who, spent_of(ctx, who, "hit_dice")[1] // 2, spent_of(ctx, who, "mp")[0], 1)
+
+
+COMMANDS = {"rest": SystemCommand("Take a long rest.", "rest Mira", ("NAME",), rest)}

@@ -1,0 +1,1 @@
+"""Moving, riding and grappling."""
