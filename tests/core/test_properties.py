@@ -4,12 +4,12 @@ import json
 import random
 import sqlite3
 import tempfile
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-import msgspec
 import pytest
-from hypothesis import given, settings
+from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -31,33 +31,19 @@ from fightlog.projections import (
     status,
     transcript,
 )
+from support.compat import outcomes, standing
 from support.random_play import (
+    NAMES,
     SYSTEMS,
     action,
     amend_at_random,
     attempt,
-    latest,
     open_fight,
     play,
     random_change,
 )
 
 seeds = st.integers(0, 2**32)
-every_system = pytest.mark.parametrize("system", SYSTEMS)
-
-
-def standing(fight, **options):
-    """The status, less what names the log or numbers its actions."""
-    now = msgspec.to_builtins(status(fight, **options))
-    for combatant in now["combatants"]:
-        combatant["effects"] = sorted(
-            (e["name"], e["left"].split("part of")[0]) for e in combatant["effects"]
-        )
-    return {key: now[key] for key in now.keys() - {"fight", "seal", "conflicts"}}
-
-
-def outcomes(fight):
-    return [e for e in fight.events() if not isinstance(e, Action) and type(e).__name__ != "Die"]
 
 
 def played_again(fight):
@@ -69,21 +55,71 @@ def played_again(fight):
     )
     for line in lines:
         fresh.apply(action(line))
-    return {**standing(fresh), "options": status(fight).options}
+    return {**now(fresh), "options": list(status(fight).options)}
 
 
-def troubled_fight(system, seed):
-    """A fight with some history of amendments behind it."""
-    rng = random.Random(seed)
-    fight = open_fight(open_log(":memory:"), system, rng)
-    for _ in range(rng.randint(1, 3)):
-        play(fight, rng, rng.randint(5, 20))
-        if rng.random() < 0.6:
-            amend_at_random(fight, rng)
-    return fight, rng
+def now(fight):
+    return standing(status(fight))
 
 
-def machine_for(system):
+class Sample:
+    """Seeded fights in one system, and a count of the amendments that they took.
+
+    A refused amendment proves nothing, so each property ends by asking for enough.
+    """
+
+    def __init__(self, system):
+        self.system = system
+        self.amended = Counter()
+
+    def fights(self, count):
+        """Each has some history of amendments behind it, which is not counted."""
+        for seed in range(count):
+            print("seed", seed)
+            rng = random.Random(f"{self.system} {seed}")
+            fight = open_fight(open_log(":memory:"), self.system, rng)
+            for _ in range(rng.randint(1, 3)):
+                play(fight, rng, rng.randint(5, 20))
+                if rng.random() < 0.6:
+                    amend_at_random(fight, rng)
+            yield fight, rng
+
+    def amend(self, fight, rng):
+        """Whether the past was changed."""
+        before = outcomes(fight)
+        receipt = amend_at_random(fight, rng)
+        if receipt:
+            self.amended["at all"] += 1
+            self.amended["in place"] += receipt.events[0].how == "amend"
+            self.amended["to some effect"] += outcomes(fight) != before
+        return bool(receipt)
+
+    def amended_fights(self, count):
+        return ((fight, rng) for fight, rng in self.fights(count) if self.amend(fight, rng))
+
+    def assert_amended(self, least):
+        assert self.amended["at all"] >= least, self.amended
+        assert self.amended["in place"] >= least / 4, self.amended
+        assert self.amended["to some effect"] >= least / 4, self.amended
+
+
+@pytest.fixture(params=SYSTEMS)
+def sample(request):
+    return Sample(request.param)
+
+
+def standing_actions(fight):
+    """By number, those that are not in conflict."""
+    declared = (event for event in fight.events() if isinstance(event, Action))
+    conflicted = {conflict.action for conflict in status(fight).conflicts}
+    return {
+        line.action: one
+        for line, one in zip(transcript(fight), declared, strict=True)
+        if line.action not in conflicted and not line.text.startswith("Conflict")
+    }
+
+
+def machine_for(sample, seen):
     class Session(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
@@ -95,7 +131,11 @@ def machine_for(system):
 
         @initialize(seed=seeds)
         def start(self, seed):
-            self.fight = open_fight(self.log, system, random.Random(seed))
+            self.fight = open_fight(self.log, sample.system, rng := random.Random(seed))
+            # Hypothesis leaves some rules out of each run.
+            for _ in range(2):
+                play(self.fight, rng, 5)
+                sample.amend(self.fight, rng)
 
         @rule(seed=seeds)
         def play(self, seed):
@@ -103,7 +143,7 @@ def machine_for(system):
 
         @rule(seed=seeds)
         def amend(self, seed):
-            amend_at_random(self.fight, random.Random(seed))
+            sample.amend(self.fight, random.Random(seed))
 
         @rule(steps=st.integers(1, 3))
         def undo(self, steps):
@@ -111,12 +151,13 @@ def machine_for(system):
 
         @rule(steps=st.integers(1, 4))
         def undo_then_redo_is_the_identity(self, steps):
-            before = list(self.fight.events()), standing(self.fight), status(self.fight).conflicts
+            before = list(self.fight.events()), now(self.fight), status(self.fight).conflicts
             if attempt(self.fight.undo, steps):
                 self.fight.redo(steps)
+                seen["redone"] += 1
             assert before == (
                 list(self.fight.events()),
-                standing(self.fight),
+                now(self.fight),
                 status(self.fight).conflicts,
             )
 
@@ -137,7 +178,7 @@ def machine_for(system):
 
         @rule()
         def the_script_export_reproduces_the_fight(self):
-            assert played_again(self.fight) == standing(self.fight)
+            assert played_again(self.fight) == now(self.fight)
 
         @invariant()
         def stored_rows_never_change(self):
@@ -158,12 +199,15 @@ def machine_for(system):
                         faces = self.faces.setdefault(key, {die["face"]})
                         assert die["face"] in faces or "was" in die
                         faces.add(die["face"])
+                        seen["dice"] += 1
 
         def teardown(self):
             try:
                 if self.log.fights():
                     found = audit(self.fight)
                     assert found.ok, found.verdict
+                    assert found.unchecked == 0
+                    seen["audited"] += 1
             finally:
                 self.log.close()
                 self.folder.cleanup()
@@ -171,88 +215,74 @@ def machine_for(system):
     return Session
 
 
-@every_system
-def test_a_session_of_play_undo_and_amendment(system):
+def test_a_session_of_play_undo_and_amendment(sample):
+    seen = Counter()
     run_state_machine_as_test(
-        machine_for(system), settings=settings(max_examples=12, stateful_step_count=25)
+        machine_for(sample, seen), settings=settings(max_examples=12, stateful_step_count=25)
     )
+    sample.assert_amended(20)
+    assert min(seen[what] for what in ("redone", "audited", "dice")) >= 5, seen
 
 
-@every_system
-@settings(max_examples=25)
-@given(seeds)
-def test_an_amendment_that_changes_nothing_changes_no_outcome(system, seed):
-    fight, rng = troubled_fight(system, seed)
-    conflicted = {conflict.action for conflict in status(fight).conflicts}
-    for number in {1, rng.randint(1, latest(fight))} - conflicted:
+def test_an_amendment_that_changes_nothing_changes_no_outcome(sample):
+    """None of these may be refused."""
+    for fight, rng in sample.fights(20):
         before = outcomes(fight), status(fight).conflicts
-        was_void = explain(fight, number).text.startswith("Conflict")
-        if not was_void and (receipt := attempt(fight.amend, number)):
+        for number in (1, rng.choice(list(standing_actions(fight))[1:])):
+            assert difference(fight.amend(number)).results == ()
             assert (outcomes(fight), status(fight).conflicts) == before
-            assert difference(receipt).results == ()
 
 
-@every_system
-@settings(max_examples=25)
-@given(seeds)
-def test_amending_and_amending_back_restores_the_state(system, seed):
-    fight, rng = troubled_fight(system, seed)
-    numbers = [line.action for line in transcript(fight) if not line.text.startswith("Conflict")]
-    declared = dict(
-        zip(
-            (line.action for line in transcript(fight)),
-            (e for e in fight.events() if isinstance(e, Action)),
-            strict=True,
-        )
-    )
-    before = standing(fight)
-    for _ in range(20):
-        number = rng.choice(numbers)
-        if attempt(fight.amend, number, **random_change(rng)):
-            fight.amend(number, declared[number])
-            assert standing(fight) == before
+def test_amending_and_amending_back_restores_the_state(sample):
+    amended = altered = 0
+    for fight, rng in sample.fights(20):
+        declared, before = standing_actions(fight), now(fight)
+        for number in rng.choices(list(declared), k=20):
+            if attempt(fight.amend, number, **random_change(rng)):
+                amended += 1
+                altered += now(fight) != before
+                fight.amend(number, declared[number])
+            assert now(fight) == before
+    assert amended >= 40
+    assert altered >= 15
 
 
-@every_system
-@settings(max_examples=25)
-@given(seeds)
-def test_an_amended_fight_equals_fresh_play_with_the_same_dice(system, seed):
-    fight, rng = troubled_fight(system, seed)
-    amend_at_random(fight, rng)
-    assert played_again(fight) == standing(fight)
+def test_an_amended_fight_equals_fresh_play_with_the_same_dice(sample):
+    for fight, _ in sample.amended_fights(25):
+        assert played_again(fight) == now(fight)
+    sample.assert_amended(20)
 
 
-@every_system
-@settings(max_examples=25)
-@given(seeds)
-def test_undoing_an_amendment_restores_every_event(system, seed):
-    fight, rng = troubled_fight(system, seed)
-    before = list(fight.events())
-    if amend_at_random(fight, rng):
-        fight.undo()
-    assert list(fight.events()) == before
+def test_undoing_an_amendment_restores_every_event(sample):
+    for fight, rng in sample.fights(25):
+        before = list(fight.events())
+        if sample.amend(fight, rng):
+            fight.undo()
+        assert list(fight.events()) == before
+    sample.assert_amended(20)
 
 
-@every_system
-@settings(max_examples=8)
-@given(seeds)
-def test_every_projection_at_an_action_equals_what_it_showed_then(system, seed):
-    rng = random.Random(seed)
-    fight = open_fight(open_log(":memory:"), system, rng)
+def test_every_projection_at_an_action_equals_what_it_showed_then(sample):
     projections = (status, hit_points, conditions, initiative, transcript)
-    seen = {}
-    for _ in range(25):
-        play(fight, rng)
-        seen[latest(fight)] = [projection(fight) for projection in projections]
-    for number, shown in seen.items():
-        assert [projection(fight, at=number) for projection in projections] == shown
+    compared = 0
+    for fight, rng in sample.amended_fights(12):
+        seen = {
+            receipt.action: [projection(fight) for projection in projections]
+            for _ in range(8)
+            for receipt in play(fight, rng)
+        }
+        for number, shown in seen.items():
+            assert [projection(fight, at=number) for projection in projections] == shown
+        compared += len(seen)
+    sample.assert_amended(8)
+    assert compared >= 50
 
 
-@every_system
-@settings(max_examples=10)
-@given(seeds)
-def test_every_action_can_be_told_and_explained(system, seed):
-    fight, _ = troubled_fight(system, seed)
-    for line in transcript(fight, everything=True):
-        assert line.text
-        assert explain(fight, line.action).declared
+def test_every_action_can_be_told_and_explained(sample):
+    for fight, _ in sample.amended_fights(12):
+        lines = transcript(fight, everything=True)
+        assert len(lines) > len(NAMES)
+        for line in lines:
+            assert line.text
+            assert explain(fight, line.action).declared
+    sample.assert_amended(8)

@@ -153,15 +153,18 @@ def random_action(fight, rng, me=None, lines=None):
 
 
 def play(fight, rng, count=1, lines=None):
-    """Under `table-dice`, the table rolls whatever it is asked for."""
+    """The receipts. Under `table-dice`, the table rolls whatever it is asked for."""
 
     def ask(missing):
         return rng.randint(1, missing.sides)
 
+    receipts = []
     for _ in range(count):
         for _ in range(6):
-            if attempt(fight.apply, random_action(fight, rng, lines=lines), ask=ask):
+            if receipt := attempt(fight.apply, random_action(fight, rng, lines=lines), ask=ask):
+                receipts.append(receipt)
                 break
+    return receipts
 
 
 def random_change(rng):
