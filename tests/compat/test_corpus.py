@@ -89,7 +89,8 @@ def test_the_command_gives_the_same_status(table, unpacked, folder, name, then):
 @each_fight(FIGHTS)
 def test_it_is_amended_and_played_on_under_its_own_rules(imported, then):
     fight, before = imported, outcomes(imported)
-    assert difference(fight.amend(then["same_amendment"])).results == ()
+    # This decides all of it again. Amending action 1 would move it to the newest rules.
+    assert difference(fight.amend(2)).results == ()
     assert outcomes(fight) == before
 
     real = then["real_amendment"]

@@ -94,20 +94,13 @@ def random_fight(log, system, nth):
 
 
 def observed(fight, folder):
-    """The status, the exports, and two amendments with what came of them."""
+    """The status, the exports, and an amendment with what came of it."""
     exported = export(fight).encode()
     (file := folder / "copy.jsonl").write_bytes(exported)
 
-    def copy():
-        return open_log(":memory:").import_fight(file)
-
-    def changes_nothing(number):
-        other = copy()
-        return attempt(other.amend, number) and outcomes(other) == outcomes(fight)
-
     def amended(number, changes):
         """The standing is left out if it hangs on a die that no seed fixes."""
-        other = copy()
+        other = open_log(":memory:").import_fight(file)
         if not attempt(other.amend, number, **changes) or outcomes(other) == outcomes(fight):
             return None
         dice = [{e.id for e in f.events() if isinstance(e, Die)} for f in (fight, other)]
@@ -115,13 +108,12 @@ def observed(fight, folder):
         now = standing(status(other)) if fixed else {}
         return {"action": number, "changes": changes, "standing": now}
 
-    numbers = [line.action for line in transcript(fight, everything=True)][1:]
+    numbers = [line.action for line in transcript(fight)]
     tries = ((n, c) for c in ({"rule": "miss"}, {"dice": "1"}, {"hp": 33}) for n in numbers)
     return {
         "status": as_json(status(fight)),
         "export_sha256": hashlib.sha256(exported).hexdigest(),
         "script": export(fight, "script"),
-        "same_amendment": next(filter(changes_nothing, numbers)),
         "real_amendment": next(filter(None, (amended(*one) for one in tries))),
     }
 
