@@ -67,8 +67,9 @@ def restore_all(ctx: RuleContext, who: str, but: tuple[str, ...] = ()) -> None:
             ctx.emit(Restored(who, resources))
 
 
-def no_such_cost(ctx: RuleContext, cost: str) -> Refusal:
-    return Refusal(f"{ctx.rules.name} has no {cost} to spend.", "Use --cost action or free.")
+def only_actions(ctx: RuleContext, cost: str) -> None:
+    if cost not in ("action", "attack"):
+        raise Refusal(f"{ctx.rules.name} has no {cost} to spend.", "Use --cost action or free.")
 
 
 def is_down(creature: Creature) -> str | None:

@@ -66,10 +66,8 @@ def afford(ctx: RuleContext, creature: Creature, cost: int, left: int) -> None:
     name, unit = creature.name, ctx.rules.unit
     if not ctx.rules.speed(ctx, creature):
         hindrance = ctx.rules.hindrance(creature)
-        reason = (
-            f"{name} {hindrance}, and its speed is 0." if hindrance else f"{name}'s speed is 0."
-        )
-        ctx.refuse(reason, "`status` shows what holds it.")
+        whose = f"{name} {hindrance}, and its" if hindrance else f"{name}'s"
+        ctx.refuse(f"{whose} speed is 0.", "`status` shows what holds it.")
     elif cost > left:
         ctx.refuse(
             f"That takes {cost} {unit} of movement, and {name} has {left} {unit} left.",
@@ -172,10 +170,9 @@ def _provoked(
     reactors = []
     for enemy in watchers:
         before, after = grid.gap(ctx, mover, enemy, at), grid.gap(ctx, mover, enemy, to)
-        if provokes is None or before is None or after is None:
-            continue
-        if after > before and provokes(ctx, action, enemy, before, after, steps):
-            reactors.append(enemy.name)
+        if provokes and before is not None and after is not None and after > before:
+            if provokes(ctx, action, enemy, before, after, steps):
+                reactors.append(enemy.name)
     return reactors
 
 

@@ -80,15 +80,11 @@ def takes_turn(ctx: RuleContext, creature: Creature) -> bool:
 
 def advance(ctx: RuleContext) -> None:
     """End the current turn and open the next that someone takes."""
-    _close_turn(ctx)
-    _open_turn(ctx)
-
-
-def _close_turn(ctx: RuleContext) -> None:
     if acting := ctx.state.acting:
         for step in ctx.rules.turn_end:
             step(ctx, acting)
     expire(ctx, "end")
+    _open_turn(ctx)
 
 
 def _open_turn(ctx: RuleContext) -> None:

@@ -22,12 +22,13 @@ def damage(ctx: RuleContext, action: Damage) -> None:
         raise Refusal("A save needs a DC.", "Add --save ABILITY --dc N.")
     pieces = _rolled(ctx, action, "damage")
     dodgeable = action.save in ("dex", "dexterity")
+    sheltered = dodgeable and "total" in in_force(action.cover) and not ctx.detail("around-corners")
     for who in action.targets:
         saved = False
         if ctx.state[who].state == "dead":
             ctx.remark(who, f"{who} is dead already.")
             continue
-        if dodgeable and _sheltered(ctx, action):
+        if sheltered:
             ctx.remark(who, f"{who} has total cover and takes no damage.")
             continue
         if action.dc is not None:
@@ -36,10 +37,6 @@ def damage(ctx: RuleContext, action: Damage) -> None:
             deal(ctx, who, PendingDamage(pieces, action.by or "", halved=saved))
     if in_force(action.cover) and not dodgeable:
         ctx.remark(REFEREE, "Cover counts against Dex saves only.")
-
-
-def _sheltered(ctx: RuleContext, action: Damage) -> bool:
-    return "total" in in_force(action.cover) and not ctx.detail("around-corners")
 
 
 def heal(ctx: RuleContext, action: Heal) -> None:

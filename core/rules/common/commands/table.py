@@ -31,7 +31,6 @@ ACTIONS: Mapping[type[a.Action], Callable[[RuleContext, Any], None]] = {
     a.Next: turns.next_turn,
     a.End: turns.end,
     a.Attack: attacks.attack,
-    a.React: attacks.react,
     a.Pass: reactions.decline,
     a.Move: movement.move,
     a.Act: acts.act,

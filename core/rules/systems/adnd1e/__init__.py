@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from ....model.actions import React
 from ....schema.kinds import choice
 from ....schema.option import Option, flag
 from ...common import damage, stats, turns
@@ -84,7 +83,7 @@ RULES = Ruleset(
         "swap-hindered": TableOption("The two hindered bonuses change places.", _swap_hindered),
         "mass-melee": TableOption("Targets are diced for, and pairs stay locked.", _mass_melee),
     },
-    actions={kind: do for kind, do in table.ACTIONS.items() if kind is not React},
+    actions=table.ACTIONS,
     acts=acts.ACTS,
     sheet=sheet.OPTIONS,
     details={

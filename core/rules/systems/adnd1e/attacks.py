@@ -9,12 +9,12 @@ from ....text.matching import keyword_key
 from ...common import attacks as common
 from ...common.attacks import AttackContext, DamageDice, add_damage
 from ...common.budget import first_of
-from ...common.effects.bearing import impose
+from ...common.effects.bearing import end_named, impose
 from ...common.weapons import carried, hold, needs_hand
 from ...context import RuleContext
 from . import melee, tables
 from .rounds import ROUTINE, WHOLE, fits
-from .sheet import AS_FROM_REAR, BADLY_HINDERED, HELPLESS, HINDERED, sheet_of, take_in_hand
+from .sheet import AS_FROM_REAR, BADLY_HINDERED, HELPLESS, HINDERED, sheet_of
 
 DICE = DamageDice()
 
@@ -95,7 +95,13 @@ def spend_routine(ctx: RuleContext, attack: AttackContext) -> None:
 def wield(ctx: RuleContext, who: str, main: str | None, off: str | None) -> None:
     """A primary that struck alone, at no penalty, was the whole routine."""
     before = ctx.state[who]
-    take_in_hand(ctx, who, main, off)
+    if off and off not in ("dagger", "hand-axe"):
+        ctx.refuse("The second weapon must be a dagger or a hand axe.", "Wield one of those.")
+    if main and off and "two-handed" in before.weapons[main].tags:
+        ctx.refuse(f"{main} needs both hands.", f"Use `wield {who} {main}`.")
+    hold(ctx, who, main, off)
+    if main:
+        end_named(ctx, who, "disarmed", "armed again")
     if off and not before.off and ROUTINE + "main hand" in before.spent:
         ctx.spend(who, ROUTINE + "off hand", WHOLE)
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from ....model.outcomes import SideRolled
 from ....model.state import Creature
 from ....model.values import Expiry, Slot, Turn
-from ...common.budget import no_such_cost, restore_all
+from ...common.budget import only_actions, restore_all
 from ...common.turns import ranked
 from ...context import RuleContext
 from .sheet import sheet_of
@@ -61,10 +61,10 @@ def schedule(ctx: RuleContext) -> list[Slot]:
     held = {slot.who: slot.nth + 1 for slot in state.slots} if state.current >= 0 else {}
 
     def initiative(creature: Creature) -> tuple[int, ...]:
+        if creature.name in fixed:
+            return (0,)
         faces = state.side_rolls.get(creature.side)
-        return (
-            (0,) if creature.name in fixed else (1, *(-face for face in faces)) if faces else (2,)
-        )
+        return (1, *(-face for face in faces)) if faces else (2,)
 
     timed = []
     for creature in sorted(ranked(ctx), key=initiative):
@@ -82,8 +82,7 @@ def refresh(ctx: RuleContext, who: str) -> None:
 
 def pay(ctx: RuleContext, who: str, cost: str) -> None:
     """Anything but an attack takes the whole routine."""
-    if cost not in ("action", "attack"):
-        raise no_such_cost(ctx, cost)
+    only_actions(ctx, cost)
     if any(resource.startswith(ROUTINE) for resource in ctx.state[who].spent):
         ctx.refuse(f"{who} has begun this routine already.", "`next` ends the turn.")
     ctx.spend(who, _ALL)

@@ -13,9 +13,7 @@ from ....schema import kinds as k
 from ....schema.option import Option, flag
 from ...common import grid
 from ...common.budget import first_of, is_down
-from ...common.effects.bearing import end_named
 from ...common.effects.stacking import changed_speed
-from ...common.weapons import hold
 from ...context import RuleContext
 from . import tables
 
@@ -111,16 +109,6 @@ def armour(ctx: RuleContext, creature: Creature) -> list[Modifier]:
     if bonus := tables.defence(sheet.dex):
         parts.append(Modifier("Dex bonus" if bonus < 0 else "Dex penalty", bonus, "ability"))
     return parts
-
-
-def take_in_hand(ctx: RuleContext, who: Text, main: Text | None, off: Text | None) -> None:
-    if off and off not in ("dagger", "hand-axe"):
-        ctx.refuse("The second weapon must be a dagger or a hand axe.", "Wield one of those.")
-    if main and off and "two-handed" in ctx.state[who].weapons[main].tags:
-        ctx.refuse(f"{main} needs both hands.", f"Use `wield {who} {main}`.")
-    hold(ctx, who, main, off)
-    if main:
-        end_named(ctx, who, "disarmed", "armed again")
 
 
 def hindrance(creature: Creature) -> Text | None:

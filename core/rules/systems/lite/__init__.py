@@ -41,7 +41,7 @@ RULES = Ruleset(
     rulings=RULINGS,
     options=table.OPTIONS,
     actions={
-        **{kind: do for kind, do in table.ACTIONS.items() if kind is not a.React},
+        **table.ACTIONS,
         a.Grapple: wrestling.grapple,
         a.Escape: wrestling.escape,
         a.Release: wrestling.release,

@@ -9,7 +9,7 @@ from ....model.values import Modifier, Slot, Weapon
 from ....schema import kinds as k
 from ....schema.option import Option, flag
 from ...common.armoury import SRD_WEAPONS
-from ...common.budget import first_of, no_such_cost, restore_all, spend_once
+from ...common.budget import first_of, only_actions, restore_all, spend_once
 from ...common.effects.bearing import end_named
 from ...common.effects.stacking import changed_speed
 from ...common.movement import afford, movement_left, prone
@@ -83,8 +83,7 @@ def refresh(ctx: RuleContext, who: str) -> None:
 
 
 def pay(ctx: RuleContext, who: str, cost: str) -> None:
-    if cost not in ("action", "attack"):
-        raise no_such_cost(ctx, cost)
+    only_actions(ctx, cost)
     if "staggered" in ctx.state[who].conditions:
         ctx.refuse(f"{who} is staggered and loses this action.", "It may still move.")
     spend_once(ctx, who, "action", "action")

@@ -170,11 +170,10 @@ def bonuses(ctx: RuleContext, attack: AttackContext) -> None:
     weapon, sheet = attack.weapon, sheet_of(attack.actor)
     if weapon.to_hit is None:
         unskilled = "unproficient" in weapon.tags and "spell" not in weapon.tags
+        why_not = "unproficient" if unskilled else ""
         attack.modifiers += (
             Modifier(attack.ability.title(), sheet.modifier(attack.ability), "ability"),
-            Modifier(
-                "proficiency", sheet.proficiency, "sheet", "unproficient" if unskilled else ""
-            ),
+            Modifier("proficiency", sheet.proficiency, "sheet", why_not),
         )
     common.weapon_bonus(attack)
     if attack.action.cover:

@@ -60,17 +60,15 @@ def fears(ctx: RuleContext, creature: Creature) -> bool:
     for effect in creature.effects:
         if effect.name == "frightened":
             source = ctx.state.creatures.get(effect.by)
-            if not effect.by or (
-                source and sees(creature, source, grid.distance(ctx, creature, source))
-            ):
+            seen = source and sees(creature, source, grid.distance(ctx, creature, source))
+            if seen or not effect.by:
                 return True
     return False
 
 
 def is_dodging(ctx: RuleContext, creature: Creature) -> bool:
-    return (
-        "dodging" in creature.conditions and not incapacity(creature) and speed(ctx, creature) > 0
-    )
+    dodging = "dodging" in creature.conditions
+    return dodging and not incapacity(creature) and speed(ctx, creature) > 0
 
 
 def speed(ctx: RuleContext, creature: Creature) -> int:

@@ -18,9 +18,8 @@ def hands_free(ctx: RuleContext, creature: Creature) -> int:
 
 
 def needs_both(creature: Creature, weapon: Weapon) -> bool:
-    return "two-handed" in weapon.tags or (
-        weapon.name == "lance" and "riding" not in creature.notes
-    )
+    lance_on_foot = weapon.name == "lance" and "riding" not in creature.notes
+    return lance_on_foot or "two-handed" in weapon.tags
 
 
 def wield(ctx: RuleContext, who: str, main: str | None, off: str | None) -> None:
