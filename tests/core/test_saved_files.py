@@ -41,6 +41,21 @@ def test_a_script_gives_the_same_fight_however_it_was_saved(table, export, save)
     assert table("--log other.db export") == export
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Søren", "cp1252"), ("Гоблин", "cp1251"), ("ゴブリン", "shift_jis"), ("Мира", "utf-32")],
+)
+def test_a_name_is_read_in_its_own_encoding(table, name, encoding):
+    Path("saved").write_bytes(f"new bridge\nadd {name} --hp 24\n".encode(encoding))
+    table("run saved")
+    assert name in table("status")
+
+
+def test_bytes_that_are_no_text_are_refused(table):
+    Path("saved").write_bytes(bytes(range(256)) * 4 + b"\0\0\0")
+    assert "is not a text file" in table.refused("run saved")
+
+
 def test_a_script_survives_a_word_processor(table, export):
     typeset = SCRIPT.replace(' "', " “").replace('"', "”").replace(" --", " –")
     table("--log other.db run -", typeset.replace("add ", "add\u00a0"))

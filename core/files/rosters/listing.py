@@ -8,7 +8,7 @@ from ...errors import Refusal
 MOST_CHARACTERS = 2_000_000
 
 
-class Record(Struct, frozen=True):
+class RosterEntry(Struct, frozen=True):
     """One creature's headings and values. A heading may come twice."""
 
     place: str
@@ -18,14 +18,14 @@ class Record(Struct, frozen=True):
 class Listing(Struct):
     """`ignored` and `skipped` name what belongs to no record."""
 
-    records: list[Record] = []
+    records: list[RosterEntry] = []
     ignored: list[str] = []
     skipped: list[str] = []
 
     def add(self, place: str, cells: list[tuple[str, object]]) -> None:
         if len(self.records) == limits.CREATURES:
             raise too_long()
-        self.records.append(Record(place, cells))
+        self.records.append(RosterEntry(place, cells))
 
 
 def too_long() -> Refusal:

@@ -10,10 +10,10 @@ from ...schema.verbs import fields_of
 from ...text.phrasing import clipped
 from .cells import cleaned
 from .columns import Columns
-from .listing import Record
+from .listing import RosterEntry
 
 
-def action_for(record: Record, columns: Columns, defaults: Add) -> Add:
+def action_for(record: RosterEntry, columns: Columns, defaults: Add) -> Add:
     values = _values(record, columns)
     try:
         _join_hit_points(values)
@@ -36,7 +36,7 @@ def action_for(record: Record, columns: Columns, defaults: Add) -> Add:
     return action
 
 
-def _values(record: Record, columns: Columns) -> dict[str, Any]:
+def _values(record: RosterEntry, columns: Columns) -> dict[str, Any]:
     """Under the names of their options. Columns of one list join; others must agree."""
     values: dict[str, Any] = {}
     headings: dict[str, str] = {}

@@ -1,35 +1,27 @@
 """Rosters in rows and columns, as spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 from ...errors import Refusal
 from ...text.phrasing import clipped
+from ..tables import TableRow, bad_quotes, find_headings, split_rows, top_rows
 from .columns import Columns
 from .listing import Listing
 
-_DELIMITERS = ",;\t|"
-# How far down the headings may be, and how many of them are read.
-_TITLE_LINES = 100
+# How many headings are read.
 _WIDEST = 1_000
 _SUMMARY = re.compile(r"((grand|party|sub)[ -]?)?(totals?|sum|average|avg|mean)( \(?\d+\)?)?:?")
 _RULE = re.compile(r"[\s:=+-]*")
 
 
 def read_table(name: str, text: str, columns: Columns) -> Listing:
-    known, above, delimiter = 0, 0, ","
-    for number, line in enumerate(islice(io.StringIO(text), _TITLE_LINES)):
-        for candidate in _DELIMITERS:
-            if (count := columns.known(_split(line, candidate))) > known:
-                known, above, delimiter = count, number, candidate
-        if known > 1:
-            break
-    if not known:
+    headings = find_headings(top_rows(text), lambda row: columns.known(row.cells[:_WIDEST]))
+    if not headings:
         raise no_headings(name, text)
-    return tabulate(name, _rows(name, text, above, delimiter), columns)
+    return tabulate(name, _rows(name, text, headings), columns)
 
 
 def no_headings(name: str, text: str) -> Refusal:
@@ -37,34 +29,15 @@ def no_headings(name: str, text: str) -> Refusal:
     return Refusal(f"{name} {what}.", "Start it with a row of headings, such as Name,HP,AC.")
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))[:_WIDEST]
-    except csv.Error:
-        return []
-
-
-def _rows(name: str, text: str, above: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(name: str, text: str, headings: TableRow) -> Iterator[tuple[int, list[str]]]:
     """The rows from the headings down, numbered as a spreadsheet shows them."""
-    lines = islice(io.StringIO(text), above, None)
-    # Padding after a closing quotation mark is harmless, but a strict reader stops at it.
-    padding = re.compile(f'(?<=") +(?={re.escape(delimiter)}|$)')
-    reader = csv.reader(
-        (padding.sub("", line) for line in lines),
-        delimiter=delimiter,
-        skipinitialspace=True,
-        strict=True,
-    )
-    number = above
+    number = above = headings.start
     try:
-        for number, row in enumerate(reader, above + 1):
+        for number, row in enumerate(split_rows(text, headings.separator, above), above + 1):
             if any(row):
                 yield number, row
-    except csv.Error as error:
-        raise Refusal(
-            f"{name}, row {number + 1}: It is not valid CSV ({error}).",
-            "Look there for a quotation mark without its pair.",
-        ) from None
+    except csv.Error:
+        raise bad_quotes(f"{name}, row {number + 1}") from None
 
 
 def tabulate(name: str, rows: Iterable[tuple[int, list[str]]], columns: Columns) -> Listing:

@@ -1,6 +1,6 @@
 """Rolls from other tools: Foundry VTT messages, Roll20 chat archives and CSV files."""
 
-from .ledger import RollLog
+from .counter import RollLog
 from .recognise import read_rolls
 
 __all__ = ["RollLog", "read_rolls"]

@@ -1,5 +1,6 @@
-"""Working out a roll once its dice are numbers, as a browser would: `floor((7+3)/2)+-1`."""
+"""ShownWorking out a roll once its dice are numbers, as a browser would: `floor((7+3)/2)+-1`."""
 
+import ast
 import math
 import operator
 import re
@@ -11,13 +12,20 @@ from ....core import limits
 LABEL = re.compile(r"\[[^\[\]]*+\]")
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]++)?")
-_TOKEN = re.compile(r"[0-9]++\.?[0-9]*+|\.[0-9]++|[a-z]++|\S")
+# Nothing else reaches Python's parser, which warns of such things as `1or 2`.
+_ARITHMETIC = re.compile(r"(?:[-+*/%(),. 0-9]|(?<![0-9.])[a-z]{3,5}+ *+\()++")
+_LEADING_ZEROS = re.compile(r"(?<![0-9.])0+(?=[0-9])")
 _LONGEST = 20 * limits.EXPRESSION
+_TOO_DEEP = (MemoryError, RecursionError)
 _EXACT = 2.0**53
-_PRODUCTS: dict[str, Callable[[float, float], float]] = {
-    "*": operator.mul,
-    "/": operator.truediv,
-    "%": math.fmod,
+_OPERATORS: dict[type, Callable[..., float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Mod: math.fmod,
+    ast.UAdd: operator.pos,
+    ast.USub: operator.neg,
 }
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "abs": abs,
@@ -58,49 +66,22 @@ def evaluate(expression: str) -> float:
 
 @lru_cache(maxsize=2048)
 def _evaluate(expression: str) -> float | None:
-    tokens = ["", *reversed(_TOKEN.findall(LABEL.sub(" ", expression).lower()))]
+    text = _LEADING_ZEROS.sub("", " ".join(LABEL.sub(" ", expression).lower().split()))
     try:
-        value = _sum(tokens, 0)
-    except (ArithmeticError, LookupError, TypeError, ValueError):
+        value = _value(ast.parse(text, mode="eval").body) if _ARITHMETIC.fullmatch(text) else None
+    except (ArithmeticError, KeyError, SyntaxError, TypeError, ValueError, *_TOO_DEEP):
         return None
-    return float(value) if tokens == [""] and abs(value) < _EXACT else None
+    return float(value) if value is not None and abs(value) < _EXACT else None
 
 
-def _sum(tokens: list[str], depth: int) -> float:
-    if depth > limits.BRACKETS:
-        raise ValueError("too many brackets")
-    value = _product(tokens, depth)
-    while tokens[-1] in ("+", "-"):
-        value += _product(tokens, depth)
-    return value
-
-
-def _product(tokens: list[str], depth: int) -> float:
-    value = _signed(tokens, depth)
-    while tokens[-1] in _PRODUCTS:
-        value = _PRODUCTS[tokens.pop()](value, _signed(tokens, depth))
-    return value
-
-
-def _signed(tokens: list[str], depth: int) -> float:
-    sign = 1
-    while (token := tokens.pop()) in ("+", "-"):
-        sign = -sign if token == "-" else sign
-    if token == "(":
-        (value,) = _bracketed(tokens, depth)
-    elif token in _FUNCTIONS and tokens.pop() == "(":
-        value = _FUNCTIONS[token](*_bracketed(tokens, depth))
-    elif token.isalpha():
-        raise ValueError("not a number")
-    else:
-        value = float(token)
-    return sign * value
-
-
-def _bracketed(tokens: list[str], depth: int) -> list[float]:
-    values = [_sum(tokens, depth + 1)]
-    while (token := tokens.pop()) == ",":
-        values.append(_sum(tokens, depth + 1))
-    if token != ")":
-        raise ValueError("unclosed bracket")
-    return values
+def _value(node: ast.expr) -> float:
+    match node:
+        case ast.Constant(int(value) | float(value)):
+            return float(value)
+        case ast.BinOp(left, sign, right):
+            return _OPERATORS[type(sign)](_value(left), _value(right))
+        case ast.UnaryOp(prefix, operand):
+            return _OPERATORS[type(prefix)](_value(operand))
+        case ast.Call(ast.Name(name), arguments, []):
+            return _FUNCTIONS[name](*map(_value, arguments))
+    raise ValueError("not arithmetic")

@@ -4,8 +4,10 @@ import re
 
 from ....core import limits
 from ....core.errors import Refusal
-from . import foundry, roll20, roll20_data, spreadsheet
-from .ledger import FORMATS, Progress, RollCounter, RollLog
+from .counter import FORMATS, Progress, RollCounter, RollLog
+from .foundry import messages
+from .roll20 import msgdata, page
+from .spreadsheet import rows
 
 _JSON = re.compile(r'\s*+(?:\{\s*+(?:["}]|\Z)|\[\s*+(?:[{\["]|\]\s*+\Z|\Z))')
 _MARKUP = re.compile(r"\s*+<(?:[!?]|(?:html|head|body|meta|div|table)[\s>])", re.IGNORECASE)
@@ -23,16 +25,16 @@ def read_rolls(
         raise Refusal(f"A die has from 1 to {limits.SIDES:,} sides.", "Write it as in --die d20.")
     if not text or text.isspace():
         raise Refusal(f"{name} is empty.", FORMATS)
-    ledger = RollCounter(progress)
+    counter = RollCounter(progress)
     if _JSON.match(text):
         kind = "Foundry VTT messages"
-        foundry.read(text, name, ledger)
-    elif roll20_data.is_in(text):
+        messages.read(text, name, counter)
+    elif msgdata.is_in(text):
         kind = "Roll20 chat archive"
-        roll20_data.read(text, name, ledger)
-    elif roll20.is_in(text):
+        msgdata.read(text, name, counter)
+    elif page.is_in(text):
         kind = "Roll20 chat archive"
-        roll20.read(text, ledger)
+        page.read(text, counter)
     elif _MARKUP.match(text):
         raise Refusal(
             f"{name} is a web page without Roll20 chat messages.",
@@ -40,8 +42,8 @@ def read_rolls(
         )
     else:
         kind = "CSV of rolls"
-        spreadsheet.read(text, name, die, ledger)
-    log = ledger.closed(kind)
+        rows.read(text, name, die, counter)
+    log = counter.closed(kind)
     if not (log.tally or log.checked or log.unchecked):
         raise Refusal(f"{name} holds no rolls.", "Check that it was saved after dice were rolled.")
     return log

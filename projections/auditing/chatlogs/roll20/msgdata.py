@@ -8,11 +8,11 @@ from functools import partial
 
 import msgspec
 
-from ....core import limits
-from ....core.errors import Refusal
-from .arithmetic import Unreadable, evaluate, number, written
-from .ledger import Roll, RollCounter, compare, require_face
-from .shapes import Record, items, record, unpacked, words
+from .....core import limits
+from .....core.errors import Refusal
+from ..arithmetic import Unreadable, evaluate, number, written
+from ..counter import RollCounter, RollOrigin, compare, require_face
+from ..loose_json import JsonObject, items, record, unpacked, words
 
 _MSGDATA = re.compile(r"""msgdata\s*+=\s*+["']([A-Za-z0-9+/=\s]*+)(["']?)""")
 _HALF_CHARACTER = re.compile(
@@ -39,20 +39,22 @@ def is_in(text: str) -> bool:
     return found is not None and found.end(1) - found.start(1) > len("W3t9XQ==")
 
 
-def read(text: str, name: str, ledger: RollCounter) -> None:
+def read(text: str, name: str, counter: RollCounter) -> None:
     messages = [entry for page in _pages(text, name) for entry in page.items()]
     for index, (key, raw) in enumerate(messages):
-        ledger.advance(index, len(messages))
+        counter.advance(index, len(messages))
         message = unpacked(_decoded(bytes(raw)))
         if not message:
             continue
-        about = Roll(f"Message {index + 1} ({key[:40]})", ledger.roller(message.get("who")), "")
+        about = RollOrigin(
+            f"Message {index + 1} ({key[:40]})", counter.roller(message.get("who")), ""
+        )
         if words(message.get("type")).endswith("rollresult"):
             formula = words(message.get("origRoll"))
-            _read_roll(unpacked(message.get("content")), about._replace(formula=formula), ledger)
+            _read_roll(unpacked(message.get("content")), about._replace(formula=formula), counter)
         for inline in map(record, items(message.get("inlinerolls"))):
             formula = words(inline.get("expression"))
-            _read_roll(unpacked(inline.get("results")), about._replace(formula=formula), ledger)
+            _read_roll(unpacked(inline.get("results")), about._replace(formula=formula), counter)
 
 
 def _pages(text: str, name: str) -> Iterator[_Page]:
@@ -86,7 +88,7 @@ def _decoded(data: bytes) -> str:
         return data.decode("latin-1")
 
 
-def _read_roll(result: Record, about: Roll, ledger: RollCounter) -> None:
+def _read_roll(result: JsonObject, about: RollOrigin, counter: RollCounter) -> None:
     waiting = list(items(result.get("rolls")))
     while waiting:
         part = record(waiting.pop())
@@ -96,16 +98,16 @@ def _read_roll(result: Record, about: Roll, ledger: RollCounter) -> None:
             for die in items(part.get("results")):
                 with suppress(Unreadable):
                     face = number(record(die).get("v"))
-                    ledger.count(about.roller, number(part.get("sides")), face)
-    ledger.check(about, partial(_verify, result))
+                    counter.count(about.roller, number(part.get("sides")), face)
+    counter.check(about, partial(_verify, result))
 
 
-def _shows_faces(part: Record) -> bool:
+def _shows_faces(part: JsonObject) -> bool:
     changed = any(modifier in record(part.get("mods")) for modifier in _CHANGED_FACES)
     return not (changed or part.get("fate") or part.get("table"))
 
 
-def _verify(result: Record) -> None:
+def _verify(result: JsonObject) -> None:
     if result.get("resultType", "sum") not in ("sum", "M"):
         raise Unreadable
     compare(number(result.get("total")), _sum(items(result.get("rolls")), 0))
@@ -117,7 +119,7 @@ def _sum(parts: list[object], depth: int) -> float:
     return evaluate(" ".join(_part(record(part), depth) for part in parts))
 
 
-def _part(part: Record, depth: int) -> str:
+def _part(part: JsonObject, depth: int) -> str:
     kind = part.get("type")
     if kind in ("C", "L"):  # a comment or a label
         return ""

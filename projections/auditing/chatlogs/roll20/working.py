@@ -1,14 +1,17 @@
 """One displayed Roll20 roll: its formula, set beside the working that shows the faces."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from ....core import limits
-from .arithmetic import LABEL, Unreadable, evaluate, number, written
-from .ledger import Roll, RollCounter, compare, require_face
+from .....core import limits
+from ..arithmetic import LABEL, Unreadable, evaluate, number, written
+from ..counter import RollCounter, RollOrigin, compare, require_face
+from ..markup import Tag
 
+_DIE_CLASS = re.compile(r"d([0-9]{1,9})")
 _TABLE = re.compile(r"(?<![a-z])t\[[^\[\]]*+\]")
 _TERM = re.compile(r"(?<![a-z0-9])([0-9]{0,9})d([0-9]{1,9}+|[f%(?])([a-z0-9!<>=]*+)")
 _POINT = r"(?:[<>=]?[0-9]++)"
@@ -19,7 +22,7 @@ _GROUP = re.compile(r"#(?:\+?#)*+")
 _FATE_FACES = {"+": "1", "-": "-1", "−": "-1", "": "0"}
 
 
-class Die(NamedTuple):
+class ShownDie(NamedTuple):
     """A die as displayed. An inline roll does not give its sides."""
 
     shown: str
@@ -27,14 +30,7 @@ class Die(NamedTuple):
     dropped: bool
 
 
-class Working(NamedTuple):
-    """The right-hand side, such as `(#+#)+3`, and the die at each `#`."""
-
-    text: str
-    dice: list[Die]
-
-
-class _Term(NamedTuple):
+class _AskedDice(NamedTuple):
     """Dice as the formula asks for them: `2d20kh1`."""
 
     dice: int | None
@@ -55,36 +51,52 @@ class _Term(NamedTuple):
         return self.dice is None or shown == self.dice or (adds_dice and shown > self.dice)
 
 
-_Group = tuple[_Term | None, list[Die]]
+_DiceRun = tuple[_AskedDice | None, list[ShownDie]]
 
 
-def read_roll(roll: Roll, working: Working, total: str, ledger: RollCounter) -> None:
+def read_roll(roll: RollOrigin, working: Iterable[Tag], total: str, counter: RollCounter) -> None:
+    text, shown = _shown(working)
     terms, is_sum = _terms(roll.formula[: 5 * limits.EXPRESSION])
-    groups = _paired(terms, working)
+    groups = _paired(terms, text, shown)
     for term, dice in groups:
         if term.shows_faces if term else all(other.shows_faces for other in terms):
             for die in dice:
                 with suppress(Unreadable):
-                    ledger.count(roll.roller, _sides(term, die) or 0, number(die.shown))
-    ledger.check(roll, partial(_verify, working.text, groups, total, is_sum))
+                    counter.count(roll.roller, _sides(term, die) or 0, number(die.shown))
+    counter.check(roll, partial(_verify, text, groups, total, is_sum))
+
+
+def _shown(working: Iterable[Tag]) -> tuple[str, list[ShownDie]]:
+    """`(<die>+<die>)+3 =` as text with `#` for each die, and the dice."""
+    text, dice, sides, dropped = [], [], None, False
+    for tag in working:
+        if "diceroll" in tag.classes:
+            sizes = (int(size[1]) for size in map(_DIE_CLASS.fullmatch, tag.classes) if size)
+            sides, dropped = next(sizes, None), "dropped" in tag.classes
+        if "didroll" in tag.classes or "basicdiceroll" in tag.classes:
+            dice.append(ShownDie(tag.text.strip(), sides, dropped or "dropped" in tag.classes))
+            text.append("#")
+        elif tag.text:
+            text.append(tag.text.strip().replace("#", "?"))
+    return LABEL.sub("", "".join(text)).removesuffix("="), dice
 
 
 @lru_cache(maxsize=1024)
-def _terms(formula: str) -> tuple[tuple[_Term, ...], bool]:
+def _terms(formula: str) -> tuple[tuple[_AskedDice, ...], bool]:
     """The formula's dice, and whether the rest of it only adds up (it may count successes)."""
     bare = LABEL.sub(" ", _TABLE.sub("d?", formula.lower()))
     terms = []
     for found in _TERM.finditer(bare):
         computed = bare.endswith(")", 0, found.start())
-        terms.append(_Term(None if computed else int(found[1] or 1), found[2], found[3]))
+        terms.append(_AskedDice(None if computed else int(found[1] or 1), found[2], found[3]))
     return tuple(terms), not _NOT_A_SUM.search(_TERM.sub(" ", bare))
 
 
-def _paired(terms: tuple[_Term, ...], working: Working) -> list[_Group]:
+def _paired(terms: tuple[_AskedDice, ...], text: str, shown: list[ShownDie]) -> list[_DiceRun]:
     """Each run of dice with its term. A broken macro rolls only the first of its terms."""
     runs, start = [], 0
-    for run in _GROUP.findall(working.text):
-        runs.append(working.dice[start : (start := start + run.count("#"))])
+    for run in _GROUP.findall(text):
+        runs.append(shown[start : (start := start + run.count("#"))])
     asked = [term for term in terms if term.dice != 0]
     pairs = list(zip(asked, runs, strict=False))
     if len(pairs) == len(runs) and all(term.fits(len(dice)) for term, dice in pairs):
@@ -92,12 +104,12 @@ def _paired(terms: tuple[_Term, ...], working: Working) -> list[_Group]:
     return [(None, dice) for dice in runs]
 
 
-def _sides(term: _Term | None, die: Die) -> int | None:
+def _sides(term: _AskedDice | None, die: ShownDie) -> int | None:
     """The formula's word wins: Roll20 draws some sizes with the picture of another."""
     return (term.sides if term else None) or die.sides
 
 
-def _verify(text: str, groups: list[_Group], total: str, sure: bool) -> None:
+def _verify(text: str, groups: list[_DiceRun], total: str, sure: bool) -> None:
     shown = number(total)
     sums = []
     for term, dice in groups:

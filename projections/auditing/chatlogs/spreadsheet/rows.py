@@ -3,22 +3,25 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
-from typing import TYPE_CHECKING
+from itertools import islice
 
-from ....core import limits
-from ....core.errors import Refusal
-from .columns import HEADER_HINT, Layout, find_layout, named_die, quoted, tidy, whole_number
-from .ledger import RollCounter
+from .....core import limits
+from .....core.errors import Refusal
+from .....core.files.tables import bad_quotes, split_rows
+from ..counter import RollCounter
+from .layout import (
+    HEADER_HINT,
+    RollColumns,
+    find_layout,
+    is_heading,
+    named_die,
+    quoted,
+    tidy,
+    whole_number,
+)
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
-_FIRST_LINES = 200
-_BLOCK = 1 << 18
 _BATCH = 20_000
 _THOUSANDS = re.compile(r"[0-9][.,]000(?!0)")
 _ASIDE = re.compile(r"#+(?: .*)?|```\w*")
@@ -27,16 +30,15 @@ _SUMMARIES = ("total", "totals", "subtotal", "grand total", "sum", "average", "m
 _Cells = tuple[str, ...]
 
 
-def read(text: str, name: str, die: int | None, ledger: RollCounter) -> None:
-    head = [line[: limits.NOTE] for line in islice(_lines(text), _FIRST_LINES)]
-    layout = find_layout(head, name)
+def read(text: str, name: str, die: int | None, counter: RollCounter) -> None:
+    layout = find_layout(text, name)
     die = layout.sides or die
     if layout.die is None and die is None:
         raise Refusal(
             f"{name} does not say which die was rolled.",
             "Add --die d20 (or the size that it was), or a column named die.",
         )
-    rows = _rows(text, layout, ledger)
+    rows = split_rows(text, layout.separator, layout.skip, counter.advance)
     try:
         # Logs repeat themselves, so each distinct row of a batch is read only once.
         while batch := Counter(map(tuple, islice(rows, _BATCH))):
@@ -46,38 +48,14 @@ def read(text: str, name: str, die: int | None, ledger: RollCounter) -> None:
                 except Refusal as refusal:
                     raise refusal.at(f"{name}, line {_line_of(cells, text, layout)}") from None
                 if roll:
-                    ledger.count(ledger.roller(roll[0]), roll[1], roll[2], times)
+                    counter.count(counter.roller(roll[0]), roll[1], roll[2], times)
     except csv.Error:
-        raise Refusal(
-            f"{name}, line {_line_of(None, text, layout)}: a quotation mark is out of place"
-            " or a cell is far too long.",
-            "Close the quotation, or save the file again as CSV.",
-        ) from None
+        raise bad_quotes(f"{name}, line {_line_of(None, text, layout)}") from None
 
 
-def _lines(text: str, ledger: RollCounter | None = None) -> Iterator[str]:
-    def blocks() -> Iterator[list[str]]:
-        start = 0
-        while start < len(text):
-            if ledger:
-                ledger.advance(start, len(text))
-            end = text.find("\n", start + _BLOCK) + 1 or len(text)
-            yield [
-                line.rstrip(" ") + "\n" for line in text[start:end].removesuffix("\n").split("\n")
-            ]
-            start = end
-
-    return chain.from_iterable(blocks())
-
-
-def _rows(text: str, layout: Layout, ledger: RollCounter | None = None) -> "Reader":
-    lines = islice(_lines(text, ledger), layout.skip, None)
-    return csv.reader(lines, delimiter=layout.separator, skipinitialspace=True, strict=True)
-
-
-def _line_of(cells: _Cells | None, text: str, layout: Layout) -> int:
+def _line_of(cells: _Cells | None, text: str, layout: RollColumns) -> int:
     """Where the first such row starts, or else the first that cannot be split."""
-    rows, before = _rows(text, layout), 0
+    rows, before = split_rows(text, layout.separator, layout.skip), 0
     with suppress(csv.Error):
         for row in rows:
             if tuple(row) == cells:
@@ -86,7 +64,7 @@ def _line_of(cells: _Cells | None, text: str, layout: Layout) -> int:
     return layout.skip + before + 1
 
 
-def _roll(cells: _Cells, layout: Layout, die: int | None) -> tuple[str, int, int] | None:
+def _roll(cells: _Cells, layout: RollColumns, die: int | None) -> tuple[str, int, int] | None:
     """The roller, sides and face. None for an empty row, a `# comment` or the header again."""
 
     def cell(column: int | None) -> str:
@@ -97,9 +75,9 @@ def _roll(cells: _Cells, layout: Layout, die: int | None) -> tuple[str, int, int
     try:
         sides, face = _die_and_face(cell(layout.die), cell(layout.face), die)
     except Refusal:
-        tidied = tuple(map(tidy, cells))
-        is_header = bool(layout.header) and tidied[: layout.width] == layout.header
-        if not any(tidied) or is_header or _ASIDE.fullmatch(" ".join(tidied).strip()):
+        words = " ".join(map(tidy, cells)).strip()
+        is_header = is_heading(cell(layout.face)) or named_die(words) == (layout.sides or 0)
+        if not words or is_header or _ASIDE.fullmatch(words):
             return None
         raise
     if any(map(tidy, cells[layout.width :])):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ....core import limits
-from .arithmetic import LABEL, Unreadable, evaluate, number, written
-from .ledger import compare, require_face
-from .shapes import Record, items, record, unpacked, words
+from .....core import limits
+from ..arithmetic import LABEL, Unreadable, evaluate, number, written
+from ..counter import compare, require_face
+from ..loose_json import JsonObject, items, record, unpacked, words
 
 # A game system's own class may total its terms in its own way.
 _PLAIN_ROLLS = ("", "Roll", "BasicRoll", "D20Roll", "DamageRoll", "CheckRoll")
@@ -18,7 +18,7 @@ _FUNCTIONS = ("FunctionTerm", "MathTerm")
 _DIE = re.compile(r"(?<![\w.)])([0-9]{0,4})d([0-9]{1,5})(?![0-9])[a-z0-9<>=]*+", re.IGNORECASE)
 
 
-def faces_in(roll: Record) -> Iterator[tuple[float, float]]:
+def faces_in(roll: JsonObject) -> Iterator[tuple[float, float]]:
     """The sides and face of every numbered die, the dropped and rerolled ones too."""
     waiting = [roll]
     while waiting:
@@ -34,7 +34,7 @@ def faces_in(roll: Record) -> Iterator[tuple[float, float]]:
         waiting += _folded_dice(part)
 
 
-def _folded_dice(roll: Record) -> list[Record]:
+def _folded_dice(roll: JsonObject) -> list[JsonObject]:
     """Dice in brackets. Before version 12 the terms keep only the number that these came to."""
     dice = items(roll.get("dice"))
     if dice and any(map(_keeps_its_dice, map(record, items(roll.get("terms"))))):
@@ -42,11 +42,11 @@ def _folded_dice(roll: Record) -> list[Record]:
     return [record(die) for die in dice]
 
 
-def _keeps_its_dice(term: Record) -> bool:
+def _keeps_its_dice(term: JsonObject) -> bool:
     return bool(term.get("roll") or (term.get("class") in _FUNCTIONS and term.get("rolls")))
 
 
-def verified(roll: Record, depth: int = 0) -> float:
+def verified(roll: JsonObject, depth: int = 0) -> float:
     """The roll's total, after checking it and each roll inside it against the faces."""
     if depth > limits.BRACKETS:
         raise Unreadable
@@ -83,7 +83,7 @@ def _term(term: object, depth: int) -> str:
     raise Unreadable
 
 
-def _die(term: Record) -> float:
+def _die(term: JsonObject) -> float:
     kind = words(term.get("class"))
     results = [record(result) for result in items(term.get("results"))]
     if kind not in _NUMBERED_DICE + _OTHER_DICE or record(term.get("options")).get("marginSuccess"):
@@ -97,7 +97,7 @@ def _die(term: Record) -> float:
     return _kept(results, faces)
 
 
-def _pool(term: Record, depth: int) -> float:
+def _pool(term: JsonObject, depth: int) -> float:
     totals = [verified(unpacked(roll), depth + 1) for roll in items(term.get("rolls"))]
     results = [record(result) for result in items(term.get("results"))]
     if totals and len(results) == len(totals):
@@ -107,7 +107,7 @@ def _pool(term: Record, depth: int) -> float:
     raise Unreadable
 
 
-def _kept(results: list[Record], values: list[float]) -> float:
+def _kept(results: list[JsonObject], values: list[float]) -> float:
     """The sum of the active results. A `count`, as for a success, stands in for the value."""
     return sum(
         value if result.get("count") is None else number(result["count"])
@@ -116,7 +116,7 @@ def _kept(results: list[Record], values: list[float]) -> float:
     )
 
 
-def _formula_fits(roll: Record) -> bool:
+def _formula_fits(roll: JsonObject) -> bool:
     """Whether the formula still describes the terms, which a module may have added to."""
     depth = operators = 0
     for char in LABEL.sub("", words(roll.get("formula"))[: limits.EXPRESSION]):
@@ -125,7 +125,7 @@ def _formula_fits(roll: Record) -> bool:
     return operators == sum("operator" in record(term) for term in items(roll.get("terms")))
 
 
-def _by_formula(roll: Record) -> float:
+def _by_formula(roll: JsonObject) -> float:
     """The total from the formula's text, where each die in it can be told from the others."""
     formula = words(roll.get("formula"))
     terms = [record(term) for term in items(roll.get("terms"))]

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-Record = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
-def record(value: object) -> Record:
+def record(value: object) -> JsonObject:
     return value if isinstance(value, dict) else {}
 
 
@@ -18,7 +18,7 @@ def words(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
-def unpacked(value: object) -> Record:
+def unpacked(value: object) -> JsonObject:
     """An object, whether stored as such or as JSON inside a string."""
     if isinstance(value, str):
         try:

@@ -35,7 +35,7 @@ class RollLog(Struct, frozen=True):
     wrong: tuple[str, ...]
 
 
-class Roll(NamedTuple):
+class RollOrigin(NamedTuple):
     """Which roll a finding is about."""
 
     place: str
@@ -90,7 +90,7 @@ class RollCounter:
         if sides <= limits.SIDES and _is_face(sides, face):
             self._tally[roller, "", int(sides), int(face)] += times
 
-    def check(self, roll: Roll, recompute: Callable[[], object]) -> None:
+    def check(self, roll: RollOrigin, recompute: Callable[[], object]) -> None:
         """Record one roll as right, wrong (`Mismatch`) or not checked (`Unreadable`)."""
         try:
             recompute()

@@ -1,19 +1,18 @@
 """How a CSV of rolls is laid out: its separator, its header, and how its cells are spelled."""
 
-import csv
 import re
 import unicodedata
-from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
-from ....core.errors import Refusal
-from ....core.text.escaping import printable
-from ....core.text.phrasing import clipped, listed
-from .ledger import FORMATS
+from .....core.errors import Refusal
+from .....core.files.tables import SEPARATORS, TableRow, find_headings, top_rows
+from .....core.text.escaping import printable
+from .....core.text.phrasing import clipped, listed
+from ..counter import FORMATS
 
 HEADER_HINT = "Put the header roller,die,face above the rolls, one face to a row."
 
-_SEPARATORS = ";\t,| "
 _TITLES = {
     "roller": "roller rollers player players name playername character who actor speaker user by"
     " rolledby",
@@ -27,7 +26,7 @@ _SPOILED_FACE = re.compile(r"-?(?:nan|inf|n/?a|null|none|#\S+|(?:[a-z]+ )?[-+~]?
 _DIE = re.compile(r"1? ?[dw] ?([0-9]{1,9}|%)")
 
 
-class Layout(NamedTuple):
+class RollColumns(NamedTuple):
     """Which column holds what. The first `skip` lines are titles and the header."""
 
     separator: str
@@ -36,14 +35,7 @@ class Layout(NamedTuple):
     face: int
     die: int | None = None
     roller: int | None = None
-    header: tuple[str, ...] = ()
     sides: int | None = None  # from a header such as `d20`
-
-
-class _Row(NamedTuple):
-    start: int
-    end: int
-    cells: list[str]
 
 
 def tidy(cell: str) -> str:
@@ -64,50 +56,35 @@ def named_die(cell: str) -> int | None:
     return None if not found else 100 if found[1] == "%" else int(found[1])
 
 
-def find_layout(lines: list[str], name: str) -> Layout:
+def is_heading(cell: str) -> bool:
+    return _ROLES.get(_title(cell)) == "face"
+
+
+def find_layout(text: str, name: str) -> RollColumns:
     """The reading of the first lines that explains the most columns, a header before a guess."""
-    tables = {separator: _rows(lines, separator) for separator in _SEPARATORS}
-    headed = [
-        (len(roles), -_SEPARATORS.index(separator), row.start, separator, row)
-        for separator, rows in tables.items()
-        for row in _above_the_rolls(rows)
-        if "face" in (roles := _roles(row.cells, separator))
-    ]
-    guesses = [guess for item in tables.items() if (guess := _without_header(*item))]
+    tables: dict[str, list[TableRow]] = {}
+    for row in top_rows(text, SEPARATORS + " "):
+        while row.cells and not tidy(row.cells[-1]):
+            row.cells.pop()
+        if row.cells:
+            tables.setdefault(row.separator, []).append(row)
+    above = [row for rows in tables.values() for row in takewhile(_is_no_roll, rows)]
+    header = find_headings(above, lambda row: len(_roles(row)))
+    guesses = filter(None, map(_without_header, tables.values()))
     guess = max(guesses, key=lambda layout: (_known(layout), -layout.skip), default=None)
-    if headed:
-        known, _, _, separator, row = max(headed)
-        is_title = len(row.cells) == 1 and guess is not None and _known(guess) > known
-        if not is_title:
-            return _from_header(row, separator, name)
+    # A lone heading above rolls of several columns is a title.
+    if header and not (len(header.cells) == 1 and guess and _known(guess) > 1):
+        return _from_header(header, name)
     if guess is None:
         raise Refusal(f"{name} is not a log of rolls in any known format.", FORMATS)
     return guess
 
 
-def _rows(lines: list[str], separator: str) -> list[_Row]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows, start = [], 0
-    try:
-        for cells in reader:
-            while cells and not tidy(cells[-1]):
-                cells.pop()
-            if cells:
-                rows.append(_Row(start, reader.line_num, cells))
-            start = reader.line_num
-    except csv.Error:
-        pass  # reading the rolls reports it, with its line
-    return rows
+def _is_no_roll(row: TableRow) -> bool:
+    return not (_has_die(row) and any(map(whole_number, row.cells)))
 
 
-def _above_the_rolls(rows: list[_Row]) -> Iterable[_Row]:
-    for row in rows:
-        if _has_die(row) and any(map(whole_number, row.cells)):
-            return
-        yield row
-
-
-def _has_die(row: _Row) -> bool:
+def _has_die(row: TableRow) -> bool:
     return any(map(named_die, row.cells))
 
 
@@ -115,22 +92,22 @@ def _title(cell: str) -> str:
     return re.sub(r"\(.*\)|[\s_:.-]", "", tidy(cell[:100])).removeprefix("#")
 
 
-def _roles(cells: list[str], separator: str) -> dict[str, list[int]]:
-    """The columns that could play each role. Its own name beats any other word for it."""
-    titles = [_title(cell) for cell in cells]
-    if len(cells) == 1 and named_die(cells[0]):
+def _roles(row: TableRow) -> dict[str, list[int]]:
+    """The columns for each role, if one is for faces. Its own name beats any other word for it."""
+    titles = [_title(cell) for cell in row.cells]
+    if len(titles) == 1 and named_die(row.cells[0]):
         return {"face": [0]}
-    if separator == " " and not all(title in _ROLES for title in titles):
+    if row.separator == " " and not all(title in _ROLES for title in titles):
         return {}  # a sentence
     roles: dict[str, list[int]] = {}
     for column, title in enumerate(titles):
         if (role := _ROLES.get(title)) and (title == role or role not in titles):
             roles.setdefault(role, []).append(column)
-    return roles
+    return roles if "face" in roles else {}
 
 
-def _from_header(row: _Row, separator: str, name: str) -> Layout:
-    roles = _roles(row.cells, separator)
+def _from_header(row: TableRow, name: str) -> RollColumns:
+    roles = _roles(row)
     place = f"{name}, line {row.start + 1}"
     for role in ("face", "die"):
         if len(columns := roles.get(role, [])) > 1:
@@ -146,14 +123,13 @@ def _from_header(row: _Row, separator: str, name: str) -> Layout:
                 "Give one face to a row, and remove or rename that column.",
             )
     face = roles["face"][0]
-    return Layout(
-        separator,
+    return RollColumns(
+        row.separator,
         skip=row.end,
         width=len(row.cells),
         face=face,
         die=roles["die"][0] if "die" in roles else None,
         roller=roles["roller"][0] if "roller" in roles else None,
-        header=tuple(map(tidy, row.cells)),
         sides=named_die(row.cells[face]),
     )
 
@@ -162,10 +138,10 @@ def quoted(cell: str) -> str:
     return f"'{printable(clipped(cell.strip()))}'"
 
 
-def _without_header(separator: str, rows: list[_Row]) -> Layout | None:
+def _without_header(rows: list[TableRow]) -> RollColumns | None:
     """The layout of the first row that reads as a roll."""
     for index, row in enumerate(rows):
-        layout = _from_roll(row, separator)
+        layout = _from_roll(row)
         if layout is None:
             continue
         width = len(row.cells)
@@ -173,7 +149,7 @@ def _without_header(separator: str, rows: list[_Row]) -> Layout | None:
             if any(len(below.cells) > width for below in rows[index + 1 : index + 2]):
                 continue  # a title, such as a year
             # Bare numbers in a sentence, or under headings that we do not know, could be anything.
-            if separator == " " or any(len(above.cells) == width > 1 for above in rows[:index]):
+            if row.separator == " " or any(len(above.cells) == width > 1 for above in rows[:index]):
                 return None
         # Start at a spoiled roll, so that it is refused rather than taken for a title.
         spoiled = (above for above in rows[:index] if _is_spoiled_roll(above, layout))
@@ -181,7 +157,7 @@ def _without_header(separator: str, rows: list[_Row]) -> Layout | None:
     return None
 
 
-def _is_spoiled_roll(row: _Row, layout: Layout) -> bool:
+def _is_spoiled_roll(row: TableRow, layout: RollColumns) -> bool:
     if layout.die is not None and any(map(named_die, row.cells[layout.die : layout.die + 1])):
         return True
     if len(row.cells) != layout.width:
@@ -189,7 +165,7 @@ def _is_spoiled_roll(row: _Row, layout: Layout) -> bool:
     return _SPOILED_FACE.fullmatch(tidy(row.cells[layout.face])) is not None
 
 
-def _from_roll(row: _Row, separator: str) -> Layout | None:
+def _from_roll(row: TableRow) -> RollColumns | None:
     filled = [(column, cell) for column, cell in enumerate(row.cells) if tidy(cell)]
     numbers = [column for column, cell in filled if whole_number(cell) is not None]
     dice = [column for column, cell in filled if named_die(cell) is not None]
@@ -199,8 +175,8 @@ def _from_roll(row: _Row, separator: str) -> Layout | None:
     if len(numbers) != 1 or len(dice) > 1 or len(names) > 1:
         return None
     die, roller = next(iter(dice), None), next(iter(names), None)
-    return Layout(separator, row.start, len(row.cells), numbers[0], die, roller)
+    return RollColumns(row.separator, row.start, len(row.cells), numbers[0], die, roller)
 
 
-def _known(layout: Layout) -> int:
+def _known(layout: RollColumns) -> int:
     return 1 + (layout.die is not None) + (layout.roller is not None)

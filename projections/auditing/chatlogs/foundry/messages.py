@@ -6,26 +6,26 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
-from ....core.errors import Refusal
-from ....core.text.phrasing import clipped
-from .arithmetic import number
-from .foundry_terms import faces_in, verified
-from .ledger import FORMATS, Roll, RollCounter, compare
-from .shapes import Record, items, record, unpacked, words
+from .....core.errors import Refusal
+from .....core.text.phrasing import clipped
+from ..arithmetic import number
+from ..counter import FORMATS, RollCounter, RollOrigin, compare
+from ..loose_json import JsonObject, items, record, unpacked, words
+from .terms import faces_in, verified
 
 _DECODER = json.JSONDecoder()
-_SPACE = re.compile(r"[\s\ufeff]*+")
+_BETWEEN = re.compile(r"[\s\ufeff]*+(?:,|\]?[\s\ufeff]*+\[?)[\s\ufeff]*+(?:\]\s*+\Z)?")
 _INLINE_ROLL = re.compile(r'data-roll="(%7B[^"]*+)"')
 _MESSAGE_KEYS = ("speaker", "rolls", "roll", "whisper", "$$deleted")
 _SAVE_AGAIN = "Copy or export the messages again, with the world shut down."
 
 
-def read(text: str, name: str, ledger: RollCounter) -> None:
+def read(text: str, name: str, counter: RollCounter) -> None:
     """Two passes, so that only one message is ever in memory: find the latest, then read them."""
     latest: dict[str | int, int] = {}
     recognised = False
     for start, message in _values(text, name):
-        ledger.advance(start, 2 * len(text))
+        counter.advance(start, 2 * len(text))
         if not isinstance(message, dict):
             if not recognised:
                 break
@@ -40,37 +40,21 @@ def read(text: str, name: str, ledger: RollCounter) -> None:
 
     line, counted_to = 1, 0
     for key, start in latest.items():
-        ledger.advance(len(text) + start, 2 * len(text))
+        counter.advance(len(text) + start, 2 * len(text))
         line += text.count("\n", counted_to, start)
         counted_to = start
         place = f"Line {line}, message {clipped(key)}" if isinstance(key, str) else f"Line {line}"
-        _read_message(record(_value(text, name, start)[0]), place, ledger)
+        _read_message(record(_value(text, name, start)[0]), place, counter)
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
     """Each value with its offset, whether they stand one after another or in arrays."""
-    at = _past_space(text, 0)
-    while at < len(text):
-        if text[at] != "[":
-            value, end = _value(text, name, at)
-            yield at, value
-            at = _past_space(text, end)
-            continue
-        at = _past_space(text, at + 1)
-        while not text.startswith("]", at):
-            value, end = _value(text, name, at)
-            yield at, value
-            at = _past_space(text, end)
-            if text.startswith(",", at):
-                at = _past_space(text, at + 1)
-            elif not text.startswith("]", at):
-                raise _damaged(text, name, at, "no comma or closing bracket after a message")
-        at = _past_space(text, at + 1)
-
-
-def _past_space(text: str, at: int) -> int:
-    space = _SPACE.match(text, at)
-    return space.end() if space else at
+    at = 0
+    while (between := _BETWEEN.match(text, at)) and between.end() < len(text):
+        value, at = _value(text, name, between.end())
+        yield between.end(), value
+    if text[:100].lstrip().startswith("[") and "]" not in text[at:]:
+        raise _damaged(text, name, at, "no comma or closing bracket after a message")
 
 
 def _value(text: str, name: str, at: int) -> tuple[object, int]:
@@ -89,57 +73,59 @@ def _damaged(text: str, name: str, at: int, cause: str) -> Refusal:
     return Refusal(f"{name} is damaged or cut short: line {line} has {cause}.", _SAVE_AGAIN)
 
 
-def _read_message(message: Record, place: str, ledger: RollCounter) -> None:
+def _read_message(message: JsonObject, place: str, counter: RollCounter) -> None:
     alias = record(message.get("speaker")).get("alias")
-    about = Roll(place, ledger.roller(alias or message.get("author") or message.get("user")), "")
+    about = RollOrigin(
+        place, counter.roller(alias or message.get("author") or message.get("user")), ""
+    )
     stored = message.get("rolls") or message.get("roll") or []
     rolls = [unpacked(roll) for roll in (stored if isinstance(stored, list) else [stored])]
     if entries := items(record(record(message.get("flags")).get("betterrolls5e")).get("entries")):
         rolls = [roll for roll in rolls if roll.get("formula") != "0"]
-        _read_better_rolls(entries, about, ledger)
+        _read_better_rolls(entries, about, counter)
     elif not rolls:
         inline = _INLINE_ROLL.findall(words(message.get("content")))
         rolls = [unpacked(unquote(roll)) for roll in inline]
     for roll in rolls:
-        _read_roll(roll, about, ledger)
+        _read_roll(roll, about, counter)
 
 
-def _read_roll(roll: Record, about: Roll, ledger: RollCounter) -> None:
-    _count(roll, about.roller, ledger)
-    ledger.check(about._replace(formula=words(roll.get("formula"))), partial(verified, roll))
+def _read_roll(roll: JsonObject, about: RollOrigin, counter: RollCounter) -> None:
+    _count(roll, about.roller, counter)
+    counter.check(about._replace(formula=words(roll.get("formula"))), partial(verified, roll))
 
 
-def _count(roll: Record, roller: str, ledger: RollCounter) -> None:
+def _count(roll: JsonObject, roller: str, counter: RollCounter) -> None:
     for sides, face in faces_in(roll):
-        ledger.count(roller, sides, face)
+        counter.count(roller, sides, face)
 
 
-def _read_better_rolls(entries: list[object], about: Roll, ledger: RollCounter) -> None:
+def _read_better_rolls(entries: list[object], about: RollOrigin, counter: RollCounter) -> None:
     """The Better Rolls module's card: d20s that share a bonus, and damage, alone or in groups."""
     waiting = entries[::-1]
     while waiting:
         entry = record(waiting.pop())
         if entry.get("type") == "multiroll":
-            _read_multiroll(entry, about, ledger)
+            _read_multiroll(entry, about, counter)
             continue
         waiting += reversed(items(entry.get("entries")))
         # The backup is a copy of the critical dice, and all that is left if they were taken back.
         critical = entry.get("critRoll") or entry.get("_critBackup")
         for roll in filter(None, (entry.get("roll"), entry.get("baseRoll"), critical)):
-            _read_roll(unpacked(roll), about, ledger)
+            _read_roll(unpacked(roll), about, counter)
 
 
-def _read_multiroll(entry: Record, about: Roll, ledger: RollCounter) -> None:
+def _read_multiroll(entry: JsonObject, about: RollOrigin, counter: RollCounter) -> None:
     bonus = unpacked(entry.get("bonus"))
-    _count(bonus, about.roller, ledger)
+    _count(bonus, about.roller, counter)
     about = about._replace(formula=words(entry.get("formula")))
     for attempt in map(record, items(entry.get("entries"))):
         roll = unpacked(attempt.get("roll"))
-        _count(roll, about.roller, ledger)
-        ledger.check(about, partial(_verify_attempt, attempt.get("total"), roll, bonus))
+        _count(roll, about.roller, counter)
+        counter.check(about, partial(_verify_attempt, attempt.get("total"), roll, bonus))
 
 
-def _verify_attempt(total: object, roll: Record, bonus: Record) -> None:
+def _verify_attempt(total: object, roll: JsonObject, bonus: JsonObject) -> None:
     computed = verified(roll) + (verified(bonus) if bonus else 0)
     if total is not None:
         compare(number(total), computed)

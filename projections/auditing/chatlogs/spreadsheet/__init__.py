@@ -1,0 +1,1 @@
+"""Rolls kept in a spreadsheet."""
