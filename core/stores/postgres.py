@@ -2,19 +2,24 @@
 
 import re
 import time
+import weakref
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from threading import Lock
+from typing import Any, TypeVar
 from uuid import uuid4
 
-from eventsourcing.persistence import StoredEvent
+from eventsourcing.persistence import PersistenceError, StoredEvent
 
 from ..errors import StoreError
-from .store import Clash, Store, closed_log
+from .store import LOCK_SECONDS, STREAMS, Clash, Store, closed_log, no_log
 
 try:
     import psycopg
+    from eventsourcing.postgres import PostgresAggregateRecorder as Recorder
+    from eventsourcing.postgres import PostgresDatastore
+    from psycopg.rows import dict_row
+    from psycopg.sql import Identifier
 
-    from .postgres_recorder import COLUMNS, TABLE, Datastore, Recorder, Write
     from .postgres_url import Address
 except ImportError:
     raise StoreError(
@@ -24,86 +29,143 @@ except ImportError:
 
 T = TypeVar("T")
 
+_TABLE = "fightlog_events"
+_COLUMNS = ["originator_id", "originator_version", "topic", "state", "write_id"]
+_FIND = f"""
+SELECT nspname::text, array(
+    SELECT attname::text FROM pg_attribute
+    WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum
+) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+WHERE c.oid = to_regclass('{_TABLE}')
+"""
+# The lock's number is "FLOG". Without it, two who make the table at once collide.
+_CREATE = f"""
+SELECT pg_advisory_xact_lock({0x464C4F47});
+CREATE TABLE IF NOT EXISTS {_TABLE} (
+    originator_id text COLLATE "C" NOT NULL, originator_version bigint NOT NULL,
+    topic text NOT NULL, state bytea NOT NULL, write_id uuid NOT NULL,
+    PRIMARY KEY (originator_id, originator_version)
+)
+"""
+_INSERT = """
+INSERT INTO {table} SELECT *, %s FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])
+"""
+_WROTE = "SELECT FROM {table} WHERE (originator_id, originator_version, write_id) = (%s, %s, %s)"
+# The recorder tries a read ten times, so each try gets a tenth of the wait for a lock.
+_SETTINGS = f"""
+SET lock_timeout = {LOCK_SECONDS * 100};
+SELECT set_config('synchronous_commit', 'on', false)
+WHERE current_setting('synchronous_commit') = 'off'
+"""
 # The classes of SQLSTATE for a broken connection and for a server that is stopping or starting.
 _CUT_OFF = ("08", "57P")
 _BUSY = re.compile("the database system is|too many clients|connection slots|too many connections")
 _TURNED_AWAY = re.compile("authentication failed|does not exist|pg_hba.conf|permission denied")
 
 
+class _Datastore(PostgresDatastore):
+    def __init__(self, address: Address, schema: str) -> None:
+        super().__init__(
+            "", "", "", "", "", connect_timeout=address.timeout / 10, max_overflow=7,
+            schema=schema, originator_id_type="text",
+        )  # fmt: skip
+        self.pool.conninfo = address.conninfo
+        self.pool.kwargs = {"autocommit": True, "row_factory": dict_row}
+        self.pool.reconnect_timeout = 0  # or it would sleep on after a restart
+
+    def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], Any]:
+        return lambda connection: connection.execute(_SETTINGS)
+
+
 class PostgresStore(Store):
     def __init__(self, url: str) -> None:
         self._address = Address(url)
-        self._datastore = Datastore(self._address.settings)
+        self._lock = Lock()
         self._opened: Recorder | None = None
         self._closed = False
 
     def _recorder(self, create: bool = False) -> Recorder | None:
         """None while there is no log here and none is to be created."""
-        if self._opened is None and (found := self._datastore.find_table(create)):
-            schema, columns = found
-            if columns[: len(COLUMNS)] != COLUMNS:
+        return self._opened or self._patiently(lambda: self._open(create))
+
+    def _open(self, create: bool) -> Recorder | None:
+        with self._lock, self._connect() as connection:
+            found = connection.execute(_FIND).fetchone()
+            if create and not found:
+                connection.execute(_CREATE)
+                found = connection.execute(_FIND).fetchone()
+            if found and found[1][: len(_COLUMNS)] != _COLUMNS:
                 raise StoreError(
-                    f"The table {TABLE} in the {self._address.name} is another program's, "
+                    f"The table {_TABLE} in the {self._address.name} is another program's, "
                     "and was left untouched.",
                     "Name another database.",
                 )
-            self._opened = Recorder(self._datastore, schema)
+            if found and not self._opened and not self._closed:
+                datastore = _Datastore(self._address, found[0])
+                weakref.finalize(self, datastore.close)
+                self._opened = Recorder(datastore, events_table_name=_TABLE)
         return self._opened
 
+    def _connect(self) -> psycopg.Connection[Any]:
+        """Past the pool, which reports every cause, a wrong password too, as a timeout."""
+        return psycopg.connect(self._address.conninfo, autocommit=True)
+
     def _patiently(self, request: Callable[[], T]) -> T:
-        """Ask again while the server restarts, for up to three times `connect_timeout`."""
-        deadline = None
-        while True:
-            if self._closed:
-                raise closed_log()
+        """Ask again while the server restarts or another program holds a lock."""
+        began, again = time.monotonic(), False
+        while not self._closed:
             try:
+                if again and self._opened:
+                    self._connect().close()
+                    self._opened.datastore.pool.check()
                 return request()
-            except psycopg.Error as error:
-                deadline = deadline or time.monotonic() + 3 * max(self._address.timeout, 1)
-                if not self._may_pass(error) or time.monotonic() > deadline:
-                    raise self._address.explain(error) from None
+            except (psycopg.Error, PersistenceError) as failure:
+                error = failure.__cause__ if isinstance(failure, PersistenceError) else failure
+                if not self._closed and time.monotonic() > began + self._patience(error):
+                    raise self._address.explain(error or failure) from None
             except UnicodeError:
                 raise StoreError("That host or name is not valid text.", "Type it again.") from None
+            again = True
             time.sleep(0.05)
+        raise closed_log()
 
-    def _may_pass(self, error: psycopg.Error) -> bool:
-        if error.sqlstate:
-            return error.sqlstate.startswith(_CUT_OFF)
-        if not isinstance(error, psycopg.OperationalError) or _TURNED_AWAY.search(str(error)):
-            return False
-        return self._datastore.has_connected or bool(_BUSY.search(str(error)))
+    def _patience(self, error: BaseException | None) -> float:
+        if isinstance(error, psycopg.errors.LockNotAvailable):
+            return LOCK_SECONDS
+        passing = _is_cut_off(error) and (self._opened or _BUSY.search(str(error)))
+        return 3 * self._address.timeout if passing else -1
 
-    def _select(
-        self, stream: str, after: int | None = None, last: bool = False
-    ) -> Sequence[StoredEvent]:
-        def request() -> Sequence[StoredEvent]:
-            if not (recorder := self._recorder()):
-                return ()
-            limit = 1 if last else None
-            return list(recorder.select_events(stream, gt=after, desc=last, limit=limit))
-
-        return self._patiently(request)
+    def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
+        if not (recorder := self._recorder()):
+            return ()
+        how: dict[str, Any] = {"gt": after or None, "desc": last, "limit": 1 if last else None}
+        return self._patiently(lambda: recorder.select_events(stream, **how))
 
     def _insert(self, events: Sequence[StoredEvent]) -> None:
         """Safe to send twice: the key admits one copy, and the write's id tells whose it is.
 
-        The bytes would not tell, since two writers who both say `next` make the same ones.
+        The bytes would not tell, since two writers who both say `next` make the same ones. The
+        recorder's own insert has no such id, and would take its first copy for another's.
         """
-        recorder = self._opened or self._patiently(lambda: self._recorder(create=True))
-        assert recorder
-        write, in_doubt = Write(uuid4()), False
+        if not (recorder := self._recorder(create=True)):
+            raise closed_log()
+        rows = [(e.originator_id, e.originator_version, e.topic, e.state) for e in events]
+        write, in_doubt = uuid4(), False
 
         def request() -> None:
             nonlocal in_doubt
-            write.sent = False
-            try:
-                recorder.insert_events(events, write=write)
-            except psycopg.errors.UniqueViolation:
-                if not (in_doubt and recorder.wrote(events[0], write)):
-                    raise Clash from None
-            except psycopg.OperationalError as error:
-                in_doubt = in_doubt or (write.sent and self._may_pass(error))
-                raise
+            with recorder.datastore.cursor() as cursor:
+                try:
+                    cursor.execute(
+                        _sql(recorder, _INSERT), (write, *map(list, zip(*rows, strict=True)))
+                    )
+                except psycopg.errors.UniqueViolation:
+                    ours = _sql(recorder, _WROTE), (*rows[0][:2], write)
+                    if not (in_doubt and cursor.execute(*ours).rowcount):
+                        raise Clash from None
+                except psycopg.Error as error:
+                    in_doubt = in_doubt or _is_cut_off(error)
+                    raise
 
         try:
             self._patiently(request)
@@ -117,16 +179,30 @@ class PostgresStore(Store):
             ) from None
 
     def streams(self, prefix: str) -> list[str]:
-        recorder = self._patiently(self._recorder)
-        return self._patiently(lambda: recorder.streams(prefix)) if recorder else []
+        def request(recorder: Recorder) -> list[str]:
+            statement = _sql(recorder, STREAMS.replace(":prefix", "%(prefix)s"))
+            with recorder.datastore.cursor() as cursor:
+                return [row["id"] for row in cursor.execute(statement, {"prefix": prefix})]
+
+        recorder = self._recorder()
+        return self._patiently(lambda: request(recorder)) if recorder else []
 
     def require(self) -> None:
-        if not self._patiently(self._recorder):
-            raise StoreError(
-                f"There is no log in the {self._address.name}.",
-                "Start one with `fightlog new NAME`, or name another with --log.",
-            )
+        if not self._recorder():
+            raise no_log(f"in the {self._address.name}")
 
     def close(self) -> None:
-        self._closed = True
-        self._datastore.close()
+        with self._lock:
+            self._closed = True
+            if self._opened:
+                self._opened.datastore.close()
+
+
+def _sql(recorder: Recorder, statement: str) -> str:
+    return statement.format(table=Identifier(recorder.datastore.schema, _TABLE).as_string())
+
+
+def _is_cut_off(error: BaseException | None) -> bool:
+    if not isinstance(error, psycopg.OperationalError) or _TURNED_AWAY.search(str(error)):
+        return False
+    return not error.sqlstate or error.sqlstate.startswith(_CUT_OFF)

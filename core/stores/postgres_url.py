@@ -3,7 +3,7 @@
 import re
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from ..errors import StoreError
 
@@ -54,7 +54,8 @@ class Address:
                 raise ValueError
             given = {key: str(value) for key, value in conninfo_to_dict(url).items()}
             self.settings = {**_DEFAULTS, **given, "client_encoding": "utf8"}
-            self.timeout = int(self.settings["connect_timeout"])
+            self.conninfo = make_conninfo("", **self.settings)
+            self.timeout = max(int(self.settings["connect_timeout"]), 1)
             if not re.fullmatch("[0-9,]*", given.get("port", "")):
                 raise ValueError
         except (psycopg.Error, ValueError):
@@ -65,7 +66,7 @@ class Address:
         server = ":".join(filter(None, (given.get("host", "this machine"), given.get("port"))))
         self.name = " ".join(filter(None, ("database", given.get("dbname"), "on", server)))
 
-    def explain(self, error: Exception) -> StoreError:
+    def explain(self, error: BaseException) -> StoreError:
         for pattern, cause, hint in _CAUSES:
             if re.search(pattern, str(error)):
                 return StoreError(f"The {self.name} {cause}.", hint)

@@ -1,38 +1,29 @@
 """A store in one SQLite file."""
 
+import math
 import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import starmap
+from pathlib import Path
 from threading import RLock
+from typing import Any
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
 from ..errors import StoreError
 from ..files.paths import OPEN_LOGS
-from .sqlite_files import as_uri, explain, is_address, whole_file
-from .store import Clash, Row, Store, closed_log
+from .sqlite_files import backup_file, explain, is_address
+from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log, no_log
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
 _APPLICATION_ID = 0x464C4F47
-_WAIT_SECONDS = 30
-_SELECT = """
+_ROWS = """
 SELECT originator_version, topic, coalesce(CAST(state AS BLOB), x'') FROM stored_events
-WHERE originator_id = :stream {} ORDER BY originator_version
-"""
-_ROWS, _ROWS_AFTER = _SELECT.format(""), _SELECT.format("AND originator_version > :after")
-# Hops from each stream to the next along the key, and so reads one row of each.
-_STREAMS = """
-WITH RECURSIVE hop(id) AS (
-    SELECT min(originator_id) FROM stored_events WHERE originator_id >= :prefix
-    UNION ALL
-    SELECT (SELECT min(originator_id) FROM stored_events WHERE originator_id > id)
-    FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
-)
-SELECT id FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
+WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version
 """
 
 
@@ -54,7 +45,7 @@ class SQLiteStore(Store):
         """None while there is no log here and none is to be created."""
         if self._opened is None and (create or os.path.exists(self._path)):
             uri = self._uri(create)
-            datastore = SQLiteDatastore(uri, lock_timeout=_WAIT_SECONDS, originator_id_type="text")
+            datastore = SQLiteDatastore(uri, lock_timeout=LOCK_SECONDS, originator_id_type="text")
             # Set once, with retries, as the file is made; the pool would try it on any file.
             datastore.pool.is_journal_mode_wal = True
             recorder = SQLiteAggregateRecorder(datastore)
@@ -71,18 +62,18 @@ class SQLiteStore(Store):
             raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
         # In this order, since another process may create the file between the two looks.
         if not os.path.exists(path) or all(os.access(p, os.W_OK) for p in (path, folder)):
-            return f"{as_uri(path)}?mode={'rwc' if create else 'rw'}"
+            return f"{Path(path).as_uri()}?mode={'rwc' if create else 'rw'}"
         # Reading would leave side files, or fail for want of them; but they may hold commits.
         in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
-        return f"{as_uri(path)}?mode=ro{'' if in_use else '&immutable=1'}"
+        return f"{Path(path).as_uri()}?mode=ro{'' if in_use else '&immutable=1'}"
 
     def _is_log(self, uri: str, create_statements: Sequence[str]) -> bool:
         """Make it one if it is empty and there are statements to do it with."""
-        deadline = time.monotonic() + _WAIT_SECONDS
+        deadline = time.monotonic() + LOCK_SECONDS
         while True:
             try:
                 with closing(
-                    sqlite3.connect(uri, _WAIT_SECONDS, isolation_level=None, uri=True)
+                    sqlite3.connect(uri, LOCK_SECONDS, isolation_level=None, uri=True)
                 ) as db:
                     return self._examine(db, create_statements)
             except sqlite3.OperationalError as error:
@@ -138,24 +129,28 @@ class SQLiteStore(Store):
                 "Start again, with --log if it has a new name.",
             )
 
-    def _select(
-        self, stream: str, after: int | None = None, last: bool = False
-    ) -> Sequence[StoredEvent]:
+    def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
         with self._in_use():
-            recorder = self._recorder()
+            if not (recorder := self._recorder()):
+                return ()
             limit = 1 if last else None
-            return (
-                recorder.select_events(stream, gt=after, desc=last, limit=limit) if recorder else ()
-            )
+            return recorder.select_events(stream, gt=after or None, desc=last, limit=limit)
 
     def read(self, stream: str, after: int = 0) -> list[Row]:
-        """Straight from the cursor: the recorder's own objects would be a third of a load."""
+        """Past the recorder, with which `status` on 30,000 actions runs 14% more instructions."""
+        return list(starmap(Row, self._query(_ROWS, (stream, after or -math.inf))))
+
+    def streams(self, prefix: str) -> list[str]:
+        rows = self._query(STREAMS.format(table="stored_events"), {"prefix": prefix})
+        return [row[0] for row in rows]
+
+    def _query(self, statement: str, values: object) -> Any:
         with self._in_use():
             if not (recorder := self._recorder()):
                 return []
             with recorder.datastore.transaction(commit=False) as cursor:
-                cursor.execute(_ROWS_AFTER if after else _ROWS, {"stream": stream, "after": after})
-                return list(starmap(Row, cursor.fetchall()))
+                cursor.execute(statement, values)
+                return cursor.fetchall()
 
     def _insert(self, events: Sequence[StoredEvent]) -> None:
         with self._in_use():
@@ -163,28 +158,17 @@ class SQLiteStore(Store):
             assert recorder
             recorder.insert_events(events)
 
-    def streams(self, prefix: str) -> list[str]:
-        with self._in_use():
-            if not (recorder := self._recorder()):
-                return []
-            with recorder.datastore.transaction(commit=False) as cursor:
-                cursor.execute(_STREAMS, {"prefix": prefix})
-                return [row[0] for row in cursor.fetchall()]
-
     def require(self) -> None:
         if not os.path.exists(self._path):
-            raise StoreError(
-                f"There is no log at {self._name}.",
-                "Start one with `fightlog new NAME`, or name another with --log FILE.",
-            )
+            raise no_log(f"at {self._name}")
 
     def backup(self, path: str) -> None:
         with self._in_use():
             self._recorder()
             uri = self._uri(create=False)
         with (
-            whole_file(path) as draft,
-            closing(sqlite3.connect(uri, _WAIT_SECONDS, uri=True)) as source,
+            backup_file(path, os.stat(self._path).st_mode & 0o666 | 0o600) as draft,
+            closing(sqlite3.connect(uri, LOCK_SECONDS, uri=True)) as source,
             closing(sqlite3.connect(draft)) as copy,
         ):
             source.backup(copy)

@@ -4,15 +4,30 @@ import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
+from itertools import count
 
 from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
 from ..errors import StoreError
-from ..history.codec import FORMAT, newer_format
+from ..history.codec import FORMAT, format_of, newer_format
 
+# A commit's topic names the format of its line, so that an older fightlog asks for an upgrade.
+_TOPICS = {n: f"fightlog.commit/{n}" for n in range(1, FORMAT + 1)}
 COMMIT_TOPIC = f"fightlog.commit/{FORMAT}"
 NOTE_TOPIC = "fightlog.note/1"
+LOCK_SECONDS = 30
+# The recorders cannot list streams. This hops along the key, and so reads one row of each.
+STREAMS = """
+WITH RECURSIVE hop(id) AS (
+    SELECT min(originator_id) FROM {table} WHERE originator_id >= :prefix
+    UNION ALL
+    SELECT (SELECT min(originator_id) FROM {table} WHERE originator_id > id)
+    FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
+)
+SELECT id FROM hop WHERE substr(id, 1, length(:prefix)) = :prefix
+"""
 
 
 class Clash(Exception):
@@ -27,23 +42,19 @@ class Row(Struct, frozen=True, gc=False):
     @property
     def is_commit(self) -> bool:
         """Refuses a row of a newer format outright."""
-        if self.topic == COMMIT_TOPIC:
+        if self.topic in _TOPICS.values():
             return True
         kind, _, version = str(self.topic).partition("/")
-        if kind != "fightlog.commit" or not version.isdecimal():
-            return False
-        if int(version[:9]) > FORMAT:
+        if kind == "fightlog.commit" and version.isdecimal() and int(version[:9]) > FORMAT:
             raise newer_format(int(version[:9]))
-        return True
+        return False
 
 
 class Store(ABC):
     """Streams of rows numbered from 1. A fight is one; a note, such as a name, is its last row."""
 
     @abstractmethod
-    def _select(
-        self, stream: str, after: int | None = None, last: bool = False
-    ) -> Sequence[StoredEvent]:
+    def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
         """The rows past the version `after`, or just the `last` one."""
 
     @abstractmethod
@@ -53,14 +64,13 @@ class Store(ABC):
     @abstractmethod
     def streams(self, prefix: str) -> list[str]: ...
 
-    @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None: ...  # noqa: B027
 
     def require(self) -> None:  # noqa: B027
         """Refuse if there is no log here at all."""
 
     def read(self, stream: str, after: int = 0) -> list[Row]:
-        events = self._select(stream, after or None)
+        events = self._select(stream, after)
         return [Row(e.originator_version, e.topic, _as_bytes(e.state)) for e in events]
 
     def holds(self, stream: str) -> bool:
@@ -74,7 +84,8 @@ class Store(ABC):
         first_notes: Mapping[str, str] | None = None,
     ) -> None:
         events = [
-            StoredEvent(stream, n, COMMIT_TOPIC, line) for n, line in enumerate(lines, after + 1)
+            StoredEvent(stream, n, _TOPICS[format_of(line)], line)
+            for n, line in enumerate(lines, after + 1)
         ]
         if first_notes:
             events += [StoredEvent(s, 1, NOTE_TOPIC, t.encode()) for s, t in first_notes.items()]
@@ -85,17 +96,12 @@ class Store(ABC):
         return _as_bytes(rows[0].state).decode(errors="replace") if rows else None
 
     def add_note(self, stream: str, text: str) -> None:
-        attempt = 0
-        while True:
-            version = max(
-                (row.originator_version for row in self._select(stream, last=True)), default=0
-            )
-            try:
-                self._insert([StoredEvent(stream, version + 1, NOTE_TOPIC, text.encode())])
-            except Clash:
-                self.back_off(attempt := attempt + 1)
-            else:
-                return
+        for attempt in count(1):
+            last = self._select(stream, last=True)
+            version = last[0].originator_version + 1 if last else 1
+            with suppress(Clash):
+                return self._insert([StoredEvent(stream, version, NOTE_TOPIC, text.encode())])
+            self.back_off(attempt)
 
     def back_off(self, attempt: int) -> None:
         """Wait a random moment, longer after each loss, so that writers fall out of step."""
@@ -104,19 +110,21 @@ class Store(ABC):
     def backup(self, path: str) -> None:
         """Each stream is read at one moment, so every fight in the copy is whole."""
         from .sqlite import SQLiteStore
-        from .sqlite_files import whole_file
+        from .sqlite_files import backup_file
 
-        with whole_file(path) as draft:
-            copy = SQLiteStore(draft)
-            try:
-                listed = self.streams("")
-                for stream in listed:
-                    copy._insert(self._select(stream))
-                # A note that was just copied may name a fight that began after the listing.
-                for stream in set(self.streams("")).difference(listed):
-                    copy._insert(self._select(stream))
-            finally:
-                copy.close()
+        with backup_file(path) as draft, closing(SQLiteStore(draft)) as copy:
+            listed = self.streams("")
+            for stream in listed:
+                copy._insert(self._select(stream))
+            # A note that was just copied may name a fight that began after the listing.
+            for stream in set(self.streams("")).difference(listed):
+                copy._insert(self._select(stream))
+
+
+def no_log(where: str) -> StoreError:
+    return StoreError(
+        f"There is no log {where}.", "Start one with `new NAME`, or name another with --log."
+    )
 
 
 def closed_log() -> StoreError:

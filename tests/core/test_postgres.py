@@ -248,3 +248,29 @@ def test_without_the_extra_it_says_how_to_install_it():
     done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True)
     assert done.returncode == 1
     assert b'pip install ".[postgres]"' in done.stderr
+
+
+RELEASE_1_TABLE = """
+CREATE TABLE fightlog_events (
+    originator_id text COLLATE "C" NOT NULL, originator_version bigint NOT NULL,
+    topic text NOT NULL, state bytea NOT NULL, write_id uuid NOT NULL,
+    PRIMARY KEY (originator_id, originator_version)
+)
+"""
+
+
+def test_release_1s_table_takes_writes_from_one_who_may_only_select_and_insert(table, postgres_url):
+    sql(postgres_url, RELEASE_1_TABLE)
+    sql(postgres_url, f"CREATE USER scribe PASSWORD '{PASSWORD}'")
+    sql(postgres_url, "GRANT USAGE ON SCHEMA public TO scribe")
+    sql(postgres_url, "GRANT SELECT, INSERT ON fightlog_events TO scribe")
+    with open_log(postgres_url.replace(USER, "scribe")) as log:
+        log.new("bridge").apply_all([Note("one"), Note("two")])
+        assert audit(log).ok
+    assert sql(postgres_url, "SELECT count(DISTINCT write_id) FROM fightlog_events") == [(3,)]
+
+
+def test_a_program_that_never_closes_its_log_ends_quietly(postgres_url):
+    program = f"from fightlog.core import open_log; f = open_log({postgres_url!r}).new('bridge')"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
