@@ -139,7 +139,7 @@ class PostgresStore(Store):
         if not (recorder := self._recorder()):
             return ()
         how: dict[str, Any] = {"gt": after or None, "desc": last, "limit": 1 if last else None}
-        return self._patiently(lambda: recorder.select_events(stream, **how))
+        return self._patiently(lambda: list(recorder.select_events(stream, **how)))
 
     def _insert(self, events: Sequence[StoredEvent]) -> None:
         """Safe to send twice: the key admits one copy, and the write's id tells whose it is.

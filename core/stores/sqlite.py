@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import starmap
-from pathlib import Path
 from threading import RLock
 from typing import Any
 
@@ -21,6 +20,7 @@ from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log, no_log
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
 _APPLICATION_ID = 0x464C4F47
+_ESCAPES = {ord(sign): f"%{ord(sign):X}" for sign in "%?#"}
 _ROWS = """
 SELECT originator_version, topic, coalesce(CAST(state AS BLOB), x'') FROM stored_events
 WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version
@@ -50,6 +50,8 @@ class SQLiteStore(Store):
             datastore.pool.is_journal_mode_wal = True
             recorder = SQLiteAggregateRecorder(datastore)
             if self._is_log(uri, recorder.create_table_statements if create else ()):
+                with datastore.get_connection(commit=False) as self._connection:
+                    pass  # calls come one at a time, so the pool never makes a second
                 OPEN_LOGS.append(self._path)
                 self._opened, self._file = recorder, os.stat(self._path)
         return self._opened
@@ -60,12 +62,13 @@ class SQLiteStore(Store):
             raise StoreError(f"{self._name} is a folder, not a log.", "Name a file in it.")
         if not os.path.isdir(folder):
             raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
+        uri = "file:///" + path.replace(os.sep, "/").removeprefix("/").translate(_ESCAPES)
         # In this order, since another process may create the file between the two looks.
         if not os.path.exists(path) or all(os.access(p, os.W_OK) for p in (path, folder)):
-            return f"{Path(path).as_uri()}?mode={'rwc' if create else 'rw'}"
+            return f"{uri}?mode={'rwc' if create else 'rw'}"
         # Reading would leave side files, or fail for want of them; but they may hold commits.
         in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
-        return f"{Path(path).as_uri()}?mode=ro{'' if in_use else '&immutable=1'}"
+        return f"{uri}?mode=ro{'' if in_use else '&immutable=1'}"
 
     def _is_log(self, uri: str, create_statements: Sequence[str]) -> bool:
         """Make it one if it is empty and there are statements to do it with."""
@@ -182,16 +185,15 @@ class SQLiteStore(Store):
     def _fold_in(self) -> None:
         """Empty the write-ahead file. SQLite does not if the log is moved, or open elsewhere."""
         if self._opened:
-            with (
-                suppress(PersistenceError, sqlite3.Error),
-                self._opened.datastore.get_connection(commit=False) as connection,
-                connection.cursor() as cursor,
-            ):
+            with suppress(sqlite3.Error), self._connection.cursor() as cursor:
                 cursor.execute("PRAGMA busy_timeout = 0")
                 cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _disconnect(self) -> None:
         if recorder := self._opened:
             self._opened = None
+            # After Ctrl-C a cursor may live on, and closing alone would then keep its lock.
+            with suppress(sqlite3.Error):
+                self._connection.rollback()
             recorder.datastore.close()
             OPEN_LOGS.remove(self._path)

@@ -61,8 +61,15 @@ def long_script():
 # The stored form
 
 
-def test_a_command_is_one_row_under_a_fixed_topic(bridge):
-    assert sql(f"SELECT topic FROM stored_events WHERE {FIGHT}") == [("fightlog.commit/1",)] * 4
+def test_a_command_is_one_row_whose_topic_names_the_format_of_its_line(table):
+    table(["import", str(next((ROOT / "tests/samples/format-1").glob("*.jsonl"))), "--name=bridge"])
+    table("note new")
+    rows = sql(f"SELECT topic, state FROM stored_events WHERE {FIGHT} ORDER BY originator_version")
+    formats = [1] * (len(rows) - 1) + [2]
+    assert [(topic, json.loads(line)["format"]) for topic, line in rows] == [
+        (f"fightlog.commit/{format}", format) for format in formats
+    ]
+    assert sql(f"SELECT topic FROM stored_events WHERE NOT {FIGHT}") == [("fightlog.note/1",)]
 
 
 def test_the_chain_is_over_the_stored_bytes(bridge):
