@@ -62,14 +62,18 @@ def long_script():
 
 
 def test_a_command_is_one_row_whose_topic_names_the_format_of_its_line(table):
-    table(["import", str(next((ROOT / "tests/samples/format-1").glob("*.jsonl"))), "--name=bridge"])
-    table("note new")
+    table("new old")
+    Path("old.jsonl").write_text(table("export").replace('{"format":2,', '{"format":1,'))
+    table("import old.jsonl --name bridge")
+    table("--fight bridge note new")
     rows = sql(f"SELECT topic, state FROM stored_events WHERE {FIGHT} ORDER BY originator_version")
-    formats = [1] * (len(rows) - 1) + [2]
     assert [(topic, json.loads(line)["format"]) for topic, line in rows] == [
-        (f"fightlog.commit/{format}", format) for format in formats
+        ("fightlog.commit/1", 1),
+        ("fightlog.commit/2", 2),
     ]
-    assert sql(f"SELECT topic FROM stored_events WHERE NOT {FIGHT}") == [("fightlog.note/1",)]
+    assert sql("SELECT topic FROM stored_events WHERE originator_id = 'current'") == [
+        ("fightlog.note/1",)
+    ]
 
 
 def test_the_chain_is_over_the_stored_bytes(bridge):
