@@ -22,7 +22,7 @@ class HtmlReader:
     """Reads one text at a time. Making a parser takes longer than reading a roll does."""
 
     def __init__(self) -> None:
-        from lxml import etree
+        from lxml import etree  # type: ignore[import-untyped]
 
         self._tags: list[Tag] = []
         self._parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
