@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, PAIR, given, go_on, leaning, play
+from support.rules import DUEL, PAIR, given, go_on, leaning, play
 
 
 def test_only_the_acting_creature_acts(table):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, given, leaning, play
+from support.rules import DUEL, given, leaning, play
 
 
 def test_an_attack_hits_when_it_meets_the_ac(table):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, PAIR, given, leaning, play
+from support.rules import DUEL, PAIR, given, leaning, play
 
 HELPLESS = ["paralyzed", "petrified", "stunned", "unconscious"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, given, leaning, play
+from support.rules import DUEL, given, leaning, play
 
 GRID = DUEL + "set A --at 1,0\nset B --at 0,0\n"
 HELD = "grapple A B --d20 15,5"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import given, go_on, play
+from support.rules import given, go_on, play
 
 STABLE = """
     add A --pc --hp 20 --at 0,0

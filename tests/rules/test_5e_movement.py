@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, given, play
+from support.rules import DUEL, given, play
 
 GRID = DUEL + "set A --at 1,0\nset B --at 0,0\n"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, go_on, play
+from support.rules import DUEL, go_on, play
 
 
 @pytest.mark.parametrize(("setup", "line", "said"), [

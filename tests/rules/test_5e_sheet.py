@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, PAIR, given, go_on, play
+from support.rules import DUEL, PAIR, given, go_on, play
 
 
 @pytest.mark.parametrize(("score", "modifier"), [(1, -5), (9, -1), (10, 0), (11, 0), (19, 4)])

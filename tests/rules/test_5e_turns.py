@@ -1,6 +1,6 @@
 """Initiative, the order of turns, and surprise."""
 
-from support.fifth_scripts import DUEL, PAIR, given, leaning, play
+from support.rules import DUEL, PAIR, given, leaning, play
 
 TRIO = "add A --hp 9\nadd B --hp 9\nadd C --hp 9\ninit A 20\ninit B 15\ninit C 10\nstart"
 

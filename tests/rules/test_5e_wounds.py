@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, PAIR, given, play
+from support.rules import DUEL, PAIR, given, play
 
 DYING = DUEL + "damage A 20\nnext\n"
 

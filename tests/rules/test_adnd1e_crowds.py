@@ -1,10 +1,12 @@
 """Room around a figure, random targets and mass melee."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import opener
+from support.rules import play
 
-fight = opener("adnd1e")
+fight = partial(play, rules="adnd1e")
 
 
 def mob(table, target, sizes):
@@ -69,7 +71,7 @@ def brawl(table, *lines):
 
 
 def mass_melee(table, *lines):
-    fight(table, CAST + "\n".join(lines), "mass-melee")
+    fight(table, CAST + "\n".join(lines), option="mass-melee")
 
 
 def hurt(table):

@@ -1,10 +1,12 @@
 """Two weapons, parrying, facing, and hindered, invisible and helpless targets."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import aim, dealt, opener, terms
+from support.rules import aim, dealt, play, terms
 
-fight = opener("adnd1e")
+fight = partial(play, rules="adnd1e")
 
 HELPLESS = ("asleep", "held", "paralyzed", "immobile", "bound")
 # The orc has AC 2 from the front, 3 without its shield and 5 without its Dex bonus too.
@@ -15,29 +17,25 @@ start --order Bran,Orc
 """
 
 
-def duel(table, *lines, options=()):
-    fight(table, CAST + "\n".join(lines), *options)
-
-
 def opening(table, attack="Bran Orc"):
     return aim(table, attack)[:2]
 
 
 @pytest.mark.parametrize("second", ["dagger", "hand-axe"])
 def test_two_weapons_are_at_minus_2_and_minus_4(table, second):
-    duel(table, f"wield Bran long-sword {second}")
+    fight(table, CAST, f"wield Bran long-sword {second}")
     assert aim(table, "Bran Orc").bonus == -2
     assert aim(table, "Bran Orc --offhand").bonus == -4
     assert aim(table, f"Bran Orc --with {second}").bonus == -4
 
 
 def test_the_second_weapon_is_a_dagger_or_hand_axe(table):
-    duel(table)
+    fight(table, CAST)
     assert "dagger or a hand axe" in table.refused("wield Bran long-sword mace")
 
 
 def test_a_two_handed_weapon_allows_no_second(table):
-    duel(table)
+    fight(table, CAST)
     assert "both hands" in table.refused("wield Bran long-bow dagger")
 
 
@@ -46,58 +44,58 @@ def test_a_two_handed_weapon_allows_no_second(table):
     [(3, -5, -7), (5, -3, -5), (6, -2, -4), (15, -2, -4), (16, -1, -3), (17, 0, -2), (18, 0, -1)],
 )
 def test_dexterity_adjusts_each_hand_never_past_0(table, dex, primary, second):
-    duel(table, f"set Bran --dex {dex}", "wield Bran long-sword dagger")
+    fight(table, CAST, f"set Bran --dex {dex}", "wield Bran long-sword dagger")
     assert aim(table, "Bran Orc").bonus == primary
     assert aim(table, "Bran Orc --offhand").bonus == second
 
 
 def test_a_weapon_drawn_beside_the_second_is_penalised_at_once(table):
-    duel(table, "wield Bran long-sword dagger")
+    fight(table, CAST, "wield Bran long-sword dagger")
     assert aim(table, "Bran Orc --with mace").bonus == -2
 
 
 def test_the_second_weapon_is_penalised_within_a_named_routine(table):
-    duel(table, "set Bran --routine long-sword,dagger", "wield Bran long-sword dagger")
+    fight(table, CAST, "set Bran --routine long-sword,dagger", "wield Bran long-sword dagger")
     table("attack Bran Orc --d20 1")
     assert aim(table, "Bran Orc").bonus == -4
 
 
 def test_a_routine_holds_one_attack_with_each_weapon(table):
-    duel(table, "wield Bran long-sword dagger", "attack Bran Orc --offhand --d20 1")
+    fight(table, CAST, "wield Bran long-sword dagger", "attack Bran Orc --offhand --d20 1")
     assert "no dagger attack left" in table.refused("attack Bran Orc --offhand --d20 1")
     table("attack Bran Orc --d20 1")
     assert "no long-sword attack left" in table.refused("attack Bran Orc --d20 1")
 
 
 def test_offhand_needs_a_second_weapon(table):
-    duel(table)
+    fight(table, CAST)
     assert "no second weapon" in table.refused("attack Bran Orc --offhand --d20 1")
 
 
 def test_the_second_weapon_displaces_a_shield_and_gives_no_defence(table):
-    duel(table, "set Bran --shield", "expect Bran ac=9")
+    fight(table, CAST, "set Bran --shield", "expect Bran ac=9")
     table.run("wield Bran long-sword dagger\nexpect Bran ac=10\nwield Bran mace\nexpect Bran ac=9")
 
 
 @pytest.mark.parametrize(("strength", "bonus"), [("18/00", -3), ("17", -1), ("16", 0), ("3", 0)])
 def test_a_parry_takes_the_strength_bonus_off_melee_rolls(table, strength, bonus):
-    duel(table, f"set Orc --str {strength}", "act Orc parry")
+    fight(table, CAST, f"set Orc --str {strength}", "act Orc parry")
     assert aim(table, "Bran Orc").bonus == bonus
 
 
 def test_a_parry_does_not_stop_missiles(table):
-    duel(table, "set Orc --str 18/00", "act Orc parry")
+    fight(table, CAST, "set Orc --str 18/00", "act Orc parry")
     assert aim(table, "Bran Orc --with long-bow").bonus == 0
 
 
 def test_one_who_parries_cannot_attack_until_the_next_round(table):
-    duel(table, "act Orc parry", "next")
+    fight(table, CAST, "act Orc parry", "next")
     assert "is parrying" in table.refused("attack Orc Bran --d20 1")
     table.run("next\nexpect Orc conditions=\nnext\nattack Orc Bran --d20 1")
 
 
 def test_one_who_has_attacked_cannot_parry_until_the_next_round(table):
-    duel(table, "attack Bran Orc --d20 1", "next")
+    fight(table, CAST, "attack Bran Orc --d20 1", "next")
     assert "has attacked this round" in table.refused("act Bran parry")
     table.run("next\nact Bran parry\nexpect Bran conditions=parrying")
 
@@ -107,24 +105,24 @@ ARCS = {"front": (0, 2), "flank": (0, 3), "rear-flank": (0, 5), "rear": (2, 5)}
 
 @pytest.mark.parametrize("arc", ARCS)
 def test_a_declared_side(table, arc):
-    duel(table)
+    fight(table, CAST)
     assert opening(table, f"Bran Orc --from {arc}") == ARCS[arc]
 
 
 def test_a_dexterity_penalty_still_counts_from_the_rear(table):
-    duel(table, "set Orc --dex 3")
+    fight(table, CAST, "set Orc --dex 3")
     assert opening(table, "Bran Orc --from rear") == (2, 9)
 
 
 @pytest.mark.parametrize("condition", ["stunned", "prone", "motionless"])
 def test_the_exposed_count_as_from_the_rear_at_plus_4(table, condition):
-    duel(table, f"effect Orc {condition}")
+    fight(table, CAST, f"effect Orc {condition}")
     assert opening(table) == opening(table, "Bran Orc --from rear") == (4, 5)
 
 
 @pytest.mark.parametrize(("condition", "bonus"), [("stunned", 4), ("prone", 0), ("motionless", 0)])
 def test_of_the_exposed_only_the_stunned_are_easier_to_shoot(table, condition, bonus):
-    duel(table, f"effect Orc {condition}")
+    fight(table, CAST, f"effect Orc {condition}")
     assert opening(table, "Bran Orc --with long-bow") == (bonus, 2)
 
 
@@ -145,13 +143,13 @@ def arcs_around(table, cells):
     ],
 )
 def test_facing_on_squares(table, facing, cells):
-    duel(table, f"set Orc --at 5,5 --facing {facing}")
+    fight(table, CAST, f"set Orc --at 5,5 --facing {facing}")
     expected = {cell: arc for arc, row in zip(ARCS, cells, strict=True) for cell in row.split()}
     assert arcs_around(table, expected) == expected
 
 
 def test_facing_on_hexes(table):
-    duel(table, "set Orc --at 5,5 --facing 6,5", options=["hex"])
+    fight(table, CAST, "set Orc --at 5,5 --facing 6,5", option="hex")
     expected = {
         "6,5": "front", "5,6": "front", "6,4": "front", "4,6": "flank", "5,4": "flank",
         "4,5": "rear",
@@ -160,23 +158,23 @@ def test_facing_on_hexes(table):
 
 
 def test_hexes_have_six_neighbours(table):
-    duel(table, "set Orc --at 5,5", "set Bran --at 6,6", options=["hex"])
+    fight(table, CAST, "set Orc --at 5,5", "set Bran --at 6,6", option="hex")
     assert "10 ft away" in table.refused("attack Bran Orc --d20 1")
 
 
 def test_facing_of_a_large_figure(table):
-    duel(table, "set Orc --size large --at 5,5 --facing 7,5")
+    fight(table, CAST, "set Orc --size large --at 5,5 --facing 7,5")
     expected = {"7,6": "front", "6,7": "flank", "4,7": "rear-flank", "4,6": "rear"}
     assert arcs_around(table, expected) == expected
 
 
 def test_a_facing_moves_with_the_figure(table):
-    duel(table, "set Orc --at 5,5 --facing 6,5", "move Orc --forced --to 9,5")
+    fight(table, CAST, "set Orc --at 5,5 --facing 6,5", "move Orc --forced --to 9,5")
     assert arcs_around(table, ["8,5"]) == {"8,5": "rear"}
 
 
 def test_a_declared_side_overrides_the_grid(table):
-    duel(table, "set Orc --at 5,5 --facing 6,5", "set Bran --at 4,5")
+    fight(table, CAST, "set Orc --at 5,5 --facing 6,5", "set Bran --at 4,5")
     assert opening(table, "Bran Orc --from front") == ARCS["front"]
 
 
@@ -188,14 +186,14 @@ HINDRANCES = {
 
 @pytest.mark.parametrize("condition", HINDRANCES)
 def test_a_hindered_target_in_melee_and_against_missiles(table, condition):
-    duel(table, f"effect Orc {condition}")
+    fight(table, CAST, f"effect Orc {condition}")
     shot = opening(table, "Bran Orc --with long-bow")
     assert opening(table, "Bran Orc --with mace") == shot == (HINDRANCES[condition], 2)
 
 
 @pytest.mark.parametrize("condition", HINDRANCES)
 def test_swap_hindered(table, condition):
-    duel(table, f"effect Orc {condition}", options=["swap-hindered"])
+    fight(table, CAST, f"effect Orc {condition}", option="swap-hindered")
     assert aim(table, "Bran Orc").bonus == 6 - HINDRANCES[condition]
 
 
@@ -204,18 +202,18 @@ def test_swap_hindered(table, condition):
     [(["slowed", "legs-held"], 2), (["slowed", "encumbered"], 4), (["stunned", "encumbered"], 4)],
 )
 def test_only_the_largest_bonus_counts(table, conditions, bonus):
-    duel(table, *(f"effect Orc {name}" for name in conditions))
+    fight(table, CAST, *(f"effect Orc {name}" for name in conditions))
     assert opening(table, "Bran Orc --from rear") == (bonus, 5)
 
 
 def test_the_invisible_must_be_detected_and_are_at_minus_4(table):
-    duel(table, "effect Orc invisible")
+    fight(table, CAST, "effect Orc invisible")
     assert "Orc is invisible" in table.refused("attack Bran Orc --d20 1")
     assert opening(table, "Bran Orc --detected") == (-4, 2)
 
 
 def test_an_invisible_attacker_can_be_attacked_in_that_round_and_the_next(table):
-    duel(table, "effect Bran invisible", "attack Bran Orc --d20 1", "next")
+    fight(table, CAST, "effect Bran invisible", "attack Bran Orc --d20 1", "next")
     for _ in range(2):
         assert aim(table, "Orc Bran").bonus == -4
         table.run("next\nnext")
@@ -223,70 +221,72 @@ def test_an_invisible_attacker_can_be_attacked_in_that_round_and_the_next(table)
 
 
 def test_the_rear_gives_nothing_against_the_invisible(table):
-    duel(table, "effect Orc invisible")
+    fight(table, CAST, "effect Orc invisible")
     assert opening(table, "Bran Orc --detected --from rear") == (-4, 2)
     table.run("set Orc --at 5,5 --facing 6,5\nset Bran --at 4,5")
     assert opening(table, "Bran Orc --detected") == (-4, 2)
 
 
 def test_see_invisible_lifts_all_three(table):
-    duel(table, "effect Orc invisible", "set Bran --feature see-invisible")
+    fight(table, CAST, "effect Orc invisible", "set Bran --feature see-invisible")
     assert opening(table, "Bran Orc --from rear") == ARCS["rear"]
 
 
 @pytest.mark.parametrize("condition", HELPLESS)
 def test_the_helpless_take_the_maximum_with_no_die(table, condition):
-    duel(table, f"effect Orc {condition}", "set Bran --str 16")
+    fight(table, CAST, f"effect Orc {condition}", "set Bran --str 16")
     assert dealt(table, "attack Bran Orc -d 2d6") == 8 + 1 + 12
 
 
 def test_the_helpless_take_the_maximum_from_missiles(table):
-    duel(table, "effect Orc held")
+    fight(table, CAST, "effect Orc held")
     assert dealt(table, "attack Bran Orc --with long-bow --distance 200") == 6
 
 
 def test_twice_as_many_attacks_fit_on_the_helpless(table):
-    duel(table, "effect Orc held", "set Bran --routine dagger,mace", *["attack Bran Orc"] * 4)
+    fight(
+        table, CAST, "effect Orc held", "set Bran --routine dagger,mace", *["attack Bran Orc"] * 4
+    )
     assert table.creature("Orc")["hp"] == 99 - 2 * 4 - 2 * 7
     assert "attack left" in table.refused("attack Bran Orc")
 
 
 def test_half_an_attack_is_no_use_against_the_able(table):
-    duel(table, "add Rat --hp 1", "effect Orc held", "attack Bran Orc")
+    fight(table, CAST, "add Rat --hp 1", "effect Orc held", "attack Bran Orc")
     assert "attack left" in table.refused("attack Bran Rat --d20 1")
 
 
 @pytest.mark.parametrize("condition", [*HELPLESS, "stunned"])
 def test_the_helpless_and_the_stunned_cannot_act(table, condition):
-    duel(table, f"effect Bran {condition}")
+    fight(table, CAST, f"effect Bran {condition}")
     assert f"is {condition}" in table.refused("attack Bran Orc --d20 1")
     assert "speed is 0" in table.refused("move Bran --distance 5")
 
 
 def test_slaying_the_helpless(table):
-    duel(table, "effect Orc asleep", "act Bran slay --target Orc")
+    fight(table, CAST, "effect Orc asleep", "act Bran slay --target Orc")
     table.run("expect Orc state=dead hp=0")
 
 
 def test_binding_the_helpless(table):
-    duel(table, "effect Orc asleep", "act Bran bind --target Orc", "clear Orc asleep")
+    fight(table, CAST, "effect Orc asleep", "act Bran bind --target Orc", "clear Orc asleep")
     table.run("expect Orc conditions=bound hp=99")
 
 
 @pytest.mark.parametrize("deed", ["slay", "bind"])
 def test_a_natural_sleeper_is_not_helpless(table, deed):
-    duel(table, "effect Orc motionless")
+    fight(table, CAST, "effect Orc motionless")
     assert "not helpless" in table.refused(f"act Bran {deed} --target Orc")
 
 
 def test_slaying_needs_two_rounds_of_peace(table):
-    duel(table, "next", "attack Orc Bran --d20 1", "effect Orc held", "next")
+    fight(table, CAST, "next", "attack Orc Bran --d20 1", "effect Orc held", "next")
     assert "has been attacked" in table.refused("act Bran slay --target Orc")
     table.run("next\nnext\nact Bran slay --target Orc\nexpect Orc state=dead")
 
 
 def test_slaying_is_instead_of_attacking(table):
-    duel(table, "effect Orc held", "attack Bran Orc")
+    fight(table, CAST, "effect Orc held", "attack Bran Orc")
     assert "begun this routine" in table.refused("act Bran slay --target Orc")
 
 
@@ -325,6 +325,6 @@ def test_an_invisible_sleeper_must_be_found_to_be_slain(table):
 
 
 def test_a_locked_creature_cannot_shoot_at_another(table):
-    fight(table, TWO_BLADES, "mass-melee")
+    fight(table, TWO_BLADES, option="mass-melee")
     table.run("add P --hp 5\narm A long-bow\nattack A O --single-out --d20 2")
     assert "locked in melee" in table.refused("attack A P --with long-bow --cost free --d20 2")

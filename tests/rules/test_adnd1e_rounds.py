@@ -1,10 +1,12 @@
 """Side initiative, routines and haste."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import opener
+from support.rules import play
 
-fight = opener("adnd1e")
+fight = partial(play, rules="adnd1e")
 
 PAIR = "add Bran --pc --hp 30\nadd Orc --hp 30\n"
 

@@ -1,14 +1,13 @@
 """The sheet, the attack matrices, the ability tables and the weapons."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import aim, dealt, opener, terms
+from support.rules import aim, dealt, pairing, play, terms
 
-fight = opener("adnd1e")
-
-
-def duel(table, attacker="", target=""):
-    fight(table, f"add Bran --hp 9 --pc {attacker}\nadd Orc --hp 500 {target}\nstart --order Bran")
+fight = partial(play, rules="adnd1e")
+duel = pairing("adnd1e", "Bran --hp 9 --pc", "Orc --hp 500")
 
 
 FIGHTER = {

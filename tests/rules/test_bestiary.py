@@ -15,7 +15,7 @@ def of(kind, receipt):
     return [event for event in receipt.events if isinstance(event, kind)]
 
 
-def duel(monster, first="Beast", rules="5e"):
+def against_a_hero(monster, first="Beast", rules="5e"):
     fight = new_fight(rules)
     fight.apply(Add("Beast", monster=monster))
     fight.apply(Add("Hero", hp=100_000, ac=10, pc=True, weapons=("mace",)))
@@ -31,7 +31,7 @@ def weapon(monster, name):
 def test_every_monster_makes_each_of_its_attacks(rules):
     assert len(monsters()) == 334
     for name, monster in monsters().items():
-        fight = duel(name, rules=rules)
+        fight = against_a_hero(name, rules=rules)
         for arm in monster.block.weapons:
             grips = [{}, {"two-handed": True}] if arm.other_damage else [{}]
             for details in grips:
@@ -101,7 +101,7 @@ def test_what_the_engine_leaves_out_is_named():
     [("goblin", 1), ("mummy", 1), ("owlbear", 2), ("veteran", 3), ("troll", 3), ("hydra", 5)],
 )
 def test_multiattack_sets_the_number_of_attacks(monster, attacks):
-    fight = duel(monster)
+    fight = against_a_hero(monster)
     for _ in range(attacks):
         fight.apply(Attack("Beast", "Hero"))
     with pytest.raises(Refusal):
@@ -121,27 +121,27 @@ def test_multiattack_sets_the_number_of_attacks(monster, attacks):
     ],
 )
 def test_a_qualified_defence_yields_to_the_right_weapon(monster, tag, dealt):
-    fight = duel(monster, first="Hero")
+    fight = against_a_hero(monster, first="Hero")
     fight.apply(Arm("Hero", "mace", tags=(tag,)))
     receipt = fight.apply(Attack("Hero", "Beast", rule="hit", faces={"d6": (6,)}))
     assert of(Damaged, receipt)[0].amount == dealt
 
 
 def test_magic_weapons_get_past_a_nonmagical_defence():
-    fight = duel("stone golem")
+    fight = against_a_hero("stone golem")
     fight.apply(Add("Wolf", monster="werewolf"))
     receipt = fight.apply(Attack("Beast", "Wolf", rule="hit", faces={"d8": (1, 1, 1)}))
     assert of(Damaged, receipt)[0].amount == 9
 
 
 def test_a_swarm_reaches_the_next_cell():
-    receipt = duel("swarm of bats").apply(Attack("Beast", "Hero", distance=5))
+    receipt = against_a_hero("swarm of bats").apply(Attack("Beast", "Hero", distance=5))
     assert of(Attacked, receipt)[0].range == "melee"
 
 
 @pytest.mark.parametrize(("monster", "speed"), [("ghost", 40), ("reef shark", 40), ("bat", 30)])
 def test_what_flies_or_swims_moves_at_that_speed(monster, speed):
-    fight = duel(monster)
+    fight = against_a_hero(monster)
     fight.apply(Move("Beast", distance=speed))
     with pytest.raises(Refusal):
         fight.apply(Move("Beast", distance=5))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, given, go_on, play
+from support.rules import DUEL, given, go_on, play
 
 OPTIONS = [
     "crit-ones", "injuries", "cover-hits", "shield-sizes", "lethal", "cleave", "strong-two-weapons",

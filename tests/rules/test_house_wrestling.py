@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, PAIR, given, leaning, play
+from support.rules import DUEL, PAIR, given, leaning, play
 
 HELD = DUEL + "grapple A B --d20 15,5\n"
 FLOORED = DUEL + "set A --at 0,0\nset B --at 1,0\neffect A prone\n"

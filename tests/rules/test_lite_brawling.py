@@ -1,10 +1,12 @@
 """Unarmed blows and wrestling."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import aim, dealt, opener
+from support.rules import aim, dealt, play
 
-fight = opener("lite")
+fight = partial(play, rules="lite")
 
 
 def brawl(table, *lines):

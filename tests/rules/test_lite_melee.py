@@ -1,15 +1,13 @@
 """Turns, bare d20s, damage reduction and dual wielding."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import aim, dealt, opener, terms
+from support.rules import aim, dealt, pairing, play, terms
 
-fight = opener("lite")
-
-
-def duel(table, hild="", troll="", *lines):
-    cast = f"add Hild --pc --hp 20 {hild}\nadd Troll --hp 200 {troll}\nstart"
-    fight(table, "\n".join((cast, *lines)))
+fight = partial(play, rules="lite")
+duel = pairing("lite", "Hild --pc --hp 20", "Troll --hp 200")
 
 
 def test_the_order_is_the_order_added_and_no_die_is_rolled(table):

@@ -2,13 +2,9 @@
 
 import pytest
 
-from support.sparring import aim, dealt, opener, terms
+from support.rules import aim, dealt, pairing, terms
 
-fight = opener("lite")
-
-
-def duel(table, hild, *lines):
-    fight(table, "\n".join((f"add Hild --pc --hp 20 {hild}\nadd Troll --hp 200\nstart", *lines)))
+duel = pairing("lite", "Hild --pc --hp 20", "Troll --hp 200")
 
 
 @pytest.mark.parametrize(
@@ -51,7 +47,7 @@ def test_thrown_weapons_stop_at_far(table):
 
 
 def test_far_throw_reaches_extreme_range(table):
-    duel(table, "", "arm Hild spear --tags far-throw")
+    duel(table, "", "", "arm Hild spear --tags far-throw")
     assert aim(table, "Hild Troll --distance 180").bonus == -3
 
 
@@ -61,7 +57,7 @@ def test_a_shot_with_no_distance_is_near_and_clear(table):
 
 
 def test_explain_names_the_band_even_when_level_lifts_it(table):
-    duel(table, "--level 4 --weapon shortbow", "attack Hild Troll --distance 60 --d20 2")
+    duel(table, "--level 4 --weapon shortbow", "", "attack Hild Troll --distance 60 --d20 2")
     assert terms(table)["far range"] is None
     assert "level 4 or more" in table("explain last")
 
@@ -86,7 +82,7 @@ SHOT = "attack Hild Troll --d20 1"
     ],
 )
 def test_reloading(table, weapon, level, every):
-    duel(table, f"--level {level} --weapon {weapon}", SHOT, "next", "next")
+    duel(table, f"--level {level} --weapon {weapon}", "", SHOT, "next", "next")
     for _ in range(every - 1):
         assert f"reloading {weapon}" in table.refused(SHOT)
         table.run("next\nnext")
@@ -94,12 +90,22 @@ def test_reloading(table, weapon, level, every):
 
 
 def test_another_weapon_can_be_used_meanwhile(table):
-    duel(table, "--weapon heavy-crossbow,club", SHOT, "next", "next")
+    duel(table, "--weapon heavy-crossbow,club", "", SHOT, "next", "next")
     assert dealt(table, "attack Hild Troll --with club --d20 15 --d4 2") == 2
 
 
 def test_a_forced_shot_starts_the_wait_again(table):
-    duel(table, "--weapon medium-crossbow", SHOT, "next", "next", f"{SHOT} --force", "next", "next")
+    duel(
+        table,
+        "--weapon medium-crossbow",
+        "",
+        SHOT,
+        "next",
+        "next",
+        f"{SHOT} --force",
+        "next",
+        "next",
+    )
     assert "next round" in table.refused(SHOT)
 
 
@@ -116,7 +122,7 @@ def test_shooting_in_melee(table, level, penalty, how):
     ids=["enemy beside", "enemy at 10 feet", "ally beside", "ally at the target"],
 )
 def test_the_grid_shows_who_is_in_melee(table, other, penalty):
-    duel(table, "--weapon shortbow --at 0,0", "set Troll --at 5,0", f"add Imp --hp 3 {other}")
+    duel(table, "--weapon shortbow --at 0,0", "", "set Troll --at 5,0", f"add Imp --hp 3 {other}")
     assert aim(table, "Hild Troll").bonus == penalty
 
 

@@ -1,15 +1,13 @@
 """Metres, armour, melee range and touch, and what is borrowed from the fifth edition."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import aim, dealt, opener, terms
+from support.rules import aim, dealt, pairing, play, terms
 
-fight = opener("metric")
-
-
-def duel(table, mira="", guard="", *lines):
-    cast = f"add Mira --pc --hp 20 {mira}\nadd Guard --hp 50 {guard}\nstart --order Mira,Guard"
-    fight(table, "\n".join((cast, *lines)))
+fight = partial(play, rules="metric")
+duel = pairing("metric", "Mira --pc --hp 20", "Guard --hp 50")
 
 
 def test_a_cell_is_a_metre_and_speed_defaults_to_9(table):

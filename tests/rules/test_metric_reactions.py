@@ -1,10 +1,13 @@
 """Threat, the pool of reactions and its three triggers, disengaging and fleeing."""
 
+from functools import partial
+
 import pytest
 
-from support.sparring import dealt, opener
+from support.rules import dealt, play
 
-fight = opener("metric")
+# The faces of a shot that reactions hold up are spare until it goes on.
+fight = partial(play, rules="metric", spares=True)
 
 
 def grid(table, guard="", *lines, mira="--at 1,0"):

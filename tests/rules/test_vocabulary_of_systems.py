@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.sparring import opener
+from support.rules import play
 
 FRAMELESS = {
     "init Ann 12": "--order",
@@ -64,7 +64,7 @@ LACKED = {
 
 @pytest.mark.parametrize("system", LACKED)
 def test_what_a_system_lacks_is_refused_with_a_hint(table, system):
-    opener(system)(table, "add Ann --pc --hp 9\nadd Bob --hp 9\nstart --order Ann --label go")
+    play(table, "add Ann --pc --hp 9\nadd Bob --hp 9\nstart --order Ann --label go", rules=system)
     for line, words in LACKED[system].items():
         message = table.refused(line)
         assert f"{system} has no" in message, line

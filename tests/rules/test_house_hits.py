@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.fifth_scripts import DUEL, given, play
+from support.rules import DUEL, given, play
 
 THREE = "add A --pc --hp 20\nadd B --hp 60\nadd C --hp 20\nstart --order A\n"
 KEEN = THREE + "arm A rapier --tags lethal\n"
