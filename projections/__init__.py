@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from .exports.report import report
     from .narration.changes import Difference, difference
     from .narration.explanation import Explanation, explain
+    from .narration.hp_history import HitPoints, hit_points
     from .narration.transcript import Frame, Line, replay, result, transcript
     from .reference import monsters, rule_systems
-    from .tracking.hp_history import HitPoints, hit_points
     from .tracking.status import Combatant, Status, conditions, initiative, status
 
 # Each is imported when it is first used, so that one command does not pay for them all.
@@ -22,7 +22,7 @@ _HOMES = {
     "narration.changes": ("Difference", "difference"),
     "narration.explanation": ("Explanation", "explain"),
     "exports.formats": ("export",),
-    "tracking.hp_history": ("HitPoints", "hit_points"),
+    "narration.hp_history": ("HitPoints", "hit_points"),
     "narration.transcript": ("Frame", "Line", "replay", "result", "transcript"),
     "exports.report": ("report",),
     "reference": ("monsters", "rule_systems"),

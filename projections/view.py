@@ -1,28 +1,29 @@
 """The one way into a fight for every projection, and so the one place that keeps secrets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..core.app.fight import Fight, require_fight
-from ..core.app.receipt import Conflict, open_conflicts
+from ..core.app.receipt import Change, Conflict, open_conflicts
 from ..core.engine.requests import Ref
-from ..core.errors import Refusal
+from ..core.errors import Refusal, require
 from ..core.history.commits import Amended, Amendment, entries_of
 from ..core.history.entry import Entry
 from ..core.history.timeline import Timeline, fold_entries
 from ..core.model.fold import evolve
 from ..core.model.state import State
+from ..core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from ..core.text.matching import name_key
 
 if TYPE_CHECKING:
-    from .visibility.screen import Screen
+    from .visibility.viewer_filter import ViewerFilter
 
 
 class Scene(Struct, frozen=True):
-    """An action with the state before it, once it is settled, and after any lapses."""
+    """An action with the state before it, once it is settled, and after its automatic passes."""
 
     entry: Entry
     before: State
@@ -39,46 +40,102 @@ class Version(Struct, frozen=True):
 
 
 class Rewrite(Struct, frozen=True):
-    """What an amendment did when it was made: the entries that it replaced, and the state.
+    """What a commit did when it was made: the entries that it replaced, and the state.
 
     `entries` pairs each old version with its new one; one of the two may be missing.
     """
 
-    amendment: Amendment
-    entries: tuple[tuple[Entry | None, Entry | None], ...]
+    entries: list[tuple[Entry | None, Entry | None]]
     before: State
     after: State
+    amendment: Amendment | None
 
 
-def scenes_of(state: State, entries: Iterable[Entry]) -> Iterator[Scene]:
+def folded(base: State, entries: Iterable[Entry]) -> State:
+    state = base.fork()
+    fold_entries(state, entries)
+    return state
+
+
+def scenes_of(
+    state: State, entries: Iterable[Entry], hiding: "ViewerFilter | None" = None
+) -> Iterator[Scene]:
     for entry in entries:
-        before, state = state, state.fork()
-        fold_entries(state, [entry])
+        before, state = state, folded(state, [entry])
         settled = state
         if entry.auto_passes:
             settled = before.fork()
             evolve(settled, entry.outcomes)
-        yield Scene(entry, before, settled, state)
+        if hiding is None:
+            yield Scene(entry, before, settled, state)
+        elif shown := hiding.entry(entry, before, state):
+            was, now = hiding.state(before), hiding.state(state)
+            yield Scene(shown, was, hiding.state(settled) if shown.auto_passes else now, now)
 
 
-def _screen_for(timeline: Timeline) -> "Screen":
-    from .visibility.screen import Screen
+def filter_for(viewer: Viewer, now: State, retired: Iterable[Entry]) -> "ViewerFilter | None":
+    """None for the referee, from whom nothing is hidden."""
+    require(viewer, Viewer, "A viewer", 'Give Viewer() for the players, or Viewer("Mira").')
+    if viewer.referee:
+        return None
+    from .visibility.viewer_filter import ViewerFilter
 
-    return Screen(timeline.state, timeline.retired.values())
+    return ViewerFilter(viewer, now, retired)
+
+
+def filter_after(change: Change, viewer: Viewer) -> "ViewerFilter | None":
+    if viewer == THE_REFEREE:
+        return None
+    return filter_for(viewer, folded(change.base, change.new), change.old)
+
+
+def rewrite_of(
+    base: State,
+    old: Sequence[Entry],
+    new: Sequence[Entry],
+    amendment: Amendment | None,
+    hiding: "ViewerFilter | None",
+) -> Rewrite:
+    """After the state `base`, `old` became `new`."""
+    before, after = folded(base, old), folded(base, new)
+    was, now = ({entry.number: entry for entry in entries} for entries in (old, new))
+    numbers = [*(n for n in was if n not in now), *(n for n in now if was.get(n) is not now[n])]
+    if hiding:
+        if amendment:
+            own = [side[amendment.number] for side in (was, now) if amendment.number in side]
+            amendment = hiding.amendment(amendment, own, after)
+        was, now = (
+            {
+                scene.entry.number: shown
+                for scene in scenes_of(base, entries)
+                if (shown := hiding.old_entry(scene.entry, scene.before, scene.after))
+            }
+            for entries in (old, new)
+        )
+        numbers = [n for n in numbers if not _alike(was.get(n), now.get(n))]
+        before, after = hiding.state(before), hiding.state(after)
+    return Rewrite([(was.get(n), now.get(n)) for n in numbers], before, after, amendment)
 
 
 class View:
-    """A fight up to the action `at`, as the referee sees it or as the `players` do.
+    """A fight up to the action `at`, as the `viewer` sees it; `players` means all of them.
 
     It is a snapshot: what is recorded later does not show in it.
     """
 
-    def __init__(self, fight: Fight, at: Ref | None = None, players: bool = False) -> None:
+    def __init__(
+        self,
+        fight: Fight,
+        at: Ref | None = None,
+        viewer: Viewer = THE_REFEREE,
+        players: bool = False,
+    ) -> None:
         require_fight(fight)
         self.name = fight.name
         self._fight = fight
+        viewer = THE_PLAYERS if players else viewer
         with fight._reading() as timeline:
-            self._screen = _screen_for(timeline) if players else None
+            self.hiding = filter_for(viewer, timeline.state, timeline.retired.values())
             self._entries = timeline.entries[:]
             self._state, self.seal = timeline.state, timeline.seal
             conflicted = timeline.in_conflict() if timeline.conflicted else []
@@ -89,23 +146,25 @@ class View:
                 evolve(self._state, self._entries[-1].outcomes)
                 conflicted = [e for e in conflicted if timeline.track.places[e.number] <= place]
                 self.seal = timeline.seals_by_action()[self._entries[-1].number]
-            if self._screen:
+            if self.hiding:
                 scenes = (self._scene_at(timeline, entry.number) for entry in conflicted)
                 conflicted = [scene.entry for scene in scenes if scene]
         self.conflicts: tuple[Conflict, ...] = open_conflicts(conflicted) if conflicted else ()
 
     @property
     def state(self) -> State:
-        return self._screen.state(self._state) if self._screen else self._state
+        return self.hiding.state(self._state) if self.hiding else self._state
 
     def scenes(self) -> Iterator[Scene]:
-        scenes = scenes_of(State(), self._entries)
-        return filter(None, map(self._screened, scenes)) if self._screen else scenes
+        return scenes_of(State(), self._entries, self.hiding)
 
     def scene(self, number: int) -> Scene | None:
         """None if the action is undone, dropped or not for these eyes."""
         with self._fight._reading() as timeline:
             return self._scene_at(timeline, number) if number in timeline.track else None
+
+    def may_read(self, text: str) -> bool:
+        return not self.hiding or bool(self.hiding.secrets_in(self._state).prose(text))
 
     def seals(self) -> dict[int, str]:
         with self._fight._reading() as timeline:
@@ -144,49 +203,25 @@ class View:
                     else:
                         standing = "superseded"
                     found.setdefault(number, []).append(Version(entry, amendment, standing))
-            if self._screen:
-                return self._screened_versions(timeline, found)
-        return found
+            return self._visible_versions(timeline, self.hiding, found) if self.hiding else found
 
     def rewrites(self) -> Iterator[Rewrite]:
-        """The amendments that still stand, in the order made."""
+        """The amendments in force, in the order made."""
         with self._fight._reading() as timeline:
-            standing = {step.index for step in timeline.done if isinstance(step.commit, Amended)}
-            commits = timeline.commits[: max(standing, default=-1) + 1]
+            in_force = {step.index for step in timeline.done if isinstance(step.commit, Amended)}
+            commits = timeline.commits[: max(in_force, default=-1) + 1]
         past = Timeline()
         for index, commit in enumerate(commits):
             past.apply(commit, "")
-            if index in standing and isinstance(commit, Amended):
+            if index in in_force and isinstance(commit, Amended):
                 step = past.done[-1]
                 base = past.state_before(step.since)
-                old, new = (list(scenes_of(base, entries)) for entries in (step.old, step.new))
-                if rewrite := self._rewrite(commit.amendment, base, old, new):
+                rewrite = rewrite_of(base, step.old, step.new, commit.amendment, self.hiding)
+                if rewrite.entries or not self.hiding:
                     yield rewrite
 
-    def _rewrite(
-        self, amendment: Amendment, base: State, old: list[Scene], new: list[Scene]
-    ) -> Rewrite | None:
-        was, now = ({scene.entry.number: scene for scene in scenes} for scenes in (old, new))
-        before, after = (scenes[-1].after if scenes else base for scenes in (old, new))
-        pairs = [(was.get(number), now.get(number)) for number in {**was, **now}]
-        pairs = [(x, y) for x, y in pairs if not (x and y and x.entry is y.entry)]
-        screen = self._screen
-        if screen is None:
-            entries = tuple((x.entry if x else None, y.entry if y else None) for x, y in pairs)
-            return Rewrite(amendment, entries, before, after)
-
-        def shown(scene: Scene | None) -> Entry | None:
-            return screen.old_entry(scene.entry, scene.before, scene.after) if scene else None
-
-        entries = tuple(pair for x, y in pairs if not _alike(*(pair := (shown(x), shown(y)))))
-        if not entries:
-            return None
-        own = [s[amendment.number].entry for s in (was, now) if amendment.number in s]
-        amendment = screen.amendment(amendment, own, after)
-        return Rewrite(amendment, entries, screen.state(before), screen.state(after))
-
     def _number_in(self, timeline: Timeline, ref: Ref, retired: bool) -> int:
-        if self._screen is None:
+        if self.hiding is None:
             return timeline.number_of(ref, retired)
         try:
             numbers = [timeline.number_of(ref)]
@@ -199,12 +234,10 @@ class View:
                 return number
         raise self.unseen(ref)
 
-    def _screened_versions(
-        self, timeline: Timeline, found: dict[int, list[Version]]
+    def _visible_versions(
+        self, timeline: Timeline, hiding: "ViewerFilter", found: dict[int, list[Version]]
     ) -> dict[int, list[Version]]:
         """The versions of what the players can see that differ in their eyes; none undone."""
-        screen = self._screen
-        assert screen
         shown: dict[int, list[Version]] = {}
         for number, versions in found.items():
             amended = any(version.amendment for version in versions)
@@ -214,8 +247,8 @@ class View:
             before, after = timeline.state_before(place), timeline.state_before(place + 1)
             kept = shown[number] = []
             for version in versions:
-                sift = screen.entry if version.standing == "in force" else screen.old_entry
-                entry, amendment = sift(version.entry, before, after), version.amendment
+                show = hiding.entry if version.standing == "in force" else hiding.old_entry
+                entry, amendment = show(version.entry, before, after), version.amendment
                 if entry is None or version.standing == "undone":
                     continue
                 if kept and _alike(kept[-1].entry, entry):
@@ -223,26 +256,13 @@ class View:
                     continue
                 if amendment:
                     own = (v.entry for v in found.get(amendment.number, ()))
-                    amendment = screen.amendment(amendment, own, after)
+                    amendment = hiding.amendment(amendment, own, after)
                 kept.append(Version(entry, amendment, version.standing))
         return shown
 
     def _scene_at(self, timeline: Timeline, number: int) -> Scene | None:
-        place = timeline.track.places[number]
-        scene = next(scenes_of(timeline.state_before(place), [timeline.track[number]]))
-        return self._screened(scene)
-
-    def _screened(self, scene: Scene) -> Scene | None:
-        screen = self._screen
-        if screen is None:
-            return scene
-        before = screen.state(scene.before)
-        entry = screen.entry(scene.entry, scene.before, scene.after)
-        if entry is None:
-            return None
-        after = screen.state(scene.after)
-        settled = screen.state(scene.settled) if entry.auto_passes else after
-        return Scene(entry, before, settled, after)
+        before = timeline.state_before(timeline.track.places[number])
+        return next(scenes_of(before, [timeline.track[number]], self.hiding), None)
 
 
 def _alike(one: Entry | None, other: Entry | None) -> bool:

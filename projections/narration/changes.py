@@ -1,23 +1,27 @@
 """What an amendment, an undo or a redo changed, and nothing that stayed the same."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...core.app.receipt import Change, Conflict, Receipt, change_of
+from ...core.app.receipt import Change, Conflict, Receipt, change_of, open_conflicts
 from ...core.dice.die import Die
-from ...core.history.commits import Amended, Amendment, Played, Undone
+from ...core.history.commits import Amended, Amendment, Played, Redone, Undone, entries_of
 from ...core.history.entry import Entry
-from ...core.history.timeline import fold_entries
 from ...core.language.printer import argument_words, declaration, option_words, quoted
 from ...core.model.state import State
+from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.text.phrasing import listed
 from ..tracking.status import Combatant, combatant
+from ..view import Rewrite, filter_after, rewrite_of, scenes_of
+from ..visibility.bands import anonymous
 from .narrator import OutcomeNarrator
 from .phrases import faces_line, in_brackets
 from .sentences import sentence
+
+_NEW_DICE = {"engine": "Rolled", "entered": "Entered", "average": "Averaged, not rolled,"}
 
 
 class ResultChange(Struct, frozen=True):
@@ -45,36 +49,43 @@ class Difference(Struct, frozen=True):
     conflicts: tuple[Conflict, ...]
 
 
-def difference(receipt: Receipt) -> Difference:
-    change = change_of(receipt)
-    before, after = _folded(change.base, change.old), _folded(change.base, change.new)
+def difference(receipt: Receipt, *, viewer: Viewer = THE_REFEREE) -> Difference:
+    """Anyone but the referee is told only of the conflicts from the changed place on."""
+    change, conflicts = change_of(receipt), receipt.conflicts
+    hiding = filter_after(change, viewer)
+    amendment = change.commit.amendment if isinstance(change.commit, Amended) else None
+    rewrite = rewrite_of(change.base, change.old, change.new, amendment, hiding)
+    if hiding:
+        conflicts = open_conflicts(s.entry for s in scenes_of(change.base, change.new, hiding))
+    notes = (*_dice_notes(change, rewrite if hiding else None), *_turn_notes(rewrite))
+    ruling = _ruling(change, rewrite, hiding is None)
     return Difference(
-        _ruling(change),
-        tuple(_results(change, after)),
-        tuple(_creatures(before, after)),
-        (*_dice_notes(change), *_turn_notes(before, after)),
-        receipt.conflicts,
+        ruling, tuple(results_of(rewrite)), tuple(creatures_of(rewrite)), notes, conflicts
     )
 
 
-def _folded(base: State, entries: Iterable[Entry]) -> State:
-    state = base.fork()
-    fold_entries(state, entries)
-    return state
-
-
-def _ruling(change: Change) -> str:
+def _ruling(change: Change, rewrite: Rewrite, is_referee: bool) -> str:
     commit = change.commit
-    if isinstance(commit, Played):
-        return f"Action {commit.entry.number}: {declaration(commit.entry.action)}"
-    if isinstance(commit, Amended):
-        old = next((e for e in change.old if e.number == commit.amendment.number), None)
-        return ruling_of(commit.amendment, old)
-    steps = listed(
-        f"action {step.entry.number}" if isinstance(step, Played) else _named(step.amendment)
-        for step in change.stepped
-    )
-    return f"{'Undid' if isinstance(commit, Undone) else 'Redid'} {steps}{in_brackets(commit.why)}"
+    if not (is_referee or rewrite.entries):
+        return "Nothing that the players can see changes"
+    if amendment := rewrite.amendment:
+        return ruling_of(amendment, replaced_by(rewrite))
+    if isinstance(commit, Undone | Redone):
+        verb = "Undid" if isinstance(commit, Undone) else "Redid"
+        if not is_referee:
+            return f"The referee {verb.lower()} this"
+        steps = listed(
+            f"action {step.entry.number}" if isinstance(step, Played) else _named(step.amendment)
+            for step in change.stepped
+        )
+        return f"{verb} {steps}{in_brackets(commit.why)}"
+    return "".join(f"Action {e.number}: {declaration(e.action)}" for _, e in rewrite.entries if e)
+
+
+def replaced_by(rewrite: Rewrite) -> Entry | None:
+    """The old version of the action that was amended."""
+    number = rewrite.amendment and rewrite.amendment.number
+    return next((old for old, _ in rewrite.entries if old and old.number == number), None)
 
 
 def _named(amendment: Amendment) -> str:
@@ -118,29 +129,22 @@ def _altered(old: Entry, amendment: Amendment) -> list[str]:
 
 
 def told(entry: Entry, state: State) -> str:
-    """Its result with no totals, and anything that its lapses did besides pass the turn."""
+    """Its result with no totals, and anything that its automatic passes did besides."""
     auto_passes = (
         OutcomeNarrator.consequences(auto_pass.outcomes, state) for auto_pass in entry.auto_passes
     )
     return " ".join(filter(None, (sentence(entry, state, totals=False), *auto_passes)))
 
 
-def _results(change: Change, state: State) -> Iterator[ResultChange]:
-    old = {entry.number: entry for entry in change.old}
-    kept = {entry.number for entry in change.new}
-    for number, entry in old.items():
-        if number not in kept:
-            yield ResultChange(number, told(entry, state), None)
-    for entry in change.new:
-        was = old.get(entry.number)
-        if was is entry:
-            continue
-        before, after = told(was, state) if was else None, told(entry, state)
-        if before != after:
+def results_of(rewrite: Rewrite) -> Iterator[ResultChange]:
+    for old, new in rewrite.entries:
+        before, after = old and told(old, rewrite.before), new and told(new, rewrite.after)
+        if before != after and (entry := new or old):
             yield ResultChange(entry.number, before, after)
 
 
-def _creatures(before: State, after: State) -> Iterator[CreatureChange]:
+def creatures_of(rewrite: Rewrite) -> Iterator[CreatureChange]:
+    before, after = rewrite.before, rewrite.after
     for name in dict.fromkeys((*after.creatures, *before.creatures)):
         if before.creatures.get(name) is after.creatures.get(name):
             continue
@@ -159,7 +163,7 @@ def _changes(was: Combatant, now: Combatant) -> Iterator[str]:
             "HP ": c.hp,
             "maximum ": c.max_hp,
             "temporary HP ": c.temp_hp,
-            "": c.state,
+            "": c.state if c.hp is not None or c.state != "up" else c.band,
             "AC ": c.ac,
             "at ": c.at and f"{c.at[0]},{c.at[1]}",
             "side ": c.side,
@@ -177,14 +181,15 @@ def _changes(was: Combatant, now: Combatant) -> Iterator[str]:
         yield f"loses {listed(lost)}"
 
 
-def _dice_notes(change: Change) -> Iterator[str]:
+def _dice_notes(change: Change, filtered: Rewrite | None) -> Iterator[str]:
+    """With a `filtered` rewrite, only of the dice that it still holds."""
     if not isinstance(change.commit, Amended | Played):
         return
-    changed: Sequence[Entry] = (
-        change.commit.entries if isinstance(change.commit, Amended) else change.new
-    )
     known = {die.id for entry in change.old for die in entry.all_dice}
-    for entry, dice in each_die_once(changed):
+    shown = {new.number: new.all_dice for _, new in filtered.entries if new} if filtered else {}
+    for entry, dice in each_die_once(entries_of(change.commit)):
+        if filtered:
+            dice = [die for die in dice if anonymous(die) in shown.get(entry.number, ())]
         new = [die for die in dice if die.id not in known and die.id > change.last_die]
         if kept := [die for die in dice if die.id not in known and die.id <= change.last_die]:
             yield f"Kept from before for {entry.number}: {faces_line(kept)}"
@@ -192,11 +197,7 @@ def _dice_notes(change: Change) -> Iterator[str]:
             if die.was is not None:
                 was = faces_line([replace(die, face=die.was)])
                 yield f"Corrected in {entry.number}: {was} -> {die.face}"
-        for source, verb in (
-            ("engine", "Rolled"),
-            ("entered", "Entered"),
-            ("average", "Averaged, not rolled,"),
-        ):
+        for source, verb in _NEW_DICE.items():
             if alike := [die for die in new if die.source == source and die.was is None]:
                 yield f"{verb} for {entry.number}: {faces_line(alike)}"
 
@@ -208,7 +209,8 @@ def each_die_once(entries: Sequence[Entry]) -> Iterator[tuple[Entry, list[Die]]]
         yield entry, [die for die in entry.all_dice if die.use == "used" or die.id not in used]
 
 
-def _turn_notes(before: State, after: State) -> Iterator[str]:
+def _turn_notes(rewrite: Rewrite) -> Iterator[str]:
+    before, after = rewrite.before, rewrite.after
     if before.turn != after.turn or (before.ended and not after.ended):
         turn = f"round {after.round}, {after.acting or 'nobody'}'s turn"
         yield f"It is now {turn}." if after.round else "The fight has not started."

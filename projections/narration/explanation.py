@@ -13,10 +13,11 @@ from ...core.language.printer import declaration
 from ...core.model import outcomes as o
 from ...core.model.actions import Note
 from ...core.model.state import State
-from ...core.model.values import D20, Modifier
+from ...core.model.values import Modifier
+from ...core.model.viewer import THE_REFEREE, Viewer
 from ..view import Version, View
 from .changes import ruling_of, told
-from .phrases import amounts
+from .phrases import amounts, in_brackets
 from .transcript import line_of, old_line
 
 
@@ -29,12 +30,12 @@ class Term(Struct, frozen=True):
     ignored: str = ""
 
 
-class Working(Struct, frozen=True):
+class Calculation(Struct, frozen=True):
     title: str
-    terms: tuple[Term, ...]
+    terms: tuple[Term, ...] = ()
 
 
-class ThrownDie(Struct, frozen=True):
+class ExplainedDie(Struct, frozen=True):
     """`source` is `engine`, `seed` or `entered`; `use` is `used`, `spare` or `dormant`."""
 
     sides: int
@@ -62,14 +63,16 @@ class Explanation(Struct, frozen=True):
     turn: str | None
     text: str
     declared: str
-    dice: tuple[ThrownDie, ...]
-    workings: tuple[Working, ...]
+    dice: tuple[ExplainedDie, ...]
+    workings: tuple[Calculation, ...]
     conflicts: tuple[Conflict, ...]
     revisions: tuple[Revision, ...]
 
 
-def explain(fight: Fight, ref: Ref, *, players: bool = False) -> Explanation:
-    view = View(fight, players=players)
+def explain(
+    fight: Fight, ref: Ref, *, players: bool = False, viewer: Viewer = THE_REFEREE
+) -> Explanation:
+    view = View(fight, None, viewer, players)
     number, state = view.number_of(ref), view.state
     scene, all_versions = view.scene(number), view.versions()
     versions = all_versions.get(number, [])
@@ -80,15 +83,15 @@ def explain(fight: Fight, ref: Ref, *, players: bool = False) -> Explanation:
         entry, line = last.entry, old_line(last, state)
     else:
         raise view.unseen(ref)
-    forebear = all_versions.get(entry.follows or 0, [])
+    undone = all_versions.get(entry.follows or 0, [])
     revised = len(versions) > 1 or any(version.amendment for version in versions)
-    inherited = {die.id for version in forebear for die in version.entry.dice}
+    inherited = {die.id for version in undone for die in version.entry.dice}
     later_dice, later_outcomes = _once_it_went_on(view, entry) if scene else ([], [])
-    dice = _standing([*entry.all_dice, *later_dice], versions)
+    dice = _latest([*entry.all_dice, *later_dice], versions)
     return Explanation(
         number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
         _declared(entry),
-        tuple(_thrown(die, entry, inherited, state) for die in dice),
+        tuple(_explained(die, entry, inherited, state) for die in dice),
         tuple(w for outcome in (*entry.all_outcomes, *later_outcomes) for w in _workings(outcome)),
         open_conflicts([entry]) if scene else (),
         tuple(_revisions(versions, state)) if revised else (),
@@ -104,7 +107,7 @@ def _once_it_went_on(view: View, entry: Entry) -> tuple[list[Die], list[o.Outcom
     return [], []
 
 
-def _standing(dice: list[Die], versions: Iterable[Version]) -> list[Die]:
+def _latest(dice: list[Die], versions: Iterable[Version]) -> list[Die]:
     """Each die as it was last listed, without the spares that were used and then corrected."""
     corrected = {die.replaces for version in versions for die in version.entry.dice}
     # The players' dice have no ids.
@@ -116,7 +119,7 @@ def _declared(entry: Entry) -> str:
     return "(not shown)" if entry.action == Note("") else declaration(entry.action)
 
 
-def _thrown(die: Die, entry: Entry, inherited: set[int], state: State) -> ThrownDie:
+def _explained(die: Die, entry: Entry, inherited: set[int], state: State) -> ExplainedDie:
     notes = []
     if die.id in inherited:
         notes.append(f"inherited from the undone action {entry.follows}")
@@ -126,74 +129,62 @@ def _thrown(die: Die, entry: Entry, inherited: set[int], state: State) -> Thrown
         owner = str(die.owner).split()[0]
         notes.append(f"belongs to {'action' if owner.isdigit() else 'the'} {owner}")
     source = "seed" if die.source == "engine" and state.opened.seed is not None else die.source
-    return ThrownDie(die.sides, die.face, die.who, die.purpose, source, die.use, "; ".join(notes))
+    return ExplainedDie(
+        die.sides, die.face, die.who, die.purpose, source, die.use, "; ".join(notes)
+    )
 
 
-def _terms(modifiers: Iterable[Modifier]) -> list[Term]:
-    return [Term(m.value, m.label, m.source, m.ignored) for m in modifiers]
+def _terms(modifiers: Iterable[Modifier]) -> tuple[Term, ...]:
+    return tuple(Term(m.value, m.label, m.source, m.ignored) for m in modifiers)
 
 
-def _d20(roll: D20 | None) -> list[Term]:
+def _d20(event: o.Attacked | o.Tested, name: str, verdict: str) -> Calculation:
+    roll, verdict = event.roll, verdict + in_brackets(event.remark)
     if roll is None:
-        return []
+        return Calculation(f"{event.who}'s {name.strip()}: no roll{verdict}")
     label = "d20"
     if len(roll.faces) > 1:
         better = any(edge.value > 0 for edge in roll.edges)
         label += f", the {'better' if better else 'worse'} of {roll.faces[0]} and {roll.faces[1]}"
-    edges = [
-        Term(
-            None,
-            f"{'advantage' if e.value > 0 else 'disadvantage'}: {e.label}",
-            e.source,
-            e.ignored,
-        )
+    edges = (
+        Term(None, f"{'' if e.value > 0 else 'dis'}advantage: {e.label}", e.source, e.ignored)
         for e in roll.edges
-    ]
-    return [*edges, Term(roll.face, label), *_terms(roll.modifiers)]
+    )
+    terms = (*edges, Term(roll.face, label), *_terms(roll.modifiers))
+    return Calculation(f"{event.who}'s {name.strip()}: {roll.total}{verdict}", terms)
 
 
-def _workings(event: o.Outcome) -> Iterator[Working]:
+def _workings(event: o.Outcome) -> Iterator[Calculation]:
     match event:
         case o.Attacked():
-            total = event.roll.total if event.roll else "no roll"
-            needs = (
-                f", needs {event.needs} against AC {event.ac}" if event.needs is not None else ""
-            )
-            remark = f" ({event.remark})" if event.remark else ""
-            kind = f"{event.how} {event.range} {event.kind} attack".strip()
-            title = f"{event.who}'s {kind}: {total}{needs}, a {event.verdict}{remark}"
-            yield Working(title, tuple(_d20(event.roll)))
+            needs = "" if event.needs is None else f", needs {event.needs} against AC {event.ac}"
+            kind = f"{event.how} {event.range} {event.kind} attack"
+            yield _d20(event, kind, f"{needs}, a {event.verdict}")
             if event.armour:
-                yield Working(f"{event.target}'s AC: {event.ac}", tuple(_terms(event.armour)))
+                yield Calculation(f"{event.target}'s AC: {event.ac}", _terms(event.armour))
         case o.Tested():
-            total = event.roll.total if event.roll else "no roll"
             dc = f" against DC {event.dc}" if event.dc is not None else ""
             verdict = {None: "", True: ", made", False: ", failed"}[event.passed]
-            remark = f" ({event.remark})" if event.remark else ""
-            name = f"{event.what} {event.kind}".strip()
-            yield Working(
-                f"{event.who}'s {name}: {total}{dc}{verdict}{remark}", tuple(_d20(event.roll))
-            )
+            yield _d20(event, f"{event.what} {event.kind}", dc + verdict)
         case o.Damaged():
             terms = _terms((*event.pieces, *event.steps))
             if event.absorbed:
-                terms.append(Term(None, f"{event.absorbed} of it comes off temporary HP"))
+                terms += (Term(None, f"{event.absorbed} of it comes off temporary HP"),)
             if beyond := event.amount - event.absorbed - event.lost:
-                terms.append(Term(None, f"{beyond} of it is left over at 0 HP"))
-            yield Working(f"Damage to {event.who}: {amounts(event, notes=False)}", tuple(terms))
+                terms += (Term(None, f"{beyond} of it is left over at 0 HP"),)
+            yield Calculation(f"Damage to {event.who}: {amounts(event, notes=False)}", terms)
         case o.Healed() if event.pieces:
             terms = _terms(event.pieces)
             if event.gained < event.amount:
-                terms.append(Term(event.gained - event.amount, "no more than the maximum"))
-            yield Working(f"Healing for {event.who}: {event.gained}", tuple(terms))
+                terms += (Term(event.gained - event.amount, "no more than the maximum"),)
+            yield Calculation(f"Healing for {event.who}: {event.gained}", terms)
         case o.TempHpSet():
-            yield Working(
-                f"Temporary HP for {event.who}: {event.offered}", tuple(_terms(event.pieces))
-            )
+            title = f"Temporary HP for {event.who}: {event.offered}"
+            yield Calculation(title, _terms(event.pieces))
         case o.Offered() if event.window.kind == "shot":
-            yield Working("The shot is rolled by the `react` or `pass` that answers last.", ())
+            yield Calculation("The shot is rolled by the `react` or `pass` that answers last.")
         case o.ArmourSet():
-            yield Working(f"{event.who}'s AC: {event.total}", tuple(_terms(event.parts)))
+            yield Calculation(f"{event.who}'s AC: {event.total}", _terms(event.parts))
 
 
 def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:
@@ -205,7 +196,6 @@ def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:
         elif amendment.number == entry.number:
             cause = ruling_of(amendment, previous)
         else:
-            ruling = ruling_of(amendment, None)
-            cause = f"Followed from: {ruling}"
+            cause = f"Followed from: {ruling_of(amendment, None)}"
         yield Revision(cause, _declared(entry), told(entry, state), version.standing)
         previous = entry if version.standing != "undone" else previous

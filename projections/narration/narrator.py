@@ -9,9 +9,9 @@ from ...core.model import outcomes as o
 from ...core.model.state import State
 from ...core.model.values import REFEREE
 from ...core.text.phrasing import counted, listed
-from ..tracking.bands import is_veiled
 from ..tracking.status import what_is_left
-from .phrases import amounts, health, sum_of
+from ..visibility.bands import is_veiled
+from .phrases import amounts, health, in_brackets, sum_of
 
 _HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
 _HITS = {"hit": "hits", "crit": "critically hits", "miss": "misses"}
@@ -31,7 +31,7 @@ _ADJECTIVES = frozenset((
 
 
 class OutcomeNarrator:
-    """Turns a run of outcomes into sentences. Those that only keep books say nothing."""
+    """Turns a run of outcomes into sentences. Each `on_` method tells one kind."""
 
     def __init__(
         self,
@@ -69,8 +69,8 @@ class OutcomeNarrator:
 
     def tell(self) -> str:
         for outcome in self.outcomes:
-            speak = getattr(self, f"on_{type(outcome).__name__}", None)
-            if speak and (text := speak(outcome)):
+            speak = SENTENCES.get(type(outcome))
+            if speak and (text := speak(self, outcome)):
                 self.said.append(text)
                 if isinstance(outcome, o.Attacked | o.Tested):
                     self.roll_sentence = len(self.said)
@@ -200,11 +200,11 @@ class OutcomeNarrator:
         return f"{event.who} has {event.total} temporary HP."
 
     def on_StateChanged(self, event: o.StateChanged) -> str:
-        cause = f" ({event.cause})" if event.cause else ""
         creature = self.state.creatures.get(event.who)
         if event.state == "dead" and creature and creature.sheet.values.get("object"):
             return f"{event.who} is destroyed."
-        return f"{event.who} {_STATES.get(event.state, f'is {event.state}')}{cause}."
+        verb = _STATES.get(event.state, f"is {event.state}")
+        return f"{event.who} {verb}{in_brackets(event.cause)}."
 
     def on_DeathSavesSet(self, event: o.DeathSavesSet) -> str:
         if not event.successes and not event.failures:
@@ -221,26 +221,18 @@ class OutcomeNarrator:
             return ""
         left = what_is_left(effect, self.round)
         declared = isinstance(self.action, a.Effect)
-        kind = (
-            "gains the effect"
-            if not effect.known
-            else "gains the condition"
-            if declared
-            else "is now"
-        )
+        kind = "gains the condition" if declared else "is now"
+        kind = kind if effect.known else "gains the effect"
         if effect.name.startswith("injury"):
             kind = "gains"
         by = f" from {effect.by}" if declared and effect.known and effect.by else ""
         by = "" if effect.by == event.who else by
-        return f"{event.who} {kind} {effect.name}{by}{f' ({left})' if left else ''}."
+        return f"{event.who} {kind} {effect.name}{by}{in_brackets(left)}."
 
     def on_EffectEnded(self, event: o.EffectEnded) -> str:
         if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
-            return (
-                f"{event.who} is on its feet."
-                if event.cause == "stood up" and not isinstance(self.action, a.Act)
-                else ""
-            )
+            rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
+            return f"{event.who} is on its feet." if rose else ""
         cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
         if self.outlives(event):
             text = f"One {event.name} effect ends on {event.who}{cause}; another remains."
@@ -297,3 +289,16 @@ class OutcomeNarrator:
 
     def on_Remarked(self, event: o.Remarked) -> str:
         return event.text
+
+
+SENTENCES = {
+    method.__annotations__["event"]: method
+    for name, method in vars(OutcomeNarrator).items()
+    if name.startswith("on_")
+}
+# These only keep books, or the action's own words tell them. A kind in neither fails a test.
+SILENT = (
+    o.Opened, o.OrderFixed, o.Scheduled, o.TurnSkipped, o.TurnLost, o.Profiled, o.Benched, o.Armed,
+    o.Unarmed, o.Wielded, o.ArmourSet, o.Spent, o.Restored, o.Noted, o.HpSet, o.EffectUsed,
+    o.WindowClosed,
+)  # fmt: skip

@@ -7,7 +7,7 @@ from ...core.model import outcomes as o
 from ...core.model.state import Creature
 from ...core.model.values import D20, Weapon
 from ...core.text.phrasing import listed
-from ..tracking.bands import band, is_veiled
+from ..visibility.bands import band, is_veiled
 
 
 def health(creature: Creature) -> str:
@@ -20,17 +20,12 @@ def health(creature: Creature) -> str:
 def sum_of(roll: D20) -> str:
     """`14 + 5 = 19`, and the other die if there was one."""
     bonus = roll.total - roll.face
-    text = (
-        f"{roll.face} {'-' if bonus < 0 else '+'} {abs(bonus)} = {roll.total}"
-        if bonus
-        else str(roll.face)
-    )
+    text = f"{roll.face} {'-' if bonus < 0 else '+'} {abs(bonus)} = {roll.total}"
+    text = text if bonus else str(roll.face)
     if len(roll.faces) < 2:
         return text
-    better = any(edge.value > 0 for edge in roll.edges)
-    return (
-        f"{text} ({'advantage' if better else 'disadvantage'}: {roll.faces[0]} and {roll.faces[1]})"
-    )
+    edge = "advantage" if any(edge.value > 0 for edge in roll.edges) else "disadvantage"
+    return f"{text} ({edge}: {roll.faces[0]} and {roll.faces[1]})"
 
 
 def amounts(damage: o.Damaged, notes: bool = True) -> str:
@@ -40,19 +35,14 @@ def amounts(damage: o.Damaged, notes: bool = True) -> str:
         for step in (damage.steps if notes else ())
         if step.value and not step.ignored and not step.label.startswith("no less than 0")
     ]
-    return (listed(parts) or "no damage") + (
-        f" ({', '.join(dict.fromkeys(changes))})" if changes else ""
-    )
+    return (listed(parts) or "no damage") + in_brackets(", ".join(dict.fromkeys(changes)))
 
 
 def typed_damage(weapon: Weapon) -> str:
     """`1d8 slashing`."""
-    named = weapon.damage_type in weapon.damage.lower()
-    return (
-        (weapon.damage if named else f"{weapon.damage} {weapon.damage_type}")
-        if weapon.damage
-        else "no damage"
-    )
+    if weapon.damage and weapon.damage_type not in weapon.damage.lower():
+        return f"{weapon.damage} {weapon.damage_type}"
+    return weapon.damage or "no damage"
 
 
 def in_brackets(aside: str | None) -> str:

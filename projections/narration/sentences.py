@@ -27,7 +27,7 @@ def sentence(entry: Entry, state: State, totals: bool = True) -> str:
     return narrator.tell() or "Nothing changes."
 
 
-def lapse_sentence(auto_pass: AutoPass, state: State, totals: bool = True) -> str:
+def _auto_pass_sentence(auto_pass: AutoPass, state: State, totals: bool = True) -> str:
     opening = "The turn passes." if auto_pass.kind == "turn" else ""
     narrator = OutcomeNarrator(auto_pass.outcomes, state, totals, a.Next(), state.round)
     return f"{opening} {narrator.tell()}".strip()
@@ -35,7 +35,7 @@ def lapse_sentence(auto_pass: AutoPass, state: State, totals: bool = True) -> st
 
 def whole_sentence(entry: Entry, settled: State, after: State, totals: bool = True) -> str:
     """With whatever followed it by itself."""
-    auto_passes = (lapse_sentence(auto_pass, after, totals) for auto_pass in entry.auto_passes)
+    auto_passes = (_auto_pass_sentence(auto_pass, after, totals) for auto_pass in entry.auto_passes)
     return " ".join((sentence(entry, settled, totals), *auto_passes))
 
 

@@ -11,10 +11,11 @@ from ...core.history.entry import Entry
 from ...core.model import actions as a
 from ...core.model.outcomes import About, Attacked, Contested, RoundStarted
 from ...core.model.state import State
+from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.schema.kinds import whole, word
 from ...core.text.matching import match_name
 from ..tracking.status import Status, status_of
-from ..view import Scene, Version, View, scenes_of
+from ..view import Scene, Version, View, filter_after, scenes_of
 from .sentences import whole_sentence
 
 
@@ -43,9 +44,10 @@ def transcript(
     who: str | None = None,
     everything: bool = False,
     players: bool = False,
+    viewer: Viewer = THE_REFEREE,
 ) -> list[Line]:
     """With `everything`, undone and superseded versions stand before what replaced them."""
-    view = View(fight, at, players)
+    view = View(fight, at, viewer, players)
     round = None if round is None else whole(round)
     if who is not None:
         names = [*view.state.creatures, *view.state.gone]
@@ -60,9 +62,9 @@ def transcript(
     ]
 
 
-def replay(fight: Fight, *, players: bool = False) -> Iterator[Frame]:
+def replay(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE) -> Iterator[Frame]:
     """Rebuild the fight from its events, one action at a time."""
-    view = View(fight, players=players)
+    view = View(fight, None, viewer, players)
     return _frames(view, view.seals())
 
 
@@ -74,13 +76,16 @@ def _frames(view: View, seals: dict[int, str]) -> Iterator[Frame]:
         yield Frame(line_of(scene), status_of(scene.after, view.name, conflicts, seal))
 
 
-def result(receipt: Receipt) -> Line:
+def result(receipt: Receipt, *, viewer: Viewer = THE_REFEREE) -> Line:
     """What the action of a receipt came to. For a change to the past, see `difference`."""
     change = change_of(receipt)
-    for scene in scenes_of(change.base, change.new):
+    hiding = filter_after(change, viewer)
+    for scene in scenes_of(change.base, change.new, hiding):
         if scene.entry.number == receipt.action:
             return line_of(scene)
     entry = next((entry for entry in change.old if entry.number == receipt.action), None)
+    if hiding:
+        return Line(receipt.action, change.base.round, "Nothing that the players can see.")
     if entry is None:
         return Line(receipt.action, change.base.round, "Nothing changes.")
     return old_line(Version(entry, None, "undone" if change.stepped else "dropped"), change.base)
@@ -93,34 +98,23 @@ def round_of(entry: Entry) -> int:
 
 
 def line_of(scene: Scene) -> Line:
-    entry, action = scene.entry, scene.entry.action
-    text = whole_sentence(entry, scene.settled, scene.after)
-    return Line(
-        entry.number, round_of(entry), text, "in force", entry.revision, action.label, action.why
-    )
+    return _line(scene.entry, whole_sentence(scene.entry, scene.settled, scene.after), "in force")
 
 
 def old_line(version: Version, state: State) -> Line:
-    entry, action = version.entry, version.entry.action
-    text = whole_sentence(entry, state, state, totals=False)
-    return Line(
-        entry.number,
-        round_of(entry),
-        text,
-        version.standing,
-        entry.revision,
-        action.label,
-        action.why,
-    )
+    text = whole_sentence(version.entry, state, state, totals=False)
+    return _line(version.entry, text, version.standing)
+
+
+def _line(entry: Entry, text: str, standing: str) -> Line:
+    label, why = entry.action.label, entry.action.why
+    return Line(entry.number, round_of(entry), text, standing, entry.revision, label, why)
 
 
 def _with_old_versions(view: View) -> Iterator[tuple[Entry, Line]]:
     versions, state = view.versions(), view.state
-    gone = [
-        n
-        for n in sorted(versions, reverse=True)
-        if all(v.standing != "in force" for v in versions[n])
-    ]
+    gone = [n for n, own in versions.items() if all(v.standing != "in force" for v in own)]
+    gone.sort(reverse=True)
 
     def old_ones(number: int, unlike: str = "") -> Iterator[tuple[Entry, Line]]:
         said = {unlike}

@@ -10,10 +10,11 @@ from ...core.app.receipt import Conflict
 from ...core.engine.requests import Ref
 from ...core.model.state import Creature, State
 from ...core.model.values import Cell, Condition, Life
+from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.text.matching import find_name
 from ...core.text.phrasing import counted
 from ..view import View
-from .bands import band, is_veiled
+from ..visibility.bands import band, is_veiled
 
 
 class ActiveEffect(Struct, frozen=True, gc=False):
@@ -80,22 +81,28 @@ class Status(Struct, frozen=True):
         return find_name(str(name), list(self)) is not None
 
 
-def status(fight: Fight, *, at: Ref | None = None, players: bool = False) -> Status:
+def status(
+    fight: Fight, *, at: Ref | None = None, players: bool = False, viewer: Viewer = THE_REFEREE
+) -> Status:
     """Now, or just after the action `at`."""
-    view = View(fight, at, players)
+    view = View(fight, at, viewer, players)
     return status_of(view.state, view.name, view.conflicts, view.seal)
 
 
-def initiative(fight: Fight, *, at: Ref | None = None, players: bool = False) -> tuple[str, ...]:
+def initiative(
+    fight: Fight, *, at: Ref | None = None, players: bool = False, viewer: Viewer = THE_REFEREE
+) -> tuple[str, ...]:
     """This round's slots, without the dead or removed."""
-    return _order(View(fight, at, players).state)[0]
+    return _order(View(fight, at, viewer, players).state)[0]
 
 
 def conditions(
-    fight: Fight, *, at: Ref | None = None, players: bool = False
+    fight: Fight, *, at: Ref | None = None, players: bool = False, viewer: Viewer = THE_REFEREE
 ) -> dict[str, tuple[ActiveEffect, ...]]:
     """Each creature's conditions and effects."""
-    return {c.name: c.effects for c in status(fight, at=at, players=players).combatants}
+    return {
+        c.name: c.effects for c in status(fight, at=at, players=players, viewer=viewer).combatants
+    }
 
 
 def status_of(

@@ -1,1 +1,1 @@
-"""The game master's screen: what is left of a fight once the secrets are out of it."""
+"""What is left of a fight once the secrets are out of it."""

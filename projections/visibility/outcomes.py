@@ -1,9 +1,9 @@
 """What came of an action, as the players may hear it.
 
-Outcomes are let through by kind, so one that is not listed here stays hidden.
+Each kind of outcome has its rule in `RULES`. One that lacks a rule stays hidden, and fails a test.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,8 +12,8 @@ from ...core.dice.die import Die
 from ...core.model import outcomes as o
 from ...core.model.state import State
 from ...core.model.values import D20, REFEREE, Modifier
-from ..tracking.bands import band
 from . import states
+from .bands import anonymous, band
 from .secrets import Secrets
 
 _PLAIN = (
@@ -21,6 +21,10 @@ _PLAIN = (
     o.Wielded, o.Contested, o.Rolled, o.DeathSavesSet, o.Answered,
 )  # fmt: skip
 _OF_CHARACTERS_ONLY = (o.Armed, o.ArmourSet, o.Gauged, o.TempHpSet, o.HpSet, o.Spent)
+_HIDDEN = (
+    o.OrderFixed, o.TurnSkipped, o.TurnLost, o.Benched, o.Unarmed, o.Restored, o.Noted,
+    o.EffectUsed, o.WindowClosed,
+)  # fmt: skip
 
 
 class OutcomeFilter:
@@ -37,7 +41,7 @@ class OutcomeFilter:
     def dice(
         self, dice: Iterable[Die], whole: Iterable[o.Outcome], shown: Sequence[o.Outcome]
     ) -> tuple[Die, ...]:
-        """Only those whose roll is shown; their ids and owners would count the others."""
+        """Only those whose roll is shown."""
         changes = o.Damaged | o.Healed | o.TempHpSet
         rolled_for = {_purpose(x) for x in whole if isinstance(x, changes)}
         shown_for = {_purpose(x) for x in shown if isinstance(x, changes) and x.pieces}
@@ -56,7 +60,7 @@ class OutcomeFilter:
                 known = die.who == REFEREE or die.who in secrets.seen
                 visible = known and die.purpose not in withheld
             if visible:
-                kept.append(replace(die, id=0, owner=0, role="", nth=0, replaces=None))
+                kept.append(anonymous(die))
         return tuple(kept)
 
     def _outcome(self, event: o.Outcome) -> o.Outcome | None:
@@ -66,46 +70,25 @@ class OutcomeFilter:
                 return None
             if event.who not in secrets.characters and (looks := self._looks(event)):
                 return looks
-            if isinstance(event, _OF_CHARACTERS_ONLY):
-                return event if event.who in secrets.characters else None
-        if isinstance(event, _PLAIN):
-            return event
-        match event:
-            case o.Opened():
-                return replace(event, seed=None)
-            case o.Scheduled():
-                return o.Scheduled(tuple(slot for slot in event.slots if slot.who in secrets.seen))
-            case o.SideRolled():
-                return self._side_rolled(event)
-            case o.Profiled():
-                return self._profiled(event)
-            case o.Attacked():
-                return self._attacked(event)
-            case o.Tested():
-                return replace(event, roll=self._roll(event.roll))
-            case o.Damaged() | o.Healed():
-                return self._hp_change(event)
-            case o.StateChanged():
-                measured = event.cause == "massive damage" and event.who not in secrets.characters
-                return replace(event, cause="") if measured or secrets.tells(event.cause) else event
-            case o.EffectAdded():
-                return replace(event, effect=states.effect(event.who, event.effect, secrets))
-            case o.EffectEnded():
-                hidden = secrets.tells(event.cause) or self._is_part_of_unseen(event)
-                cause = "" if hidden else event.cause
-                return replace(event, name=states.effect_name(event.name, secrets), cause=cause)
-            case o.Offered():
-                window = states.window(event.window, secrets)
-                return o.Offered(window) if window else None
-            case o.Overridden():
-                return o.Overridden(secrets.prose(event.objection) or "the rules.")
-            case o.Remarked():
-                return None if event.private else event
-        return None
+        rule = RULES.get(type(event))
+        return rule(self, event) if rule else None
 
-    def _is_part_of_unseen(self, event: o.EffectEnded) -> bool:
+    def _of_characters(self, event: o.About) -> o.Outcome | None:
+        return event if event.who in self._secrets.characters else None
+
+    def _scheduled(self, event: o.Scheduled) -> o.Outcome:
+        return o.Scheduled(tuple(slot for slot in event.slots if slot.who in self._secrets.seen))
+
+    def _state_changed(self, event: o.StateChanged) -> o.Outcome:
+        measured = event.cause == "massive damage" and event.who not in self._secrets.characters
+        return replace(event, cause="") if measured or self._secrets.tells(event.cause) else event
+
+    def _effect_ended(self, event: o.EffectEnded) -> o.Outcome:
+        secrets = self._secrets
         bearers = {who for who, e in self._before.borne if event.cause == f"part of {e.name}"}
-        return bool(bearers) and bearers.isdisjoint(self._secrets.seen)
+        hidden = secrets.tells(event.cause) or (bearers and bearers.isdisjoint(secrets.seen))
+        name = states.effect_name(event.name, secrets)
+        return replace(event, name=name, cause="" if hidden else event.cause)
 
     def _looks(self, event: o.About) -> o.Outcome | None:
         """What can be seen of a change to figures that are veiled."""
@@ -180,6 +163,27 @@ class OutcomeFilter:
             else t
             for t in terms
         )
+
+
+RULES: dict[type[o.Outcome], Callable[[OutcomeFilter, Any], o.Outcome | None]] = {
+    **dict.fromkeys(_PLAIN, lambda _, x: x),
+    **dict.fromkeys(_HIDDEN, lambda _, x: None),
+    **dict.fromkeys(_OF_CHARACTERS_ONLY, OutcomeFilter._of_characters),
+    o.Opened: lambda _, x: replace(x, seed=None),
+    o.Scheduled: OutcomeFilter._scheduled,
+    o.SideRolled: OutcomeFilter._side_rolled,
+    o.Profiled: OutcomeFilter._profiled,
+    o.Attacked: OutcomeFilter._attacked,
+    o.Tested: lambda f, x: replace(x, roll=f._roll(x.roll)),
+    o.Damaged: OutcomeFilter._hp_change,
+    o.Healed: OutcomeFilter._hp_change,
+    o.StateChanged: OutcomeFilter._state_changed,
+    o.EffectAdded: lambda f, x: replace(x, effect=states.effect(x.who, x.effect, f._secrets)),
+    o.EffectEnded: OutcomeFilter._effect_ended,
+    o.Offered: lambda f, x: (shown := states.window(x.window, f._secrets)) and o.Offered(shown),
+    o.Overridden: lambda f, x: o.Overridden(f._secrets.prose(x.objection) or "the rules."),
+    o.Remarked: lambda _, x: None if x.private else x,
+}
 
 
 def _purpose(change: o.Damaged | o.Healed | o.TempHpSet) -> str:

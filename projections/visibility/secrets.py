@@ -23,7 +23,7 @@ def _words(keys: Iterable[str]) -> set[str]:
     return {word for key in keys for word in re.findall(r"[^\W\d_]{4,}", key)}
 
 
-class _Telltales:
+class _WordFinder:
     """Finds words, but not as part of a longer name that is in the open: a Wolf, a Dire Wolf."""
 
     def __init__(self, words: set[str], innocent: set[str]) -> None:
@@ -47,8 +47,8 @@ class Secrets:
         if hidden:
             keys, shown = set(map(name_key, hidden)), set(map(name_key, seen))
             names = keys | (set(map(_stem, keys)) - set(map(_stem, shown)))
-            self._names = _Telltales(names, shown)
-            self._hints = _Telltales(names | (_words(keys) - _words(shown)), shown)
+            self._names = _WordFinder(names, shown)
+            self._hints = _WordFinder(names | (_words(keys) - _words(shown)), shown)
 
     def tells(self, value: Any) -> bool:
         """Whether any text in it names a hidden creature."""

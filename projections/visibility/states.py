@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ...core.model.state import Creature, State
 from ...core.model.values import Condition, Turn, Window
-from ..tracking.bands import veiled
+from .bands import veiled
 from .secrets import Secrets
 
 

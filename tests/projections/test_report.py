@@ -152,7 +152,7 @@ def test_an_amendment_has_its_before_its_after_and_its_reason(ambush, show):
     assert "Goblin2 hits Wren" in page.text("#amendments .before")
     assert "Goblin2 misses Wren" in page.text("#amendments .after")
     assert page.text("#amendments em") == "Wren was behind the cart"
-    assert page.text("#amendments .effect") == "Wren 8/21 HP → 15/21 HP"
+    assert page.text("#amendments .effect") == "Wren HP 8 → 15"
 
 
 def test_an_undone_amendment_is_only_a_ruling(table, ambush, show):

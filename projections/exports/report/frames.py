@@ -8,10 +8,11 @@ from ....core.model import actions as a
 from ....core.model.outcomes import Attacked, Damaged
 from ....core.model.state import Creature, State
 from ....core.model.values import Cell, Slot
+from ...narration.phrases import health
 from ...narration.transcript import line_of
 from ...tracking.status import combatant, remarks
 from ...view import Scene
-from .text import figure, legible
+from .text import legible
 
 # How much of a bar stands for a band.
 _BAND_FILL = {"unhurt": 100, "hurt": 75, "bloodied": 25}
@@ -33,7 +34,7 @@ class Look(Struct, frozen=True, array_like=True):
     veiled: bool
 
 
-class Frame(Struct, array_like=True):
+class PageFrame(Struct, array_like=True):
     """Creatures are given by their place in the cast. A blow is from one, to one, and landed."""
 
     action: int
@@ -49,7 +50,7 @@ class Frame(Struct, array_like=True):
 class ReportFrames:
     def __init__(self) -> None:
         self.actions: set[int] = set()
-        self._frames: list[Frame] = []
+        self._frames: list[PageFrame] = []
         self._ids: dict[str, int] = {}
         self._sides = {"party": 0, "foes": 1}
         # For each creature, the frames at which its look changed; None once it has left.
@@ -66,7 +67,7 @@ class ReportFrames:
             self._slots = state.slots
             self._orders.append((len(self._frames), [ids.get(s.who, -1) for s in state.slots]))
         self.actions.add(line.action)
-        self._frames.append(Frame(
+        self._frames.append(PageFrame(
             line.action, state.round, legible(line.text), legible(line.why or ""),
             ids.get(state.acting or ""), state.current, [ids[name] for name in state.waiting],
             self._blows(scene),
@@ -106,7 +107,7 @@ class ReportFrames:
         else:
             fill = max(-(-100 * c.hp // c.max_hp), 0)
         return Look(
-            fill, figure(c), c.band, tuple(map(legible, remarks(c))), c.at, c.span,
+            fill, health(creature), c.band, tuple(map(legible, remarks(c))), c.at, c.span,
             self._sides.setdefault(c.side, len(self._sides)), c.ac, c.initiative,
             c.state != "dead" and not creature.benched, c.hp is None,
         )  # fmt: skip

@@ -9,27 +9,26 @@ import msgspec
 from markupsafe import Markup
 
 from ....core.app.fight import Fight, require_fight
+from ....core.model.viewer import THE_REFEREE, Viewer
 from ....core.text.phrasing import counted
 from ...auditing.audit import audit
+from ...auditing.players import players_audit
 from ...view import View
 from .amendments import amendments
 from .frames import ReportFrames
-from .tallies import Tallies
 from .text import legible
 
 _SCRIPTS = ("frames.js", "map.js", "chart.js", "tracker.js", "controls.js")
 
 
-def report(fight: Fight, *, players: bool = False) -> str:
+def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE) -> str:
     """The fight as one HTML page that needs no network."""
     require_fight(fight)
     audited = audit(fight)
-    view = View(fight, players=players)
-    frames, tallies = ReportFrames(), Tallies()
+    view = View(fight, None, viewer, players)
+    frames, players = ReportFrames(), view.hiding is not None
     for scene in view.scenes():
         frames.add(scene)
-        if players:
-            tallies.add(scene.entry)
     changes = list(amendments(view))
     state = view.state
     style, script = _file("page.css"), "\n".join(map(_file, _SCRIPTS))
@@ -50,7 +49,7 @@ def report(fight: Fight, *, players: bool = False) -> str:
         actions=frames.actions,
         conflicts=view.conflicts,
         amendments=changes,
-        audit=tallies.players_audit(audited, view) if players else audited,
+        audit=players_audit(audited, view) if players else audited,
         seal=view.seal,
         data=_json(frames.data(state.opened.hexes, [r.action for c in changes for r in c.results])),
         style=Markup(style),

@@ -1,7 +1,8 @@
-"""The words that stand in for a creature's hit points."""
+"""What stands in for hidden figures, such as a word for a creature's hit points."""
 
 from msgspec.structs import replace
 
+from ...core.dice.die import Die
 from ...core.model.state import Creature, Sheet
 
 
@@ -28,3 +29,8 @@ def veiled(creature: Creature) -> Creature:
 
 def is_veiled(creature: Creature) -> bool:
     return "band" in creature.notes
+
+
+def anonymous(die: Die) -> Die:
+    """Without its id and owner, which would count the dice that are not shown."""
+    return replace(die, id=0, owner=0, role="", nth=0, replaces=None)

@@ -6,8 +6,8 @@ from ...core.app.fight import Fight
 from ...core.engine.requests import Ref
 from ...core.model.outcomes import Damaged, Healed, HpSet, TempHpSet
 from ...core.model.values import Life
-from ..narration.sentences import sentence
 from ..view import View
+from .sentences import sentence
 
 
 class HpChange(Struct, frozen=True):

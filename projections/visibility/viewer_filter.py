@@ -9,6 +9,7 @@ from ...core.history.entry import AutoPass, Entry, StoredConflict
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import Creature, State
+from ...core.model.viewer import Viewer
 from . import states
 from .actions import declared, is_private
 from .outcomes import OutcomeFilter
@@ -17,16 +18,17 @@ from .secrets import Secrets
 _UNSETTLED = "the referee has something to settle here"
 
 
-class Screen:
+class ViewerFilter:
     """A creature is hidden wherever it was secret, and everywhere if it is secret or absent `now`.
 
     Its figures are open only where it was a player character, and only if it still is one.
     `retired` are the undone and dropped actions, whose secret creatures a note may still name.
     """
 
-    def __init__(self, now: State, retired: Iterable[Entry] = ()) -> None:
+    def __init__(self, viewer: Viewer, now: State, retired: Iterable[Entry]) -> None:
         everyone = {**now.gone, **now.creatures}
-        self._open = {name for name, c in everyone.items() if not c.secret}
+        self._own = viewer.character
+        self._open = {name for name, c in everyone.items() if not c.secret or name == self._own}
         self._characters = {name for name in self._open if everyone[name].pc}
         struck_out = (x for entry in retired for x in entry.outcomes if isinstance(x, o.Profiled))
         self._hidden = {*everyone, *(x.who for x in struck_out if x.secret)} - self._open
@@ -35,21 +37,17 @@ class Screen:
         self._shown: dict[str, tuple[Creature, Creature]] = {}
 
     def state(self, state: State) -> State:
-        return states.state(state, self._secrets_in(state), self._creature)
+        return states.state(state, self.secrets_in(state), self._creature)
 
     def entry(self, entry: Entry, before: State, after: State) -> Entry | None:
         """None if nothing of it is for the players."""
-        secrets = self._secrets_in(after)
+        secrets = self.secrets_in(after)
         outcome_filter = OutcomeFilter(secrets, before, after)
         action, outcomes = declared(entry, secrets), outcome_filter.outcomes(entry.outcomes)
         auto_passes = tuple(
-            AutoPass(
-                auto_pass.kind,
-                shown,
-                outcome_filter.dice(auto_pass.dice, auto_pass.outcomes, shown),
-            )
-            for auto_pass in entry.auto_passes
-            if _is_news(shown := outcome_filter.outcomes(auto_pass.outcomes))
+            AutoPass(one.kind, shown, outcome_filter.dice(one.dice, one.outcomes, shown))
+            for one in entry.auto_passes
+            if _is_news(shown := outcome_filter.outcomes(one.outcomes))
         )
         dice = outcome_filter.dice(entry.dice, entry.outcomes, outcomes)
         if not (_is_news(outcomes) or _speaks_for_itself(action, entry, secrets)):
@@ -57,10 +55,7 @@ class Screen:
                 return None
             action = action if isinstance(action, a.Next) else None
             outcomes = tuple(event for auto_pass in auto_passes for event in auto_pass.outcomes)
-            dice, auto_passes = (
-                tuple(die for auto_pass in auto_passes for die in auto_pass.dice),
-                (),
-            )
+            dice, auto_passes = tuple(die for one in auto_passes for die in one.dice), ()
         conflicts = tuple(
             StoredConflict(
                 s.kind, secrets.prose(s.reason) or _UNSETTLED, s.who, s.sides, accepted=s.accepted
@@ -80,7 +75,7 @@ class Screen:
 
     def amendment(self, amendment: Amendment, versions: Iterable[Entry], state: State) -> Amendment:
         """Its terms and its reason are told only if all `versions` of its action are open."""
-        secrets, versions = self._secrets_in(state), list(versions)
+        secrets, versions = self.secrets_in(state), list(versions)
         how, number = amendment.how, amendment.number
         bare = Amendment(how, number, before=amendment.before, after=amendment.after)
         if not versions or any(
@@ -98,10 +93,11 @@ class Screen:
             bare = replace(bare, faces=amendment.faces)
         return replace(bare, action=action)
 
-    def _secrets_in(self, state: State) -> Secrets:
+    def secrets_in(self, state: State) -> Secrets:
         cast = [(c.name, c.secret, c.pc) for c in (*state.gone.values(), *state.creatures.values())]
         if cast != self._cast:
-            seen = {name for name, secret, _ in cast if not secret and name in self._open}
+            seen = {name for name, secret, _ in cast if not secret or name == self._own}
+            seen &= self._open
             characters = {name for name, _, pc in cast if pc} & seen & self._characters
             hidden = self._hidden | ({name for name, _, _ in cast} - seen)
             self._cast, self._secrets, self._shown = cast, Secrets(hidden, seen, characters), {}
