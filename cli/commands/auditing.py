@@ -12,7 +12,7 @@ from ... import projections
 from ...core.errors import Misuse
 from ...core.schema import kinds
 from ...projections.auditing.fairness import DiceRow
-from ...projections.auditing.findings import FAULTS, Audit, Finding
+from ...projections.auditing.findings import FAULTS, Audit, Deeds, Finding
 from ..render.output import columns, joined, say_all, say_json, styled, wrapped, write_file
 from ..render.results import say_done
 from ..session import Session
@@ -95,18 +95,14 @@ def _audit_lines(found: Audit, full: bool, several: bool) -> Iterator[str]:
     if deeds:
         yield ""
         head = ("Who did what", "dealt", "taken", "healing", "healed", "hits", "crits")
-        rows = [
-            (
-                f"  {d.name}",
-                *map(
-                    str,
-                    (d.dealt, d.taken, d.healing, d.healed, f"{d.hits}/{d.attacks}", d.criticals),
-                ),
-            )
-            for d in deeds[:most]
-        ]
+        rows = map(_deeds_row, deeds[:most])
         yield from columns([[styled(word, bold=True) for word in head], *rows], " >>>>>>")
         yield from _more(len(deeds) - most)
+
+
+def _deeds_row(d: Deeds) -> list[str]:
+    figures = d.dealt, d.taken, d.healing, d.healed, f"{d.hits}/{d.attacks}", d.criticals
+    return [f"  {d.name}", *map(str, figures)]
 
 
 def _more(count: int) -> list[str]:
@@ -118,12 +114,9 @@ def _findings(title: str, findings: Sequence[Finding], most: int, several: bool)
         return
     kinds = Counter(finding.kind for finding in findings)
     summary = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-    yield from (
-        "",
-        *wrapped(
-            styled(f"{title}: ", bold=True), summary if len(kinds) > 1 else str(len(findings))
-        ),
-    )
+    summary = summary if len(kinds) > 1 else str(len(findings))
+    yield ""
+    yield from wrapped(styled(f"{title}: ", bold=True), summary)
     pad = max(len(str(finding.action or "")) for finding in findings)
     for finding in findings[:most]:
         where = f"{finding.fight} " if several and finding.fight else ""

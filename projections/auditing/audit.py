@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -100,7 +101,7 @@ def _audit_fights(
         verdict = f"The record is broken. {where}{faults[0].text}"
     else:
         verdict = f"The record is whole: {counted(checked, 'commit')} sealed and decided again."
-        verdict += f"{sealed or ''} {_of_dice(dice)}"
+        verdict += f"{sealed or ''} {of_dice(dice)}"
     only_seal = last_seal if len(fights) == 1 and not faults else None
     return Audit(
         not faults, verdict, subject, checked, unchecked, tuple(findings), dice,
@@ -109,12 +110,10 @@ def _audit_fights(
 
 
 def _stepper(progress: Progress | None, done: int, fights: int, rows: int) -> Callable[[], None]:
-    seen = 0
+    steps = count(1)
 
     def step() -> None:
-        nonlocal seen
-        seen += 1
-        if progress and (seen % 100 == 0 or seen == rows):
+        if progress and ((seen := next(steps)) % 100 == 0 or seen == rows):
             progress(done * 1000 + seen * 1000 // rows, fights * 1000)
 
     return step
@@ -135,12 +134,12 @@ def _audit_rolls(text: str, name: str, die: int | None, progress: Progress | Non
         verdict += f" {counted(rolls.unchecked, 'roll')} could not be checked."
     findings = tuple(Finding("wrong", None, text) for text in rolls.wrong)
     return Audit(
-        not findings, f"{verdict} {_of_dice(dice)}", f"{name} ({rolls.kind})", rolls.checked,
+        not findings, f"{verdict} {of_dice(dice)}", f"{name} ({rolls.kind})", rolls.checked,
         rolls.unchecked, findings, dice,
     )  # fmt: skip
 
 
-def _of_dice(rows: Iterable[DiceRow]) -> str:
+def of_dice(rows: Iterable[DiceRow]) -> str:
     tested = [row for row in rows if row.verdict != "too few"]
     biased = [row for row in tested if row.verdict == "biased"]
     named = [row for row in biased if row.roller] or biased

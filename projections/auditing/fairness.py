@@ -16,7 +16,6 @@ FEWEST_PER_FACE = 5
 MOST_BINS = 100
 # Half of the promised 1 audit in 100; the other half is margin.
 _FALSE_ALARMS = 0.005
-_PRECISION = 1e-15
 
 _Faces = dict[int, int]
 _Hand = tuple[str, str]  # a roller and a source
@@ -86,17 +85,9 @@ def _row(roller: str | None, source: str | None, sides: int, faces: _Faces) -> D
     histogram = [0] * math.ceil(sides / width)
     for face, times in faces.items():
         histogram[(face - 1) // width] += times
-    return DiceRow(
-        roller=roller,
-        sides=sides,
-        count=count,
-        chi2=chi2,
-        p=p,
-        verdict="too few" if count < FEWEST_PER_FACE * sides else "fair",
-        source=source,
-        mean=sum(face * times for face, times in faces.items()) / count,
-        histogram=tuple(histogram),
-    )
+    verdict: Verdict = "too few" if count < FEWEST_PER_FACE * sides else "fair"
+    mean = sum(face * times for face, times in faces.items()) / count
+    return DiceRow(roller, sides, count, chi2, p, verdict, source, mean, tuple(histogram))
 
 
 def _judged(row: DiceRow, tests: int) -> DiceRow:
@@ -116,35 +107,10 @@ def _bar(tests: int, per_face: float) -> float:
 
 
 def chi_square_tail(chi2: float, freedom: int) -> float:
-    """The chance of this chi-square or more: the regularised upper incomplete gamma function."""
+    """The chance of this chi-square or more. With whole degrees of freedom it is a finite sum."""
     if chi2 <= 0:
         return 1.0
-    a, x = freedom / 2, chi2 / 2
-    log_scale = a * math.log(x) - x - math.lgamma(a)
-    if x < a + 1:
-        return 1 - math.exp(log_scale) * _lower_series(a, x)
-    return math.exp(log_scale - math.log(_upper_fraction(a, x)))
-
-
-def _lower_series(a: float, x: float) -> float:
-    """The sum over n of x^n / (a (a+1) ... (a+n))."""
-    total = term = 1 / a
-    while term > total * _PRECISION:
-        a += 1
-        term *= x / a
-        total += term
-    return total
-
-
-def _upper_fraction(a: float, x: float) -> float:
-    """Legendre's continued fraction x+1-a + 1(a-1)/(x+3-a + 2(a-2)/...), by Lentz's method."""
-    value = above = x + 1 - a
-    below = 0.0
-    for step in range(1, 10_000):
-        top, bottom = step * (a - step), x + 2 * step + 1 - a
-        below = 1 / (bottom + top * below)
-        above = bottom + top / above
-        value *= above * below
-        if abs(above * below - 1) < _PRECISION:
-            break
-    return value
+    x, odd = chi2 / 2, freedom % 2
+    powers = (k + odd / 2 for k in range(freedom // 2))
+    terms = (math.exp(a * math.log(x) - x - math.lgamma(a + 1)) for a in powers)
+    return min(1.0, odd * math.erfc(math.sqrt(x)) + math.fsum(terms))

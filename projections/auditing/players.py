@@ -4,6 +4,7 @@ from collections import Counter
 
 from ...core.model.outcomes import Overridden
 from ..view import View
+from .audit import of_dice
 from .fairness import dice_rows
 from .findings import Audit, Deeds
 from .inspection import count_deeds
@@ -26,14 +27,7 @@ def players_audit(whole: Audit, view: View) -> Audit:
         ]
         if rule := getattr(entry.action, "rule", None):
             overrides.append(ruled(entry, rule))
-    verdicts = {row.verdict for row in dice}
-    if "biased" in verdicts:
-        of_dice = "Some of the dice shown here look biased."
-    elif "fair" in verdicts:
-        of_dice = "The dice shown here look fair."
-    else:
-        of_dice = "There are too few dice to test."
     return Audit(
-        whole.ok, f"{_WHOLE} {of_dice}" if whole.ok else _BROKEN, view.name, 0, 0,
+        whole.ok, f"{_WHOLE} {of_dice(dice)}" if whole.ok else _BROKEN, view.name, 0, 0,
         tuple(overrides), dice, tuple(deeds.values()), whole.seal,
     )  # fmt: skip

@@ -76,10 +76,9 @@ def _overrides(entry: Entry, old: Entry | None) -> Iterator[Finding]:
     """What this version of an action overrides that the `old` one did not."""
     number, action = entry.number, entry.action
     why = in_brackets(action.why)
+    known = old.outcomes if old else ()
     objections = [
-        o.objection
-        for o in entry.outcomes
-        if isinstance(o, Overridden) and not (old and o in old.outcomes)
+        x.objection for x in entry.outcomes if isinstance(x, Overridden) and x not in known
     ]
     if objections or (action.force and not (old and old.action.force)):
         yield forced(entry, " ".join(objections) or "The rules had no objection.")
@@ -108,11 +107,8 @@ def left_over(timeline: Timeline) -> Iterator[Finding]:
     """Rolls that nothing uses any more, and conflicts that are still open."""
     accounted = {die.id for entry in timeline.entries for die in entry.all_dice}
     for number in sorted(timeline.retired, reverse=True):
-        dice = [
-            d
-            for d in timeline.retired[number].all_dice
-            if d.use == "used" and d.id not in accounted
-        ]
+        rolled = timeline.retired[number].all_dice
+        dice = [die for die in rolled if die.use == "used" and die.id not in accounted]
         accounted.update(die.id for die in dice)
         if dice:
             yield Finding(

@@ -91,17 +91,14 @@ class _Writer:
     def faces(self, entry: Entry) -> list[Die]:
         """Those that it used, in order; then those that it did not, which become spares."""
         own = [d for d in entry.dice if d.owner == entry.number or isinstance(d.owner, str)]
-        later = self.owned.get(entry.number, [])
-        later += [
-            d for auto_pass in entry.auto_passes for d in auto_pass.dice if d.owner == entry.number
+        passing = [
+            die for one in entry.auto_passes for die in one.dice if die.owner == entry.number
         ]
+        later = self.owned.get(entry.number, []) + passing
         rolled = [*(die for die in own if die.use == "used"), *later]
         used = {die.id for die in rolled}
-        spare = [
-            d
-            for d in own
-            if d.use == "spare" and d.id not in self.keyed and not d.who and not d.purpose
-        ]
+        unclaimed = (d for d in own if d.id not in self.keyed and not d.who and not d.purpose)
+        spare = [d for d in unclaimed if d.use == "spare"]
         dormant = [d for d in own if d.use == "dormant" and d.id not in used]
         return [*rolled, *dormant, *spare]
 

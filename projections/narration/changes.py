@@ -100,11 +100,10 @@ def ruling_of(amendment: Amendment, old: Entry | None) -> str:
     place = f"{'before' if amendment.before else 'after'} {anchor}"
     if amendment.how == "insert":
         text = f"Put {number} {place}" + (f": {declaration(replace(new, why=None))}" if new else "")
-    elif amendment.how in ("drop", "accept"):
-        text = (
-            f"Dropped {number}" if amendment.how == "drop" else f"Accepted the conflict on {number}"
-        )
-        text += f": {declaration(old.action)}" if old and amendment.how == "drop" else ""
+    elif amendment.how == "drop":
+        text = f"Dropped {number}" + (f": {declaration(old.action)}" if old else "")
+    elif amendment.how == "accept":
+        text = f"Accepted the conflict on {number}"
     else:
         words = _altered(old, amendment) if old and new else []
         words += [f"moved {place}"] if anchor else []
@@ -130,15 +129,14 @@ def _altered(old: Entry, amendment: Amendment) -> list[str]:
 
 def told(entry: Entry, state: State) -> str:
     """Its result with no totals, and anything that its automatic passes did besides."""
-    auto_passes = (
-        OutcomeNarrator.consequences(auto_pass.outcomes, state) for auto_pass in entry.auto_passes
-    )
-    return " ".join(filter(None, (sentence(entry, state, totals=False), *auto_passes)))
+    passes = (OutcomeNarrator.consequences(one.outcomes, state) for one in entry.auto_passes)
+    return " ".join(filter(None, (sentence(entry, state, totals=False), *passes)))
 
 
 def results_of(rewrite: Rewrite) -> Iterator[ResultChange]:
     for old, new in rewrite.entries:
-        before, after = old and told(old, rewrite.before), new and told(new, rewrite.after)
+        before = told(old, rewrite.before) if old else None
+        after = told(new, rewrite.after) if new else None
         if before != after and (entry := new or old):
             yield ResultChange(entry.number, before, after)
 

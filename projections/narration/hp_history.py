@@ -4,9 +4,9 @@ from msgspec import Struct
 
 from ...core.app.fight import Fight
 from ...core.engine.requests import Ref
-from ...core.model.outcomes import Damaged, Healed, HpSet, TempHpSet
 from ...core.model.values import Life
 from ..view import View
+from .narrator import HP_CHANGES
 from .sentences import sentence
 
 
@@ -32,11 +32,7 @@ def hit_points(fight: Fight, *, at: Ref | None = None) -> dict[str, HitPoints]:
     view = View(fight, at)
     history: dict[str, list[HpChange]] = {}
     for scene in view.scenes():
-        changes = (
-            o
-            for o in scene.entry.all_outcomes
-            if isinstance(o, Damaged | Healed | HpSet | TempHpSet)
-        )
+        changes = (o for o in scene.entry.all_outcomes if isinstance(o, HP_CHANGES))
         for who in dict.fromkeys(change.who for change in changes):
             was, now = scene.before.creatures.get(who), scene.after.creatures.get(who)
             if was is None:

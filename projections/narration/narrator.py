@@ -13,7 +13,7 @@ from ..tracking.status import what_is_left
 from ..visibility.bands import is_veiled
 from .phrases import amounts, health, in_brackets, sum_of
 
-_HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
+HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
 _HITS = {"hit": "hits", "crit": "critically hits", "miss": "misses"}
 _CONTESTS = {
     "grapple": ("wins the grapple with", "fails to grapple"),
@@ -28,6 +28,10 @@ _ADJECTIVES = frozenset((
     "helped", "hidden", "incapacitated", "invisible", "paralyzed", "petrified", "poisoned", "prone",
     "restrained", "stunned", "surprised", "unconscious", "underwater",
 ))  # fmt: skip
+
+
+def _from(cause: str) -> str:
+    return f" from {cause}" if cause else ""
 
 
 class OutcomeNarrator:
@@ -54,7 +58,7 @@ class OutcomeNarrator:
         self.struck: str | None = None
         self.roll_sentence = 0
         self.initiatives: list[o.InitiativeSet] = self.of_kind(o.InitiativeSet)
-        self.last_change = {x.who: x for x in outcomes if isinstance(x, _HP_CHANGES)}
+        self.last_change = {x.who: x for x in outcomes if isinstance(x, HP_CHANGES)}
 
     @classmethod
     def consequences(cls, outcomes: Sequence[o.Outcome], state: State) -> str:
@@ -74,7 +78,7 @@ class OutcomeNarrator:
                 self.said.append(text)
                 if isinstance(outcome, o.Attacked | o.Tested):
                     self.roll_sentence = len(self.said)
-            if isinstance(outcome, _HP_CHANGES) and self.last_change[outcome.who] is outcome:
+            if isinstance(outcome, HP_CHANGES) and self.last_change[outcome.who] is outcome:
                 creature = self.state.creatures.get(outcome.who)
                 if creature and self.totals and not isinstance(self.action, a.Add):
                     if not is_veiled(creature):
@@ -182,7 +186,7 @@ class OutcomeNarrator:
         if struck == event.who and self.roll_sentence == len(self.said):
             self.said[-1] = f"{self.said[-1][:-1]}, {amounts(event)}."
             return ""
-        return f"{event.who} takes {amounts(event)}{f' from {event.cause}' if event.cause else ''}."
+        return f"{event.who} takes {amounts(event)}{_from(event.cause)}."
 
     def on_Healed(self, event: o.Healed) -> str:
         creature = self.state.creatures.get(event.who)
@@ -190,9 +194,7 @@ class OutcomeNarrator:
             return f"{event.who} is healed."
         if event.amount and not event.gained:
             return f"{event.who} has no HP to regain."
-        return (
-            f"{event.who} regains {event.gained} HP{f' from {event.cause}' if event.cause else ''}."
-        )
+        return f"{event.who} regains {event.gained} HP{_from(event.cause)}."
 
     def on_TempHpSet(self, event: o.TempHpSet) -> str:
         if event.total > event.offered:
@@ -225,8 +227,7 @@ class OutcomeNarrator:
         kind = kind if effect.known else "gains the effect"
         if effect.name.startswith("injury"):
             kind = "gains"
-        by = f" from {effect.by}" if declared and effect.known and effect.by else ""
-        by = "" if effect.by == event.who else by
+        by = _from(effect.by) if declared and effect.known and effect.by != event.who else ""
         return f"{event.who} {kind} {effect.name}{by}{in_brackets(left)}."
 
     def on_EffectEnded(self, event: o.EffectEnded) -> str:
@@ -234,29 +235,28 @@ class OutcomeNarrator:
             rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
             return f"{event.who} is on its feet." if rose else ""
         cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
+        alike = self.endings.get((event.name, event.cause), {})
         if self.outlives(event):
             text = f"One {event.name} effect ends on {event.who}{cause}; another remains."
-        elif event is not (alike := self.endings[event.name, event.cause])[-1]:
+        elif event is not [*alike.values()][-1]:
             return ""
         elif event.name in _ADJECTIVES:
-            bearers = dict.fromkeys(x.who for x in alike)
-            verb = "is" if len(bearers) == 1 else "are"
-            text = f"{listed(bearers)} {verb} no longer {event.name}{cause}."
+            verb = "is" if len(alike) == 1 else "are"
+            text = f"{listed(alike)} {verb} no longer {event.name}{cause}."
         else:
-            bearers = dict.fromkeys(x.who for x in alike)
-            text = f"{event.name[:1].upper()}{event.name[1:]} ends on {listed(bearers)}{cause}."
+            text = f"{event.name[:1].upper()}{event.name[1:]} ends on {listed(alike)}{cause}."
         if event.cause in ("used up", "attacked"):
             self.afterwards.append(text)
             return ""
         return text
 
     @cached_property
-    def endings(self) -> dict[tuple[str, str], list[o.EffectEnded]]:
+    def endings(self) -> dict[tuple[str, str], dict[str, o.EffectEnded]]:
         """Those of one name and cause are told in one sentence."""
-        alike: dict[tuple[str, str], list[o.EffectEnded]] = {}
+        alike: dict[tuple[str, str], dict[str, o.EffectEnded]] = {}
         for event in self.of_kind(o.EffectEnded):
             if not self.outlives(event):
-                alike.setdefault((event.name, event.cause), []).append(event)
+                alike.setdefault((event.name, event.cause), {})[event.who] = event
         return alike
 
     def outlives(self, event: o.EffectEnded) -> bool:

@@ -109,7 +109,7 @@ def status_of(
     state: State, name: str = "", conflicts: tuple[Conflict, ...] = (), seal: str = ""
 ) -> Status:
     order, slot = _order(state)
-    zeros = _zero_gauges(state)
+    zeros = dict.fromkeys(state.opened.gauges, 0)
     return Status(
         name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
         tuple(state.waiting), state.ended, conflicts, seal,
@@ -130,20 +130,21 @@ def _order(state: State) -> tuple[tuple[str, ...], int | None]:
 
 
 def combatant(creature: Creature, state: State) -> Combatant:
-    return _shown(creature, state.round, _zero_gauges(state))
+    return _shown(creature, state.round, dict.fromkeys(state.opened.gauges, 0))
 
 
-def _zero_gauges(state: State) -> dict[str, int | None]:
-    return dict.fromkeys(state.opened.gauges, 0)
-
-
-def _shown(c: Creature, round_now: int, zeros: dict[str, int | None]) -> Combatant:
+def _shown(c: Creature, round_now: int, zeros: dict[str, int]) -> Combatant:
     effects: tuple[ActiveEffect, ...] = ()
     names: tuple[str, ...] = ()
     if c.effects:
         names = tuple(sorted(c.conditions))
-        effects = tuple([_active(effect, round_now) for effect in c.effects])
-    gauges = zeros | c.gauges if c.gauges else zeros.copy()
+        effects = tuple(
+            [
+                ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, round_now))
+                for e in c.effects
+            ]
+        )
+    gauges: dict[str, int | None] = {**zeros, **c.gauges}
     shown = Combatant(
         c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,
         c.at, c.span, c.successes, c.failures, c.initiative, c.secret, gauges,
@@ -153,12 +154,6 @@ def _shown(c: Creature, round_now: int, zeros: dict[str, int | None]) -> Combata
             shown, hp=None, max_hp=None, temp_hp=None, ac=None, gauges=dict.fromkeys(gauges)
         )
     return shown
-
-
-def _active(effect: Condition, round_now: int) -> ActiveEffect:
-    return ActiveEffect(
-        effect.name, effect.source, effect.by or None, what_is_left(effect, round_now)
-    )
 
 
 def what_is_left(effect: Condition, round_now: int) -> str:

@@ -180,7 +180,7 @@ RULES: dict[type[o.Outcome], Callable[[OutcomeFilter, Any], o.Outcome | None]] =
     o.StateChanged: OutcomeFilter._state_changed,
     o.EffectAdded: lambda f, x: replace(x, effect=states.effect(x.who, x.effect, f._secrets)),
     o.EffectEnded: OutcomeFilter._effect_ended,
-    o.Offered: lambda f, x: (shown := states.window(x.window, f._secrets)) and o.Offered(shown),
+    o.Offered: lambda f, x: o.Offered(w) if (w := states.window(x.window, f._secrets)) else None,
     o.Overridden: lambda f, x: o.Overridden(f._secrets.prose(x.objection) or "the rules."),
     o.Remarked: lambda _, x: None if x.private else x,
 }

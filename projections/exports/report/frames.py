@@ -8,11 +8,11 @@ from ....core.model import actions as a
 from ....core.model.outcomes import Attacked, Damaged
 from ....core.model.state import Creature, State
 from ....core.model.values import Cell, Slot
+from ....core.text.escaping import printable
 from ...narration.phrases import health
 from ...narration.transcript import line_of
 from ...tracking.status import combatant, remarks
 from ...view import Scene
-from .text import legible
 
 # How much of a bar stands for a band.
 _BAND_FILL = {"unhurt": 100, "hurt": 75, "bloodied": 25}
@@ -121,3 +121,8 @@ class ReportFrames:
             elif isinstance(event, Damaged) and isinstance(entry.action, a.Damage):
                 blows.append((event.by, event.who, True))
         return [(ids[x], ids[y], hit) for x, y, hit in blows if x in ids and y in ids]
+
+
+def legible(text: str) -> str:
+    """Lines stay lines; other control characters are written out."""
+    return "\n".join(map(printable, text.split("\n")))

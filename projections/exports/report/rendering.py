@@ -8,24 +8,21 @@ import jinja2
 import msgspec
 from markupsafe import Markup
 
-from ....core.app.fight import Fight, require_fight
+from ....core.app.fight import Fight
 from ....core.model.viewer import THE_REFEREE, Viewer
 from ....core.text.phrasing import counted
 from ...auditing.audit import audit
 from ...auditing.players import players_audit
 from ...view import View
 from .amendments import amendments
-from .frames import ReportFrames
-from .text import legible
+from .frames import ReportFrames, legible
 
 _SCRIPTS = ("frames.js", "map.js", "chart.js", "tracker.js", "controls.js")
 
 
 def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE) -> str:
     """The fight as one HTML page that needs no network."""
-    require_fight(fight)
-    audited = audit(fight)
-    view = View(fight, None, viewer, players)
+    view, audited = View(fight, None, viewer, players), audit(fight)
     frames, players = ReportFrames(), view.hiding is not None
     for scene in view.scenes():
         frames.add(scene)
