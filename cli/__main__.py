@@ -11,12 +11,12 @@ def launch() -> NoReturn:
     # What is imported never becomes garbage, and events make no cycles.
     gc.disable()
     from .main import main
-    from .session import Session
+    from .session import TerminalSession
 
     gc.freeze()
     gc.set_threshold(500_000)
     gc.enable()
-    session = Session()
+    session = TerminalSession()
     status = main(session)
     with suppress(OSError):
         sys.stderr.flush()

@@ -10,23 +10,25 @@ from typing import Any, NoReturn
 
 import click
 
-from ..core.errors import Misuse, Refusal
+from ..core.errors import Misuse, NoLog, Refusal
+from ..core.language import catalogue
+from ..core.language.parser import UnknownOption
 from ..core.language.vocabulary import system_verbs
-from .commands import registry
+from ..core.text.phrasing import clipped
+from .commands.shell import ShellCommand
 from .render.output import say_refusal
-from .session import Session
+from .session import TerminalSession
 
-_ONLY_READ = (None, "export", "fights", *registry.TASKS["Look"])
 _STANDS = "What was recorded stands; `log` shows it."
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return registry.names()
+        return catalogue.names()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         try:
-            return registry.find(cmd_name)
+            return ShellCommand(cmd_name)
         except Misuse:
             if ctx.resilient_parsing:
                 return None
@@ -38,20 +40,21 @@ class _Commands(click.Group):
             result = super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
-            if ctx.invoked_subcommand in _ONLY_READ:
+            name = ctx.invoked_subcommand
+            if name is None or getattr(catalogue.find_command(name), "does", "") == "reads":
                 raise
             _discard_output()
             raise Refusal("The output was closed, so the command stopped.", _STANDS) from None
         return result
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for task, names in {**registry.TASKS, "In some rule systems": system_verbs()}.items():
+        sections = {**catalogue.sections(), "In some rule systems": list(system_verbs())}
+        for task, names in sections.items():
             with formatter.section(task):
                 for name in names:
-                    command = registry.find(name)
-                    example = str(command.epilog).rpartition("fightlog ")[2]
+                    command = ShellCommand(name)
                     formatter.write(f"  {name:<9}{command.get_short_help_str(200)}\n")
-                    formatter.write(f"{'':<13}{example}\n")
+                    formatter.write(f"{'':<13}{command.form.example}\n")
 
 
 @click.group(
@@ -74,12 +77,13 @@ def fightlog(ctx: click.Context, where: str, fight: str | None, as_json: bool) -
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
         return
-    session = ctx.ensure_object(Session)
-    session.where, session.fight_name, session.json = where, fight, as_json
+    session = ctx.ensure_object(TerminalSession)
+    session.where, session.choice, session.fight_name = where, fight, fight
+    session.json = as_json
     ctx.call_on_close(session.close)
 
 
-def run(arguments: Sequence[str], session: Session | None = None) -> int:
+def run(arguments: Sequence[str], session: TerminalSession | None = None) -> int:
     """Carry out one command, and give its exit status."""
     as_json = "--json" in arguments
     try:
@@ -92,21 +96,36 @@ def run(arguments: Sequence[str], session: Session | None = None) -> int:
                 windows_expand_args=False,
             )
         except click.ClickException as error:
-            raise registry.as_misuse(error) from None
+            raise _as_misuse(error) from None
         except MemoryError:
             raise Refusal("There is not enough memory for that.", "Try a smaller file.") from None
     except Refusal as refusal:
-        say_refusal(_without_passwords(refusal), as_json)
+        say_refusal(_for_the_shell(refusal), as_json)
         return 2 if isinstance(refusal, Misuse) else 1
     except (click.Abort, KeyboardInterrupt):
         return 128 + signal.SIGINT
     return status if isinstance(status, int) else 0
 
 
-def _without_passwords(refusal: Refusal) -> Refusal:
-    """A message may quote a URL that was typed in the wrong place."""
+def _as_misuse(error: click.ClickException) -> Misuse:
+    """One of click's own complaints, as a sentence and a hint."""
+    hint = "See `fightlog --help`."
+    if isinstance(error, click.NoSuchOption):
+        hint = f"Did you mean {error.possibilities[0]}?" if error.possibilities else hint
+        return Misuse(f"fightlog has no option {clipped(error.option_name)}.", hint)
+    return Misuse(error.format_message().rstrip(".") + ".", hint)
+
+
+def _for_the_shell(refusal: Refusal) -> Refusal:
+    """With the hints that hold only here, and without a URL that was typed in the wrong place."""
+    hint = refusal.hint
+    if isinstance(refusal, NoLog):
+        hint = "Start one with `fightlog new NAME`, or name another with --log FILE."
+    elif isinstance(refusal, UnknownOption):
+        if any(refusal.option in param.opts for param in fightlog.params):
+            hint = f"It goes before the command: `fightlog {refusal.option} ... {refusal.command}`."
     url = re.compile(r"(postgres[\w+]*:/+)[^\s/]\S*?(?=['`]?[:.]?(\s|$))", re.IGNORECASE)
-    return Refusal(url.sub(r"\1...", refusal.reason), refusal.hint)
+    return Refusal(url.sub(r"\1...", refusal.reason), hint)
 
 
 def _discard_output() -> None:
@@ -118,7 +137,7 @@ def _stop(number: int, _: Any) -> NoReturn:
     raise SystemExit(128 + number)
 
 
-def main(session: Session) -> int:
+def main(session: TerminalSession) -> int:
     """Carry out the process's command, with its signals and streams seen to."""
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:

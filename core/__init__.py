@@ -37,11 +37,12 @@ from .model.actions import (
 )
 from .model.outcomes import Attacked, Damaged, Healed, StateChanged, Tested
 from .model.values import Event
+from .model.viewer import Viewer
 
 __all__ = [
     "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Check", "Clear", "Conflict", "Damage",
     "Damaged", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight", "Grapple", "Heal",
     "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass", "React", "Receipt",
     "Refusal", "Release", "Remove", "Roll", "Save", "Set", "Shove", "Special", "Start",
-    "StateChanged", "StoreError", "Tested", "Wield", "open_log",
+    "StateChanged", "StoreError", "Tested", "Viewer", "Wield", "open_log",
 ]  # fmt: skip

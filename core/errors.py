@@ -48,6 +48,13 @@ class StoreError(Refusal):
     """The log could not be opened, read or written."""
 
 
+class NoLog(StoreError):
+    """There is none where it was looked for. A front end may know how another is named."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason, "Start one with `new NAME`, or name another log.")
+
+
 COMMON_DICE = (2, 3, 4, 6, 8, 10, 12, 20, 100)
 
 

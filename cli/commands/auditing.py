@@ -6,53 +6,40 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-import click
-
 from ... import projections
 from ...core.errors import Misuse
+from ...core.files.writing import write_text
 from ...core.schema import kinds
+from ...projections import shapes
 from ...projections.auditing.fairness import DiceRow
 from ...projections.auditing.findings import FAULTS, Audit, Deeds, Finding
-from ..render.output import columns, joined, say_all, say_json, styled, wrapped, write_file
+from ..render.output import columns, joined, say_all, say_json, styled, wrapped
 from ..render.results import say_done
-from ..session import Session
-from .base import command, players
+from ..session import TerminalSession
 
 _MOST_FINDINGS = 12
 _MOST_DICE = 14
 
 
-@command("audit --seal 9f2c41d07a3b")
-@click.argument("file", required=False)
-@click.option("--all", "whole_log", is_flag=True, help="Every fight in the log.")
-@click.option("--seal", metavar="HASH", help="Check that a seal shared earlier is in the chain.")
-@click.option("--die", metavar="dN", help="The die of a file that holds only faces.")
-@click.option("--full", is_flag=True, help="List everything, even past one screen.")
 def audit(
-    session: Session,
+    session: TerminalSession,
     file: str | None,
     whole_log: bool,
     seal: str | None,
     die: str | None,
     full: bool,
-    as_json: bool,
-) -> None:
-    """Check the record, list the rulings and test the dice.
-
-    FILE is an export, Foundry VTT messages, a Roll20 chat archive or a CSV of rolls.
-    """
+) -> bool:
     if file and whole_log:
         raise Misuse("--all is for the log, not for a file.", "Give one of the two.")
     size = kinds.die_size(die if "d" in die.lower() else f"d{die}") if die else None
     with _progress() as progress:
         subject = file or (session.log if whole_log else session.fight)
         found = projections.audit(subject, seal=seal, die=size, progress=progress)
-    if as_json:
+    if session.json:
         say_json(found)
     else:
         say_all(_audit_lines(found, full, whole_log))
-    if not found.ok:
-        raise click.exceptions.Exit(1)
+    return found.ok
 
 
 @contextmanager
@@ -154,12 +141,8 @@ def _histogram(counts: Sequence[int]) -> str:
     return "".join(blocks[-int(-8 * height // (max(heights) or 1))] for height in heights)
 
 
-@command("report -o fight.html")
-@click.option("-o", "--output", metavar="FILE", required=True, help="The page to write.")
-@players
-def report(session: Session, output: str, players: bool, as_json: bool) -> None:
-    """Write one page that steps through the fight, for any browser."""
+def report(session: TerminalSession, output: str, players: bool) -> None:
     page = projections.report(session.fight, players=players)
-    write_file(output, page)
+    write_text(output, page)
     text = f"Wrote {output}; it opens in any browser, offline too."
-    say_done(session, as_json, text, file=output)
+    say_done(session, text, shapes.written(output))

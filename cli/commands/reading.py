@@ -4,15 +4,12 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import click
-
 from ... import projections
 from ...core.errors import Misuse
-from ..render.output import columns, say, say_all, say_json, styled, wrapped
+from ..render.output import columns, say, say_all, styled, wrapped
 from ..render.results import conflict_lines, numbered
-from ..render.tracker import status_json, tracker_lines
-from ..session import Session
-from .base import command, players
+from ..render.tracker import tracker_lines
+from ..session import TerminalSession
 
 if TYPE_CHECKING:
     from ...projections import Explanation
@@ -20,53 +17,28 @@ if TYPE_CHECKING:
 _SOURCES = {"engine": "rolled by the engine", "seed": "derived from the seed", "entered": "entered"}
 
 
-@command("status --map")
-@click.option("--at", metavar="REF", help="As it stood just after that action.")
-@click.option("--map", "with_map", is_flag=True, help="Draw the grid too.")
-@click.option("--watch", is_flag=True, help="Follow the log, for a second screen.")
-@players
-def status(
-    session: Session, at: str | None, with_map: bool, watch: bool, players: bool, as_json: bool
-) -> None:
-    """Show the order, hit points, conditions, reactions and conflicts."""
+def status(session: TerminalSession, at: str | None, map: bool, watch: bool, players: bool) -> None:
     if watch:
         from . import watching
 
         if at is not None:
             raise Misuse("--watch follows the present.", "Leave out --at.")
-        watching.watch(session, players, with_map, as_json)
+        watching.watch(session, players, map)
         return
     now = projections.status(session.fight, at=at, players=players)
-    if as_json:
-        say_json(status_json(now))
-        return
     say_all(tracker_lines(now, fixes=not players))
-    if with_map:
+    if map:
         from ..render.grid_map import map_lines
 
         say_all(["", *map_lines(now)])
 
 
-@command("log --round 2 --who Mira")
-@click.option("--all", "everything", is_flag=True, help="Add undone and superseded versions.")
-@click.option("--round", type=int, metavar="N", help="Only that round.")
-@click.option("--who", metavar="NAME", help="Only what involves that creature.")
-@players
 def log(
-    session: Session,
-    everything: bool,
-    round: int | None,
-    who: str | None,
-    players: bool,
-    as_json: bool,
+    session: TerminalSession, everything: bool, round: int | None, who: str | None, players: bool
 ) -> None:
-    """Tell the fight in sentences."""
     lines = projections.transcript(
         session.fight, round=round, who=who, everything=everything, players=players
     )
-    if as_json:
-        say_json({"fight": session.fight.name, "lines": lines})
-        return
     pad = len(str(max((line.action for line in lines), default=0)))
     for line in lines:
         say_all(numbered(line, pad))
@@ -74,16 +46,8 @@ def log(
         say("Nothing was recorded there.")
 
 
-@command("replay --step")
-@click.option("--step", is_flag=True, help="Show the status and wait for Enter after each action.")
-@players
-def replay(session: Session, step: bool, players: bool, as_json: bool) -> None:
-    """Rebuild the fight from its events, action by action."""
+def replay(session: TerminalSession, step: bool, players: bool) -> None:
     frames = projections.replay(session.fight, players=players)
-    if as_json:
-        told = [{"line": frame.line, "status": status_json(frame.status)} for frame in frames]
-        say_json({"fight": session.fight.name, "frames": told})
-        return
     for frame in frames:
         say_all(numbered(frame.line))
         if step:
@@ -99,16 +63,8 @@ def replay(session: Session, step: bool, players: bool, as_json: bool) -> None:
         )
 
 
-@command("explain 7")
-@click.argument("ref")
-@players
-def explain(session: Session, ref: str, players: bool, as_json: bool) -> None:
-    """Show every die, modifier and rule behind one result, and its revisions."""
-    explanation = projections.explain(session.fight, ref, players=players)
-    if as_json:
-        say_json(explanation)
-    else:
-        say_all(_explained(explanation, fixes=not players))
+def explain(session: TerminalSession, ref: str, players: bool) -> None:
+    say_all(_explained(projections.explain(session.fight, ref, players=players), not players))
 
 
 def _explained(told: "Explanation", fixes: bool) -> Iterator[str]:

@@ -3,29 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-import click
-
-from ... import projections
-from ...core.errors import Refusal
-from ...core.text.matching import keyword_key, match_keyword, suggestion
-from ..render.output import columns, say, say_all, say_json, styled, width, wrapped
-from ..session import Session
-from .base import command
+from ...core.text.matching import keyword_key
+from ...projections import shapes
+from ..render.output import columns, say, say_all, styled, width, wrapped
+from ..session import TerminalSession
 
 
-@command("rules adnd1e")
-@click.argument("system", required=False)
-def rules(session: Session, system: str | None, as_json: bool) -> None:
-    """List the rule systems, or one system's actions, sheet, options and rulings."""
-    known = projections.rule_systems()
-    chosen = known[match_keyword(system, known, "rule system")] if system else None
-    titles = [{"name": name, "title": found["title"]} for name, found in known.items()]
-    if as_json:
-        say_json(chosen or {"systems": titles})
-    elif chosen:
-        say_all(_rules_lines(chosen))
+def rules(session: TerminalSession, system: str | None) -> None:
+    found = shapes.rules(system=system)
+    if system:
+        say_all(_rules_lines(found))
     else:
-        say_all(columns([list(row.values()) for row in titles]))
+        say_all(columns([list(row.values()) for row in found["systems"]]))
         say("`rules SYSTEM` tells more.")
 
 
@@ -54,20 +43,10 @@ def _rules_lines(rules: dict[str, Any]) -> Iterator[str]:
             yield from wrapped("  ", ", ".join(section))
 
 
-@command("monsters goblin")
-@click.argument("words", nargs=-1, metavar="[WORD]")
-def monsters(session: Session, words: tuple[str, ...], as_json: bool) -> None:
-    """Search the SRD 5.1 bestiary by name or type, and show a monster."""
-    word = " ".join(words)
-    found = projections.monsters(word)
-    if not found:
-        names = [monster["name"] for monster in projections.monsters()]
-        hint = suggestion(word, names, "`monsters` lists them all.")
-        raise Refusal(f"No monster matches '{word}'.", hint)
-    exact = [m for m in found if keyword_key(m["name"]) == keyword_key(word)]
-    if as_json:
-        say_json({"monsters": found})
-    elif exact or len(found) == 1:
+def monsters(session: TerminalSession, words: str | None) -> None:
+    found = shapes.monsters(words=words)["monsters"]
+    exact = [m for m in found if keyword_key(m["name"]) == keyword_key(words or "")]
+    if exact or len(found) == 1:
         shown = (exact or found)[0]
         say_all(_monster_lines(shown))
         if others := [m["name"] for m in found if m is not shown]:

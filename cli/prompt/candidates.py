@@ -1,30 +1,36 @@
-"""What may be typed next, for the prompt and for the shell alike."""
+"""What may be typed next, for the prompt, the shell and a page alike."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
-import click
 from msgspec import Struct
 
 from ...core.errors import COMMON_DICE, Refusal
-from ...core.language.parser import AMENDING, BULK, JSON, PLACING, arguments_as_options
+from ...core.language.catalogue import (
+    AMEND,
+    BULK,
+    FILE,
+    HELP,
+    JSON,
+    PLACING,
+    REACTION,
+    find_command,
+    sections,
+)
+from ...core.language.parser import arguments_as_options
+from ...core.language.shorthand import implied_actor, takes_actor
 from ...core.language.vocabulary import find_verb
 from ...core.rules.ruleset import Ruleset
 from ...core.schema import kinds
-from ...core.schema.option import Option, Verb, argument, flag
+from ...core.schema.option import Option, Verb, argument
 from ...core.schema.verbs import VERBS, command_name, options_of
 from ...core.text.matching import keyword_key
-from ..commands import registry
-from ..commands.recording import REACTION
-from ..session import Session
-from .choices import Choices, Lookup, TypedLine, files, plain, wants_file
-from .implied import implied_actor, takes_actor
+from .choices import Choices, Lookup, TypedLine, files, plain
 
 _FACES = (
     *(Option(f"d{sides}", kinds.WORD, "Faces rolled at the table.") for sides in COMMON_DICE),
     Option("face", kinds.WORD, "[WHO:][PURPOSE:]dN=F, for any size, roller or purpose."),
 )
-_HELP = flag("help", "List the options.")
 
 
 class Candidate(Struct, frozen=True):
@@ -43,7 +49,7 @@ class Candidate(Struct, frozen=True):
 
 def command_names(rules: Ruleset) -> list[str]:
     """Those that the system has."""
-    names = (name for task in registry.TASKS.values() for name in task)
+    names = (name for task in sections().values() for name in task)
     return [*(n for n in names if n not in VERBS or VERBS[n].action in rules.actions),
             *rules.commands]  # fmt: skip
 
@@ -58,7 +64,7 @@ def all_options(verb: Verb, rules: Ruleset) -> list[Option]:
     if verb.name == "new":
         return [*verb.options, JSON]
     general = _had(options_of(verb)[len(verb.options) :], rules)
-    return [*own_options(verb, rules), *general, REACTION, *_FACES, *PLACING]
+    return [*own_options(verb, rules), *general, REACTION, *_FACES, *PLACING, JSON]
 
 
 def _had(options: Sequence[Option], rules: Ruleset) -> list[Option]:
@@ -79,10 +85,9 @@ def file_candidates(partial: str) -> list[Candidate]:
 
 
 def candidates(
-    session: Session, words: Sequence[str], partial: str, at_prompt: bool = False
+    lookup: Lookup, words: Sequence[str], partial: str, at_prompt: bool = False
 ) -> list[Candidate]:
     """For the word after `words`, which start with the command. The prompt implies the actor."""
-    lookup = Lookup(session)
     if not words:
         return matching(plain(command_names(lookup.rules)), partial)
     line = TypedLine(words[0].lower())
@@ -90,7 +95,7 @@ def candidates(
         arguments, options = _syntax(lookup, line.command, words[1:])
     except Refusal:
         return []
-    spellings = {f"--{o.name}": o for o in (*options, _HELP)}
+    spellings = {f"--{o.name}": o for o in (*options, HELP)}
     pending = _read(line, words[1:], spellings | {f"-{o.short}": o for o in options if o.short})
     verb = VERBS.get(line.command)
     if at_prompt and verb and takes_actor(verb):
@@ -126,32 +131,19 @@ def _syntax(
 ) -> tuple[Sequence[Option], Sequence[Option]]:
     """A command's arguments and options."""
     if name == "amend":
-        return [argument("REF", kinds.REF)], [*_amendable(lookup, words), *AMENDING]
+        return [argument("REF", kinds.REF)], [*_amendable(lookup, words), *AMEND.options, JSON]
     if name == "expect":
         return [argument("NAME", kinds.NAME)], []
-    if verb := find_verb(name):
-        return verb.arguments, all_options(verb, lookup.rules)
-    params = registry.find(name).params
-    arguments = [
-        argument(str(p.name).upper(), kinds.WORD)
-        for p in params
-        if isinstance(p, click.Argument) and p.expose_value
-    ]
-    return arguments, [_described(p) for p in params if isinstance(p, click.Option)]
-
-
-def _described(option: click.Option) -> Option:
-    kind = kinds.FLAG if option.is_flag else kinds.Kind(option.metavar or "", str)
-    short, long = (pick(option.opts, key=len) for pick in (min, max))
-    return Option(long[2:], kind, option.help or "", short=short[1:] if short != long else "")
+    form = find_command(name)
+    own = all_options(form, lookup.rules) if isinstance(form, Verb) else [*form.options, JSON]
+    return form.arguments, own
 
 
 def _amendable(lookup: Lookup, words: Sequence[str]) -> list[Option]:
     """The options of the action that is being amended, its arguments among them."""
-    with suppress(Refusal, IndexError), lookup.session.fight._reading() as timeline:
-        if verb := find_verb(command_name(timeline.track.action(timeline.number_of(words[0])))):
-            return [*all_options(verb, lookup.rules), *arguments_as_options(verb)]
-    return []
+    action = lookup.action(words[0]) if words else None
+    verb = action and find_verb(command_name(action))
+    return [*all_options(verb, lookup.rules), *arguments_as_options(verb)] if verb else []
 
 
 def _read(line: TypedLine, words: Sequence[str], spellings: dict[str, Option]) -> Option | None:
@@ -183,8 +175,8 @@ def _options(spellings: dict[str, Option], line: TypedLine, partial: str) -> lis
 def _values(
     lookup: Lookup, line: TypedLine, option: Option, partial: str, head: str = ""
 ) -> list[Candidate]:
-    if wants_file(option):
-        found = file_candidates(partial)
+    if option.kind is FILE:
+        found = file_candidates(partial) if lookup.local else []
         return [Candidate(head + c.word, c.shown, is_file=True) for c in found]
     in_list = option.many == "commas"
     *earlier, partial = partial.split(",") if in_list else [partial]

@@ -8,9 +8,12 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from ...core.app.session import Session
 from ...core.dice.notation import DAMAGE_TYPES
 from ...core.errors import Refusal
+from ...core.model.actions import Action
 from ...core.model.state import Creature, State
+from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.rules import SYSTEMS, ruleset
 from ...core.rules.common.stats import ABILITIES, ROLLS, SKILLS
 from ...core.rules.ruleset import Ruleset
@@ -18,7 +21,7 @@ from ...core.schema import kinds
 from ...core.schema.option import Option
 from ...core.text.matching import match_name
 from ...projections.exports.formats import FORMATS
-from ..session import Session
+from ...projections.view import View
 
 # Values, each with a few words about it.
 Choices = dict[str, str]
@@ -47,21 +50,32 @@ def files(partial: str) -> Choices:
     return {}
 
 
-def wants_file(option: Option) -> bool:
-    return option.name in ("roster", "FILE") or option.kind.metavar == "FILE"
-
-
 class Lookup:
-    """One look at a session's fight. With no fight to look at, the default rules stand in."""
+    """One look at a session's fight. With no fight to look at, the default rules stand in.
 
-    def __init__(self, session: Session) -> None:
+    It finds nothing that is hidden from the viewer, and files only for someone who is `local`.
+    """
+
+    def __init__(self, session: Session, viewer: Viewer = THE_REFEREE, local: bool = True) -> None:
         self.session = session
+        self.viewer = viewer
+        self.local = local
+
+    @cached_property
+    def _view(self) -> View | None:
+        with suppress(Refusal):
+            return View(self.session.fight, viewer=self.viewer)
+        return None
 
     @cached_property
     def state(self) -> State:
-        with suppress(Refusal), self.session.fight._reading() as timeline:
-            return timeline.state
-        return State()
+        return self._view.state if self._view else State()
+
+    def action(self, ref: str) -> Action | None:
+        with suppress(Refusal):
+            scene = self._view and self._view.scene(self._view.number_of(ref))
+            return scene.entry.action if scene else None
+        return None
 
     @cached_property
     def rules(self) -> Ruleset:
@@ -81,15 +95,17 @@ class Lookup:
 
     def refs(self) -> Choices:
         """`last`, every label, and the numbers of the latest actions."""
-        with suppress(Refusal), self.session.fight._reading() as timeline:
+        with suppress(Refusal), self.session.timeline() as timeline:
             entries = timeline.entries
+            if self._view and not self.viewer.referee:
+                entries = [scene.entry for scene in self._view.scenes()]
             labels = {e.action.label: f"action {e.number}" for e in entries if e.action.label}
             return {"last": "", **labels, **plain(str(e.number) for e in entries[:-_RECENT:-1])}
         return {}
 
     def fights(self) -> Choices:
         with suppress(Refusal):
-            return plain(self.session.log.fights())
+            return plain(self.session.log.fights() if self.viewer.referee else ())
         return {}
 
     def values(self, line: TypedLine, option: Option, partial: str) -> Choices:
@@ -100,7 +116,7 @@ class Lookup:
             case ("attack" | "grapple" | "shove", "ACTOR" | "TARGET"):
                 return self.names(living=True)
             case ("accept", "REF"):
-                return self._conflicts()
+                return plain(str(c.action) for c in self._view.conflicts) if self._view else {}
             case (_, "with") | ("wield", "MAIN" | "OFF"):
                 return self._held(line)
             case (_, "weapon") | ("arm", "WEAPON"):
@@ -160,11 +176,6 @@ class Lookup:
     def _effects(self, names: list[str]) -> Choices:
         bearers = [*filter(None, map(self.creature, names))] or self.state.creatures.values()
         return plain(sorted({name for c in bearers for name in c.conditions}))
-
-    def _conflicts(self) -> Choices:
-        with suppress(Refusal), self.session.fight._reading() as timeline:
-            return plain(str(entry.number) for entry in timeline.in_conflict())
-        return {}
 
     def _table_options(self, line: TypedLine) -> Choices:
         usual = "5e" if line.command == "new" else self.rules.name

@@ -45,7 +45,7 @@ def register() -> None:
 
 def shell_candidates(words: list[str], partial: str) -> list["Candidate"]:
     """`words` follow `fightlog`. A log is read, if there is one, and never made."""
-    from ..session import Session
+    from ...core.app.session import Session
     from .candidates import Candidate, candidates, file_candidates, matching
     from .choices import Lookup
 
@@ -69,7 +69,7 @@ def shell_candidates(words: list[str], partial: str) -> list["Candidate"]:
         if pending:
             found = matching(Lookup(session).fights(), partial)
             return [Candidate(head + c.word, c.shown) for c in found]
-        return candidates(session, words, partial)
+        return candidates(Lookup(session), words, partial)
     finally:
         session.close()
 

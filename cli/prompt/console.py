@@ -16,13 +16,13 @@ from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import SearchToolbar
 
 from ... import projections
+from ...core.app.session import Session
 from ...core.errors import Refusal
 from ...core.text.escaping import printable
 from ...projections.tracking.status import Status
 from ..commands.watching import POLL_SECONDS
 from ..render.output import coloured, say, styled, wrapped
 from ..render.panel import panel_lines
-from ..session import Session
 from .menu import Menu
 from .recall import Recall
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 
 import click
 
-from ...core.language.parser import usage
+from ...core.app.session import Session
+from ...core.language.catalogue import sections
+from ...core.language.command import usage
+from ...core.language.shorthand import takes_actor
 from ...core.language.vocabulary import find_verb
 from ...core.schema.option import Verb
-from ..commands import registry
+from ..commands.shell import ShellCommand
 from ..render.output import styled, wrapped
-from ..session import Session
 from .candidates import all_options, command_names, own_options
 from .choices import Lookup
-from .implied import takes_actor
 
 # Beyond this many, options are only named.
 _MOST_EXPLAINED = 9
@@ -28,7 +29,7 @@ def prompt_usage(verb: Verb) -> str:
 def overview(session: Session) -> Iterator[str]:
     rules = Lookup(session).rules
     usable = set(command_names(rules)) - {"play", "run"}
-    for task, names in {**registry.TASKS, f"In {rules.name}": tuple(rules.commands)}.items():
+    for task, names in {**sections(), f"In {rules.name}": list(rules.commands)}.items():
         if listing := " ".join(name for name in names if name in usable):
             yield from wrapped(styled(f"{task:<19}", bold=True), listing)
     yield from wrapped("", "Leave out the actor for whoever's turn it is: `attack gob2`, `dodge`.")
@@ -59,5 +60,5 @@ def brief(session: Session, name: str) -> Iterator[str]:
 
 
 def full(name: str) -> list[str]:
-    command = registry.find(name)
+    command = ShellCommand(name)
     return command.get_help(click.Context(command, info_name=command.name)).splitlines()

@@ -6,16 +6,16 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
+from ...core.app.session import Session
+from ...core.language.shorthand import command_place
 from ...core.language.unfinished import spelled, unfinished
 from ...core.language.vocabulary import find_verb
 from ...core.text.escaping import printable
 from ..render.output import width
 from ..render.panel import cut
-from ..session import Session
 from .candidates import Candidate, candidates, matching
-from .choices import plain
+from .choices import Lookup, plain
 from .help_text import prompt_usage
-from .implied import command_place
 
 # Rows of candidates; one more says something about the chosen one.
 ROWS = 3
@@ -69,9 +69,10 @@ class Menu:
         self._left = self._buffer.document
 
     def _candidates(self, words: list[str], partial: str) -> list[Candidate]:
+        lookup = Lookup(self._session)
         if words and words != ["help"]:
-            return candidates(self._session, words, partial, at_prompt=True)
-        found = [c for c in candidates(self._session, [], partial) if c.word not in ("play", "run")]
+            return candidates(lookup, words, partial, at_prompt=True)
+        found = [c for c in candidates(lookup, [], partial) if c.word not in ("play", "run")]
         return found if words else found + matching(plain(["help", "quit"]), partial)
 
     def _choose(self, candidate: Candidate) -> None:

@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ...core.errors import MissingDie, Refusal, die_for
-from ...core.language.tokens import split
+from ...core.language.scripts import read_line, words_of
+from ...core.language.shorthand import command_place, in_full
 from ...core.schema.kinds import face_list, whole
 from ...core.text.escaping import printable
-from ..commands.base import command
+from ..commands.scripts import run_line
+from ..commands.shell import asks_for_help
 from ..render.output import say, say_all, say_refusal
-from ..session import Session
+from ..session import TerminalSession
+from . import help_text
 
 # Shows a question and gives the answer. Raises EOFError or KeyboardInterrupt.
 Reader = Callable[[str], str]
@@ -23,10 +26,7 @@ class _Cancelled(Exception):
     pass
 
 
-@command("play")
-def play(session: Session, as_json: bool) -> None:
-    """Play at a prompt, with completion and the tracker in view."""
-    session.json = as_json
+def play(session: TerminalSession) -> None:
     read: Reader = _read_plainly
     answer: Reader = _read_plainly
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
@@ -51,7 +51,7 @@ def play(session: Session, as_json: bool) -> None:
         _converse(session, read)
 
 
-def _converse(session: Session, read: Reader) -> None:
+def _converse(session: TerminalSession, read: Reader) -> None:
     while True:
         try:
             lines = read("> ").split("\n")
@@ -66,14 +66,13 @@ def _converse(session: Session, read: Reader) -> None:
                 raise
 
 
-def _survive(session: Session, line: str) -> bool:
+def _survive(session: TerminalSession, line: str) -> bool:
     """Carry out a line, and say whether to go on."""
     try:
         with _on_interrupt(signal.default_int_handler):
             return _obey(session, line)
     except Refusal as refusal:
-        hint = refusal.hint.replace("`fightlog --help`", "`help`").replace("`fightlog ", "`")
-        say_refusal(Refusal(refusal.reason, hint), session.json)
+        say_refusal(refusal, session.json)
     except _Cancelled:
         say("Cancelled; nothing was recorded.")
     except KeyboardInterrupt:
@@ -87,13 +86,8 @@ def _survive(session: Session, line: str) -> bool:
     return True
 
 
-def _obey(session: Session, line: str) -> bool:
-    from ..commands.scripts import check_length, read_step, take_step
-    from . import help_text
-    from .implied import command_place, with_act, with_actor
-
-    check_length(line)
-    words = split(line.removeprefix("\ufeff"))
+def _obey(session: TerminalSession, line: str) -> bool:
+    words = words_of(line.removeprefix("\ufeff"))
     if not words:
         return True
     name, *rest = words[command_place(words) :] or [""]
@@ -103,10 +97,10 @@ def _obey(session: Session, line: str) -> bool:
     if name in ("help", "?", "--help", "-h"):
         about = rest[0] if rest and rest[0] not in ("help", "quit", "exit", "expect") else None
         say_all(help_text.brief(session, about) if about else help_text.overview(session))
-    elif {"--help", "-h"} & set(rest[: rest.index("--")] if "--" in rest else rest):
+    elif asks_for_help(rest):
         say_all(help_text.full(name))
     else:
-        take_step(session, read_step(session, with_actor(session, with_act(session, words))))
+        run_line(session, read_line(in_full(words, session.state)))
     return True
 
 

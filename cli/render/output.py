@@ -10,7 +10,6 @@ import click
 import msgspec
 
 from ...core.errors import Refusal
-from ...core.files.paths import is_database, refuse_side_file
 from ...core.text.escaping import printable, printable_json
 
 
@@ -57,7 +56,9 @@ def say_refusal(refusal: Refusal, as_json: bool) -> None:
         text.encode(errors="backslashreplace").decode() for text in (refusal.reason, refusal.hint)
     )
     if as_json:
-        say_json({"error": reason, "hint": hint})
+        from ...projections import shapes
+
+        say_json(shapes.refusal(Refusal(reason, hint)))
     sys.stdout.flush()
     for word, colour, text in (("Error: ", "red", reason), ("Hint: ", "cyan", hint)):
         for line in wrapped(styled(word, sys.stderr, fg=colour, bold=True), text, sys.stderr):
@@ -101,22 +102,3 @@ def wrapped(prefix: str, text: str, stream: TextIO | None = None) -> list[str]:
     room = max(shutil.get_terminal_size().columns - 1 - width(prefix), 20)
     first, *rest = textwrap.wrap(text, room, break_on_hyphens=False) or [""]
     return [joined(prefix, first), *(joined(" " * width(prefix), line) for line in rest)]
-
-
-def write_file(path: str, text: str, encoding: str = "utf-8") -> None:
-    """Whole or not at all, and never over a database."""
-    target = os.path.realpath(path)
-    draft = f"{target}.{os.getpid()}.part"
-    refuse_side_file(path)
-    if os.path.isfile(target) and is_database(target):
-        raise Refusal(f"{path} is a log, and would be overwritten.", "Choose another name.")
-    try:
-        in_place = os.path.exists(path) and not os.path.isfile(path)
-        with open(path if in_place else draft, "w", encoding=encoding, newline="") as file:
-            file.write(text)
-        if not in_place:
-            os.replace(draft, target)
-    except OSError as error:
-        if os.path.exists(draft):
-            os.remove(draft)
-        raise Refusal(f"Cannot write {path}: {error.strerror}.", "Choose another place.") from None

@@ -1,20 +1,30 @@
 """Printing what a command recorded."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ... import projections
+from ...core.app.execute import Executed
 from ...core.app.receipt import Conflict, Receipt, change_of
 from ...core.history.commits import Played
+from ...core.language.command import Command
 from ...core.model.actions import End
+from ...core.text.phrasing import listed
+from ...projections import shapes
 from ...projections.narration.phrases import faces_line
 from ...projections.narration.transcript import Line, result
-from ..session import Session
+from ..session import TerminalSession
 from .output import joined, say, say_all, say_json, styled, wrapped
 
 if TYPE_CHECKING:
     from ...projections.narration.changes import Difference
 
 _MOST_SHOWN = 12
+_MANAGED = {
+    "use": "The current fight is {fight}.",
+    "import": "{text}",
+    "backup": "Wrote {file}; open it with --log.",
+}
 
 
 def numbered(line: Line, pad: int = 0) -> list[str]:
@@ -28,50 +38,43 @@ def numbered(line: Line, pad: int = 0) -> list[str]:
     return wrapped(joined(number, "  "), line.text + aside)
 
 
-def show(session: Session, receipt: Receipt, as_json: bool, **more: Any) -> None:
-    if session.quiet and not receipt.dry_run:
+def show(command: Command, done: Executed, session: TerminalSession) -> None:
+    if session.quiet and done.receipts and not done.receipts[0].dry_run:
         return
-    commit = change_of(receipt).commit
-    if isinstance(commit, Played) and not receipt.dry_run:
-        line = result(receipt)
-        if as_json or session.json:
-            say_json({**_recorded(receipt), "text": line.text, **more})
-            return
-        say_all(numbered(line))
-        entry = commit.entry
-        inherited = entry.follows and not (commit.faces or entry.action.reroll)
-        if entry.dice and (inherited or commit.faces or commit.asked):
-            kept = f"dice kept from {entry.follows}" if inherited else "dice"
-            indent = " " * (len(str(entry.number)) + 2)
-            say(indent, styled(f"{kept}: {faces_line(entry.dice)}", dim=True))
-        if isinstance(entry.action, End):
-            say("Seal: ", receipt.seal)
-            say("Share the seal to vouch for this log. `undo` reopens the fight.")
+    if session.json or not done.receipts:
+        shape = shapes.executed(command, done, session)
+        say_done(session, _MANAGED.get(command.name, "").format_map(shape), shape)
         return
-    from ...projections.narration.changes import difference
+    for receipt in done.receipts:
+        say_all(_receipt_lines(receipt))
+    if done.enrolment and (ignored := done.enrolment.ignored):
+        say(f"Ignored the column{'s' * (len(ignored) > 1)} {listed(ignored, most=100)}.")
+    if done.enrolment and done.enrolment.skipped:
+        say(f"Skipped, as totals: {'; '.join(done.enrolment.skipped)}.")
 
-    changed = difference(receipt)
-    if as_json or session.json:
-        say_json({**_recorded(receipt), "text": changed.ruling, "difference": changed})
-    else:
-        say_all(_difference_lines(changed, receipt.dry_run))
 
-
-def say_done(session: Session, as_json: bool, text: str, /, **facts: object) -> None:
-    if as_json:
-        say_json(facts)
+def say_done(session: TerminalSession, text: str, shape: shapes.Shape) -> None:
+    if session.json:
+        say_json(shape)
     elif not session.quiet:
         say(text)
 
 
-def _recorded(receipt: Receipt) -> dict[str, Any]:
-    return {
-        "action": receipt.action,
-        "events": receipt.events,
-        "conflicts": receipt.conflicts,
-        "seal": receipt.seal,
-        "dry_run": receipt.dry_run,
-    }
+def _receipt_lines(receipt: Receipt) -> Iterator[str]:
+    commit = change_of(receipt).commit
+    if not isinstance(commit, Played) or receipt.dry_run:
+        yield from _difference_lines(projections.difference(receipt), receipt.dry_run)
+        return
+    yield from numbered(result(receipt))
+    entry = commit.entry
+    inherited = entry.follows and not (commit.faces or entry.action.reroll)
+    if entry.dice and (inherited or commit.faces or commit.asked):
+        kept = f"dice kept from {entry.follows}" if inherited else "dice"
+        indent = " " * (len(str(entry.number)) + 2)
+        yield joined(indent, styled(f"{kept}: {faces_line(entry.dice)}", dim=True))
+    if isinstance(entry.action, End):
+        yield f"Seal: {receipt.seal}"
+        yield "Share the seal to vouch for this log. `undo` reopens the fight."
 
 
 def _difference_lines(changed: "Difference", dry_run: bool) -> Iterator[str]:

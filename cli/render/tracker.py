@@ -1,9 +1,6 @@
-"""The status of a fight, as lines for a terminal and as JSON."""
+"""The status of a fight, as lines for a terminal."""
 
 from collections.abc import Iterator
-from typing import Any
-
-import msgspec
 
 from ...core.text.phrasing import listed
 from ...projections.tracking.status import Combatant, Status, remarks
@@ -13,14 +10,6 @@ from .results import conflict_lines
 _BAR = 10
 _BAND_FILL = {"unhurt": _BAR, "hurt": 7, "bloodied": 3}
 _BAND_COLOUR = {"unhurt": "green", "hurt": "green", "bloodied": "yellow"}
-
-
-def status_json(status: Status) -> dict[str, Any]:
-    """A system's own figures stand beside the others."""
-    data: dict[str, Any] = msgspec.to_builtins(status)
-    for combatant in data["combatants"]:
-        combatant.update(combatant.pop("gauges"))
-    return data
 
 
 def headline_text(status: Status) -> str:

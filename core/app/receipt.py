@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from ..errors import Misuse, face_option, require
-from ..history.commits import Amended, Commit, Played, Redone, Undone
+from ..history.commits import Amended, Commit, Objection, Played, Redone, Undone
 from ..history.entry import Entry, StoredConflict
 from ..history.timeline import Timeline
 from ..model.state import State
@@ -98,6 +98,7 @@ def receipt_for(timeline: Timeline, commit: Commit, seal: str, dry_run: bool) ->
         receipt = Receipt(entry.number, entry.events, conflicts, seal, dry_run)
         change = Change(commit, timeline.state, (), (entry,), timeline.ledger.last_id)
     else:
+        assert not isinstance(commit, Objection)
         receipt, change = _for_the_past(timeline, commit, seal, dry_run)
     force_setattr(receipt, "_change", change)
     return receipt

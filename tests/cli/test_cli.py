@@ -10,7 +10,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from fightlog.cli.commands import registry
+from fightlog.core.language import catalogue
 from support.table import FIGHTLOG
 
 
@@ -28,11 +28,11 @@ def test_tied_initiatives_are_read_out_in_the_order_of_play(table):
 def test_help_groups_the_commands_by_task_with_an_example_for_each(table):
     shown = table("--help")
     assert "Settle a ruling:" in shown
-    for name in registry.names():
+    for name in catalogue.names():
         assert re.search(rf"^  {name} .*\n +{name}\b", shown, re.MULTILINE), name
 
 
-@pytest.mark.parametrize("name", registry.names())
+@pytest.mark.parametrize("name", catalogue.names())
 def test_each_command_has_help_with_an_example_and_takes_json(table, name):
     shown = table(f"{name} --help")
     assert f"fightlog {name}" in shown.partition("Example:")[2]
@@ -149,7 +149,7 @@ def test_keywords_ignore_spaces_and_hyphens(duel):
 
 
 def test_only_new_and_import_create_a_log(table):
-    assert "fightlog new NAME" in table.refused("status")
+    assert "new NAME" in table.refused("status")
     table.refused("new x --rules nonesuch")
     assert not os.listdir()
 

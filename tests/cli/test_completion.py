@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fightlog.cli.commands import registry
 from fightlog.cli.prompt.candidates import candidates
+from fightlog.cli.prompt.choices import Lookup
 from fightlog.cli.prompt.completion import shell_candidates
-from fightlog.cli.session import Session
+from fightlog.core.app.session import Session
+from fightlog.core.language import catalogue
 from fightlog.core.language.tokens import split
 from fightlog.core.language.unfinished import spelled, unfinished
 from support.table import FIGHTLOG
@@ -91,7 +92,7 @@ def test_the_log_and_fight_come_from_options_before_the_environment(fights, monk
 
 
 def test_no_log_is_created(table, tmp_path):
-    for name in registry.names():
+    for name in catalogue.names():
         for rest in ("", "x ", "x y ", "--"):
             offered(f"{name} {rest}")
     assert not list(tmp_path.iterdir())
@@ -104,11 +105,11 @@ def test_every_monster_is_offered_in_a_form_that_add_takes(table):
 
 
 def test_the_prompt_offers_what_follows_an_implied_actor(fights):
-    session = Session()
-    assert [c.word for c in candidates(session, ["act"], "dod", at_prompt=True)] == ["dodge"]
-    weapons = candidates(session, ["attack", "gob1", "--with"], "", at_prompt=True)
+    lookup = Lookup(Session())
+    assert [c.word for c in candidates(lookup, ["act"], "dod", at_prompt=True)] == ["dodge"]
+    weapons = candidates(lookup, ["attack", "gob1", "--with"], "", at_prompt=True)
     assert weapons[0].word == "longsword"
-    session.close()
+    lookup.session.close()
 
 
 @given(st.text(min_size=1).filter(str.strip))

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from fightlog import core, projections
-from fightlog.cli.commands import registry
+from fightlog.core.language import catalogue
 from support.table import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -73,7 +73,7 @@ def test_the_api_example_runs(capsys):
     assert "Orc HP 21 -> 30" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("name", registry.names())
+@pytest.mark.parametrize("name", catalogue.names())
 def test_each_command_is_in_the_manual(name):
     assert re.search(f"`{name}[ `]", text_of("commands.md"))
 

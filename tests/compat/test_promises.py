@@ -14,7 +14,7 @@ import msgspec
 import pytest
 
 from fightlog import core, projections
-from fightlog.cli.commands import registry
+from fightlog.core.language import catalogue
 from support.compat import holds
 
 SAMPLES = Path(__file__).parent
@@ -73,7 +73,7 @@ def python_surface():
 
 
 def command_surface(table):
-    for name in registry.names():
+    for name in catalogue.names():
         yield f"fightlog {name}"
         for flag in re.findall(r"^  (?:-\w, )?(--[\w-]+)", table(f"{name} --help"), re.MULTILINE):
             yield f"fightlog {name} {flag}"

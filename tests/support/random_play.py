@@ -1,7 +1,7 @@
 """A table that plays at random, mostly within the rules, for the property tests."""
 
 from fightlog.core import Note, Refusal
-from fightlog.core.language.parser import parse_declaration
+from fightlog.core.language.command import parse_declaration
 from fightlog.core.language.tokens import split
 from fightlog.projections import status
 

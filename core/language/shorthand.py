@@ -1,17 +1,16 @@
 """What a line at the prompt may leave out: the actor, and the word `act`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
-from ...core.errors import Refusal
-from ...core.language.parser import take_apart
-from ...core.model.state import State
-from ...core.rules import ruleset
-from ...core.schema.option import Verb
-from ...core.schema.verbs import VERBS
-from ...core.text.matching import find_keyword, find_name, match_name
-from ..commands import registry
-from ..session import Session
+from ..errors import Refusal
+from ..model.state import State
+from ..rules import ruleset
+from ..schema.option import Verb
+from ..schema.verbs import VERBS
+from ..text.matching import find_keyword, find_name, match_name
+from .catalogue import COMMANDS, names
+from .parser import take_apart
 
 
 def takes_actor(verb: Verb) -> bool:
@@ -23,21 +22,12 @@ def command_place(words: Sequence[str]) -> int:
     return next((n for n, word in enumerate(words) if word not in ("!", "fightlog")), len(words))
 
 
-def with_act(session: Session, words: list[str]) -> list[str]:
-    """`dodge` is `act dodge`, unless there is a command of that name."""
-    if words[0].lower() in VERBS:
-        return words
-    with suppress(Refusal):
-        if find_keyword(words[0], session.fight._rules().acts) and not _is_command(words[0]):
-            return ["act", *words]
-    return words
-
-
-def _is_command(word: str) -> bool:
-    return word.lower() in registry.names()
-
-
-def with_actor(session: Session, words: list[str]) -> list[str]:
+def in_full(words: list[str], state: Callable[[], State]) -> list[str]:
+    """`dodge` is `act Mira dodge` in her turn. The state is asked for only if it is needed."""
+    if words[0].lower() not in COMMANDS:
+        with suppress(Refusal):
+            if find_keyword(words[0], _acts(state())) and words[0].lower() not in names():
+                words = ["act", *words]
     place = command_place(words) + 1
     verb = VERBS.get(words[place - 1].lower().removeprefix("!")) if place <= len(words) else None
     if verb is None or not takes_actor(verb):
@@ -46,9 +36,9 @@ def with_actor(session: Session, words: list[str]) -> list[str]:
         parsed = take_apart(verb, words[place:])
     except Refusal:
         return words
-    with session.fight._reading() as timeline:
-        state = timeline.state
-    actor = implied_actor(verb, parsed.arguments, [*parsed.system_options, *parsed.control], state)
+    actor = implied_actor(
+        verb, parsed.arguments, [*parsed.system_options, *parsed.control], state()
+    )
     # The space keeps a name that starts with a dash from reading as an option.
     return words if actor is None else [*words[:place], f" {actor}", *words[place:]]
 

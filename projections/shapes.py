@@ -1,0 +1,187 @@
+"""What every command gives with `--json`, for any viewer. Its keys are promised."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from .. import projections
+from ..core.app.execute import Executed, execute
+from ..core.app.receipt import Receipt, change_of
+from ..core.app.session import Session
+from ..core.errors import Misuse, Refusal, StoreError
+from ..core.history.commits import Played
+from ..core.language.command import Command
+from ..core.model.viewer import THE_REFEREE, Viewer
+from ..core.text.matching import match_keyword, suggestion
+from .view import View
+
+if TYPE_CHECKING:
+    from .tracking.status import Status
+
+Shape = dict[str, Any]
+
+
+def reply(command: Command, session: Session, viewer: Viewer = THE_REFEREE) -> Any:
+    """Carry out a command, and give what msgspec encodes as its JSON.
+
+    Nothing that is hidden from the viewer is in it, or in a refusal. Whether the viewer may give
+    the command at all is for the caller to say.
+    """
+    if command.does in ("reads", "runs"):
+        if not has_reply(command):
+            raise Misuse(f"That `{command.name}` needs a terminal.", "Use it from the shell.")
+        return _READERS[command.name](session, viewer, **command.values)
+    if viewer.referee:
+        return executed(command, execute(command, session), session)
+    from .commands import refusals_for, resolved_for
+
+    fight, values = session.fight, dict(command.values)
+    for name in ("ref", "before", "after", "to"):
+        if values.get(name) is not None:
+            values[name] = View(fight, viewer=viewer).number_of(values[name])
+    action = command.action and resolved_for(fight, command.action, viewer)
+    with refusals_for(fight, viewer):
+        done = execute(replace(command, action=action, values=values), session)
+    return executed(command, done, session, viewer)
+
+
+def has_reply(command: Command) -> bool:
+    """Of a command that reads: it needs neither a file nor a terminal."""
+    return command.name in _READERS and not (command.touches_files or command.values.get("watch"))
+
+
+def refusal(refused: Refusal) -> Shape:
+    return {"error": refused.reason, "hint": refused.hint}
+
+
+def expected_refusal(refused: Refusal) -> Shape:
+    return {"refused": refused.reason, "hint": refused.hint}
+
+
+def written(file: str, format: str | None = None) -> Shape:
+    return {"file": file, "format": format} if format else {"file": file}
+
+
+def exported(format: str, text: str) -> Shape:
+    return {"format": format, "text": text}
+
+
+def executed(
+    command: Command, done: Executed, session: Session, viewer: Viewer = THE_REFEREE
+) -> Shape:
+    """Of several receipts it is the last one's, with the `actions` and `events` of them all."""
+    if command.name == "backup":
+        return written(command.values["file"])
+    if command.name == "import":
+        return _imported(done, session)
+    each = [_receipt(receipt, session, viewer) for receipt in done.receipts]
+    shape = dict(each[-1]) if each else {}
+    if done.fight:
+        shape["fight"] = done.fight.name
+    if done.enrolment:
+        shape |= {"ignored": done.enrolment.ignored, "skipped": done.enrolment.skipped}
+    if done.enrolment or len(each) > 1:
+        shape["actions"] = [one["action"] for one in each]
+        shape["events"] = [event for one in each for event in one["events"]]
+    return shape
+
+
+def _imported(done: Executed, session: Session) -> Shape:
+    assert done.fight
+    view = View(done.fight)
+    chosen = f" `use {view.name}` makes it current." * (session.current_name() != view.name)
+    text = f"Imported {view.name}, with the seal {view.seal[:12]}.{chosen}"
+    receipt = Receipt(view.number_of("last"), (), view.conflicts, view.seal, dry_run=False)
+    return {"fight": view.name, **msgspec.structs.asdict(receipt), "text": text}
+
+
+def _receipt(receipt: Receipt, session: Session, viewer: Viewer) -> Shape:
+    shown = receipt
+    if not viewer.referee:
+        from .commands import shown_receipt
+
+        shown = shown_receipt(session.fight, receipt, viewer)
+    shape = msgspec.structs.asdict(shown)
+    if isinstance(change_of(receipt).commit, Played) and not receipt.dry_run:
+        return shape | {"text": projections.result(receipt, viewer=viewer).text}
+    changed = projections.difference(receipt, viewer=viewer)
+    return shape | {"text": changed.ruling, "difference": changed}
+
+
+def status(now: "Status") -> Shape:
+    """A system's own figures stand beside the others."""
+    shape: Shape = msgspec.to_builtins(now)
+    for combatant in shape["combatants"]:
+        combatant.update(combatant.pop("gauges"))
+    return shape
+
+
+def _status(session: Session, viewer: Viewer, at: str | None, players: bool, **_: Any) -> Shape:
+    return status(projections.status(session.fight, at=at, players=players, viewer=viewer))
+
+
+def _log(session: Session, viewer: Viewer, **options: Any) -> Shape:
+    lines = projections.transcript(session.fight, viewer=viewer, **options)
+    return {"fight": session.fight.name, "lines": lines}
+
+
+def _explain(session: Session, viewer: Viewer, **options: Any) -> Any:
+    return projections.explain(session.fight, viewer=viewer, **options)
+
+
+def _replay(session: Session, viewer: Viewer, players: bool, step: bool) -> Shape:
+    frames = projections.replay(session.fight, players=players, viewer=viewer)
+    told = [{"line": frame.line, "status": status(frame.status)} for frame in frames]
+    return {"fight": session.fight.name, "frames": told}
+
+
+def _for_the_referee(viewer: Viewer) -> None:
+    if not viewer.referee:
+        raise Refusal("That holds the referee's secrets.", "`log` shows what the players know.")
+
+
+def _audit(session: Session, viewer: Viewer, whole_log: bool, seal: str | None, **_: Any) -> Any:
+    _for_the_referee(viewer)
+    return projections.audit(session.log if whole_log else session.fight, seal=seal)
+
+
+def _export(session: Session, viewer: Viewer, format: str | None, output: None) -> Shape:
+    _for_the_referee(viewer)
+    format = format or "jsonl"
+    return exported(format, projections.export(session.fight, format))
+
+
+def fights(session: Session, viewer: Viewer = THE_REFEREE) -> Shape:
+    current = session.log.fight().name
+    rows: list[Shape] = [{"name": n, "current": n == current} for n in session.log.fights()]
+    for row in rows:
+        try:
+            now = projections.status(session.log.fight(row["name"]), viewer=viewer)
+            row.update(rules=now.rules, round=now.round, ended=now.ended, seal=now.seal)
+        except StoreError as error:
+            row["error"] = error.reason
+    return {"current": current, "fights": rows}
+
+
+def rules(*_: object, system: str | None) -> Shape:
+    known = projections.rule_systems()
+    if system:
+        return known[match_keyword(system, known, "rule system")]
+    return {"systems": [{"name": name, "title": found["title"]} for name, found in known.items()]}
+
+
+def monsters(*_: object, words: str | None) -> Shape:
+    if found := projections.monsters(words or ""):
+        return {"monsters": found}
+    names = [monster["name"] for monster in projections.monsters()]
+    hint = suggestion(words or "", names, "`monsters` lists them all.")
+    raise Refusal(f"No monster matches '{words}'.", hint)
+
+
+# Each takes the session, the viewer and the command's values.
+_READERS: dict[str, Callable[..., Any]] = {
+    "status": _status, "log": _log, "explain": _explain, "replay": _replay, "audit": _audit,
+    "export": _export, "fights": fights, "rules": rules, "monsters": monsters,
+}  # fmt: skip
