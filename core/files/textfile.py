@@ -11,7 +11,7 @@ from .paths import is_open_log
 
 # A longer list makes for worse guesses.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "sjis"]
-_LOG_HINT = "To open a log, put --log FILE before the command."
+_LOG_HINT = "It is a log: open it as one."
 _NOT_TEXT = {
     b"PK\x03\x04": ("a zip archive or a spreadsheet workbook", "Unpack it, or save it as CSV."),
     b"\xd0\xcf\x11\xe0": ("an Office document", "Save it as CSV or plain text."),
