@@ -10,8 +10,8 @@ from uuid import uuid4
 
 from eventsourcing.persistence import PersistenceError, StoredEvent
 
-from ..errors import StoreError
-from .store import LOCK_SECONDS, STREAMS, Clash, Store, closed_log, no_log
+from ..errors import NoLog, StoreError
+from .store import LOCK_SECONDS, STREAMS, Clash, Store, closed_log
 
 try:
     import psycopg
@@ -189,7 +189,7 @@ class PostgresStore(Store):
 
     def require(self) -> None:
         if not self._recorder():
-            raise no_log(f"in the {self._address.name}")
+            raise NoLog(f"There is no log in the {self._address.name}.")
 
     def close(self) -> None:
         with self._lock:

@@ -13,10 +13,10 @@ from typing import Any
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 
-from ..errors import StoreError
+from ..errors import NoLog, StoreError
 from ..files.paths import OPEN_LOGS
 from .sqlite_files import backup_file, explain, is_address
-from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log, no_log
+from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
 _APPLICATION_ID = 0x464C4F47
@@ -91,7 +91,7 @@ class SQLiteStore(Store):
         if owner != _APPLICATION_ID and (owner or tables):
             raise StoreError(
                 f"{self._name} is another program's database, and was left untouched.",
-                "Name another file with --log.",
+                "Name another log.",
             )
         if not create_statements:
             return bool(tables)
@@ -129,7 +129,7 @@ class SQLiteStore(Store):
             self._disconnect()
             raise StoreError(
                 f"{self._name} was moved, deleted or replaced while it was open.",
-                "Start again, with --log if it has a new name.",
+                "Open it again, under its new name if it has one.",
             )
 
     def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
@@ -163,7 +163,7 @@ class SQLiteStore(Store):
 
     def require(self) -> None:
         if not os.path.exists(self._path):
-            raise no_log(f"at {self._name}")
+            raise NoLog(f"There is no log at {self._name}.")
 
     def backup(self, path: str) -> None:
         with self._in_use():

@@ -121,12 +121,6 @@ class Store(ABC):
                 copy._insert(self._select(stream))
 
 
-def no_log(where: str) -> StoreError:
-    return StoreError(
-        f"There is no log {where}.", "Start one with `new NAME`, or name another with --log."
-    )
-
-
 def closed_log() -> StoreError:
     return StoreError("The log is closed.", "Open it again, and load its fights anew.")
 
