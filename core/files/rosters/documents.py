@@ -29,7 +29,10 @@ def read_document(name: str, text: str, columns: Columns) -> Listing | None:
         if document is None:
             return None
         if isinstance(document, list) and document and all(isinstance(r, list) for r in document):
-            return _grid(name, document, columns)
+            rows = [["" if cell is None else str(cell) for cell in row] for row in document]
+            if not columns.known(rows[0]):
+                raise no_headings(name, "rows")
+            return tabulate(name, enumerate(rows, 1), columns)
         listing = Listing()
         for number, cells in enumerate(_creatures(name, document, columns, listing.ignored), 1):
             listing.add(f"{name}, entry {number}", cells)
@@ -77,13 +80,6 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if table.setdefault(key, value) is not value and table[key] != value:
             raise Refusal(f"'{clipped(key)}' is given twice in one object.", "Keep one of them.")
     return table
-
-
-def _grid(name: str, rows: list[list[Any]], columns: Columns) -> Listing:
-    texts = [["" if cell is None else str(cell) for cell in row] for row in rows]
-    if not columns.known(texts[0]):
-        raise no_headings(name, "rows")
-    return tabulate(name, enumerate(texts, 1), columns)
 
 
 def _creatures(

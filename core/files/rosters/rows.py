@@ -30,7 +30,10 @@ def action_for(record: RosterEntry, columns: Columns, defaults: Add) -> Add:
             sheet=defaults.sheet | {k: v for k, v in values.items() if k in own},
             **{fields[k]: v for k, v in values.items() if k not in own},
         )
-        _check_whole(action)
+        if not (action.monster or action.name):
+            raise Refusal("It has no name.", "Give it one under Name, or remove it.")
+        if not action.monster and action.hp is None:
+            raise Refusal(f"{action.name} has no hit points.", "Give them under HP, or remove it.")
     except Refusal as refusal:
         raise refusal.at(record.place) from None
     return action
@@ -75,12 +78,3 @@ def _join_hit_points(values: dict[str, Any]) -> None:
                 "Give one number for the current and one for the maximum.",
             )
         values["hp"] = f"{given[0]}/{given[-1]}"
-
-
-def _check_whole(action: Add) -> None:
-    if action.monster:
-        return
-    if not action.name:
-        raise Refusal("It has no name.", "Give it one under Name, or remove it.")
-    if action.hp is None:
-        raise Refusal(f"{action.name} has no hit points.", "Give them under HP, or remove it.")

@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 
 from ....core import limits
@@ -56,22 +57,15 @@ def written(value: float) -> str:
     return f"({value:.0f})" if value % 1 == 0 else f"({value:.20f})"
 
 
+@lru_cache(maxsize=2048)
 def evaluate(expression: str) -> float:
     """The value of `+ - * / %`, brackets and rounding functions. `[Labels]` are passed over."""
-    value = _evaluate(expression) if len(expression) <= _LONGEST else None
-    if value is None:
-        raise Unreadable
-    return value
-
-
-@lru_cache(maxsize=2048)
-def _evaluate(expression: str) -> float | None:
     text = _LEADING_ZEROS.sub("", " ".join(LABEL.sub(" ", expression).lower().split()))
-    try:
-        value = _value(ast.parse(text, mode="eval").body) if _ARITHMETIC.fullmatch(text) else None
-    except (ArithmeticError, KeyError, SyntaxError, TypeError, ValueError, *_TOO_DEEP):
-        return None
-    return float(value) if value is not None and abs(value) < _EXACT else None
+    if len(expression) <= _LONGEST and _ARITHMETIC.fullmatch(text):
+        with suppress(ArithmeticError, KeyError, SyntaxError, TypeError, ValueError, *_TOO_DEEP):
+            if abs(value := _value(ast.parse(text, mode="eval").body)) < _EXACT:
+                return float(value)
+    raise Unreadable
 
 
 def _value(node: ast.expr) -> float:

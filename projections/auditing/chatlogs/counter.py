@@ -95,15 +95,12 @@ class RollCounter:
         try:
             recompute()
         except Unreadable:
-            self.skip()
+            self._unchecked += 1
             return
         except Mismatch as mismatch:
             of = f" of {clipped(roll.formula)}" if roll.formula else ""
             self._wrong.append(printable(f"{roll.place}: {roll.roller}'s roll{of} {mismatch}."))
         self._checked += 1
-
-    def skip(self) -> None:
-        self._unchecked += 1
 
     def advance(self, done: int, size: int) -> None:
         self._size = size

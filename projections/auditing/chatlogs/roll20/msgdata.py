@@ -21,16 +21,8 @@ _HALF_CHARACTER = re.compile(
 _Page = dict[str, msgspec.Raw]
 _PAGES = msgspec.json.Decoder(list[_Page] | _Page)
 _CHANGED_FACES = ("compounding", "penetrating")
-_SUMMED = {
-    *_CHANGED_FACES,
-    "customCrit",
-    "customFumble",
-    "drop",
-    "exploding",
-    "keep",
-    "reroll",
-    "sort",
-}
+_MARKS_ONLY = ("customCrit", "customFumble", "sort")
+_SUMMED = {*_CHANGED_FACES, *_MARKS_ONLY, "drop", "exploding", "keep", "reroll"}
 
 
 def is_in(text: str) -> bool:

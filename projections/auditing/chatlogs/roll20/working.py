@@ -61,8 +61,10 @@ def read_roll(roll: RollOrigin, working: Iterable[Tag], total: str, counter: Rol
     for term, dice in groups:
         if term.shows_faces if term else all(other.shows_faces for other in terms):
             for die in dice:
+                # The formula's word wins: Roll20 draws some sizes with the picture of another.
+                sides = (term and term.sides) or die.sides or 0
                 with suppress(Unreadable):
-                    counter.count(roll.roller, _sides(term, die) or 0, number(die.shown))
+                    counter.count(roll.roller, sides, number(die.shown))
     counter.check(roll, partial(_verify, text, groups, total, is_sum))
 
 
@@ -102,11 +104,6 @@ def _paired(terms: tuple[_AskedDice, ...], text: str, shown: list[ShownDie]) -> 
     if len(pairs) == len(runs) and all(term.fits(len(dice)) for term, dice in pairs):
         return [(term, dice) for term, dice in pairs]
     return [(None, dice) for dice in runs]
-
-
-def _sides(term: _AskedDice | None, die: ShownDie) -> int | None:
-    """The formula's word wins: Roll20 draws some sizes with the picture of another."""
-    return (term.sides if term else None) or die.sides
 
 
 def _verify(text: str, groups: list[_DiceRun], total: str, sure: bool) -> None:
