@@ -140,7 +140,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     # What a distance costs; the flag says that it starts with the move's first step.
     move_cost: Callable[[RuleContext, Move, int, bool], int] = lambda ctx, move, far, first: far
     carried: Callable[[RuleContext, str], list[str]] | None = None
-    displaced: Callable[[RuleContext, str], None] | None = None
+    displaced: tuple[Callable[[RuleContext, str], None], ...] = ()
     # Whether this enemy may react to the step that takes the gap between them, in cells, from
     # the first number to the second (None: out of all reach). The third counts earlier steps.
     provokes: Callable[[RuleContext, Move, Creature, int, int | None, int], bool] | None = None

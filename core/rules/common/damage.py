@@ -111,7 +111,8 @@ def defences(
         for kind in [kind for kind, amount in totals.amounts.items() if amount]:
             passed = []
             for source, entries, effect in holders:
-                excuses = [_excuse(str(e), damage) for e in entries if _covers(str(e), kind)]
+                covering = [e for e in map(str, entries) if e.partition(":")[0] in (kind, "all")]
+                excuses = [_excuse(entry, damage) for entry in covering]
                 if "" in excuses:
                     totals.change(kind, change(totals.amounts[kind]), label, source)
                     if effect:
@@ -120,10 +121,6 @@ def defences(
                 passed += [Modifier(f"{label} {kind}", 0, source, why) for why in excuses]
             else:
                 totals.steps += passed
-
-
-def _covers(entry: str, kind: str) -> bool:
-    return entry.partition(":")[0] in (kind, "all")
 
 
 def _excuse(entry: str, damage: PendingDamage) -> str:

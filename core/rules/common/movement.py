@@ -1,6 +1,7 @@
 """Moving, and pausing where a step gives someone a reaction."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from itertools import pairwise
 
 from ...errors import Refusal
@@ -75,8 +76,8 @@ def afford(ctx: RuleContext, creature: Creature, cost: int, left: int) -> None:
         )
 
 
-def dash(ctx: RuleContext, action: Act) -> None:
-    ctx.spend(action.actor, "dash")
+def marks(way: str) -> Callable[[RuleContext, Act], None]:
+    return lambda ctx, action: ctx.spend(action.actor, way)
 
 
 def resume(ctx: RuleContext, window: Window) -> None:
@@ -195,8 +196,8 @@ def displace(
     carried = rules.carried(ctx, who) if rules.carried and not teleport else []
     riders = [name for name in carried if not ctx.state[name].bears("grappled", who)]
     _shift(ctx, mover, to, distance, "teleported" if teleport else "forced", riders)
-    if rules.displaced:
-        rules.displaced(ctx, who)
+    for step in rules.displaced:
+        step(ctx, who)
 
 
 def push(ctx: RuleContext, pusher: str, who: str) -> None:

@@ -3,7 +3,7 @@
 from ...dice.evaluation import Evaluator
 from ...errors import Refusal
 from ...model import outcomes as o
-from ...model.actions import End, Init, Next, Start
+from ...model.actions import Init, Next, Start
 from ...model.state import Creature
 from ...model.values import Expiry, Slot
 from ..context import RuleContext
@@ -48,10 +48,6 @@ def next_turn(ctx: RuleContext, action: Next) -> None:
     advance(ctx)
 
 
-def end(ctx: RuleContext, action: End) -> None:
-    ctx.emit(o.Ended())
-
-
 def init(ctx: RuleContext, action: Init) -> None:
     if action.name in ctx.state.fixed_order:
         raise Refusal(
@@ -67,11 +63,7 @@ def init(ctx: RuleContext, action: Init) -> None:
 
 
 def anyone_plays(ctx: RuleContext) -> bool:
-    takes_turn = ctx.rules.takes_turn
-    for creature in ctx.state.creatures.values():  # noqa: SIM110
-        if takes_turn(ctx, creature):
-            return True
-    return False
+    return any(ctx.rules.takes_turn(ctx, creature) for creature in ctx.state.creatures.values())
 
 
 def takes_turn(ctx: RuleContext, creature: Creature) -> bool:

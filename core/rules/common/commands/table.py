@@ -5,7 +5,7 @@ from typing import Any
 
 from ....errors import Refusal
 from ....model import actions as a
-from ....model.outcomes import Opened
+from ....model.outcomes import Ended, Opened
 from ....schema.option import flag
 from ...context import RuleContext
 from ...ruleset import TableOption
@@ -29,7 +29,7 @@ ACTIONS: Mapping[type[a.Action], Callable[[RuleContext, Any], None]] = {
     a.Wield: weapons.wield,
     a.Start: turns.start,
     a.Next: turns.next_turn,
-    a.End: turns.end,
+    a.End: lambda ctx, end: ctx.emit(Ended()),
     a.Attack: attacks.attack,
     a.Pass: reactions.decline,
     a.Move: movement.move,

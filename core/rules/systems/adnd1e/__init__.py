@@ -1,10 +1,12 @@
 """`adnd1e`: the first-edition advanced rules."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from ....schema.kinds import choice
 from ....schema.option import Option, flag
-from ...common import damage, stats, turns
+from ...common import d20, damage, stats, turns
 from ...common.commands import table
 from ...common.effects.bearing import add_effect
 from ...context import RuleContext
@@ -131,7 +133,7 @@ RULES = Ruleset(
     aim=attacks.AIM,
     commit=attacks.COMMIT,
     resolve=attacks.RESOLVE,
-    save=wounds.save,
+    save=partial(d20.plain_save, ones_fail=True),
     damage_stages=(damage.floor_and_halve, wounds.at_least_one, damage.defences),
     wound=wounds.wound,
     recover=wounds.recover,

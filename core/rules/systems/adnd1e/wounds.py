@@ -6,7 +6,6 @@ from typing import Any
 from ....model.outcomes import Damaged, Gauged
 from ....model.state import Creature
 from ....model.values import Modifier
-from ...common.d20 import plain_save
 from ...common.damage import DamageTotals, PendingDamage, change_state, state_at_zero, take
 from ...context import RuleContext
 
@@ -77,7 +76,3 @@ def bleed(ctx: RuleContext) -> None:
         ctx.emit(Damaged(who, 1, 1, (("", 1),), cause="bleeding"))
         if ctx.state[who].hp <= _DEAD_AT:
             change_state(ctx, who, "dead", "")
-
-
-def save(ctx: RuleContext, who: str, what: str | None, dc: int | None) -> bool | None:
-    return plain_save(ctx, who, what, dc, ones_fail=True)

@@ -47,7 +47,7 @@ RULES = Ruleset(
         a.Release: wrestling.release,
     },
     acts={
-        "dash": SimpleAction("Move again.", movement.dash),
+        "dash": SimpleAction("Move again.", movement.marks("dash")),
         "cast": SimpleAction("Cast a spell; the referee says what it does.", lambda ctx, act: None),
         "stand": SimpleAction("Get up, which takes the move.", sheet.stand, cost=""),
     },
@@ -91,5 +91,5 @@ RULES = Ruleset(
     change_state=damage.change_state,
     speed=sheet.speed,
     set_off=(sheet.close_opening,),
-    displaced=wrestling.displaced,
+    displaced=(wrestling.displaced,),
 )

@@ -79,14 +79,10 @@ def release(ctx: RuleContext, action: Release) -> None:
         raise Refusal(f"{action.actor} is holding nobody.", "`status` shows who is held.")
 
 
-def _is_wrestled(ctx: RuleContext, hold: Condition) -> bool:
+def _part(ctx: RuleContext, who: str, hold: Condition) -> None:
     """A net or a spell restrains too, and needs nobody to stay close."""
     source = ctx.past.action(hold.source) if hold.source in ctx.past else ctx.action
-    return isinstance(source, Grapple)
-
-
-def _part(ctx: RuleContext, who: str, hold: Condition) -> None:
-    if hold.name == "grappled" or _is_wrestled(ctx, hold):
+    if hold.name == "grappled" or isinstance(source, Grapple):
         end_effect(ctx, who, hold, "parted")
 
 

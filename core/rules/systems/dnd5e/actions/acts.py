@@ -5,7 +5,7 @@ from .....model.actions import Act
 from .....model.values import Expiry
 from ....common import grid
 from ....common.effects.bearing import end_named, impose
-from ....common.movement import dash, half_speed, prone
+from ....common.movement import half_speed, marks, prone
 from ....context import RuleContext
 from ....ruleset import SimpleAction
 from ..creature import armour, d20_tests
@@ -20,10 +20,6 @@ def _until_next_turn(ctx: RuleContext, who: str) -> Expiry:
 
 def dodge(ctx: RuleContext, action: Act) -> None:
     impose(ctx, action.actor, "dodging", expiry=_until_next_turn(ctx, action.actor))
-
-
-def disengage(ctx: RuleContext, action: Act) -> None:
-    ctx.spend(action.actor, "disengage")
 
 
 def help_out(ctx: RuleContext, action: Act) -> None:
@@ -55,9 +51,9 @@ def stand(ctx: RuleContext, action: Act) -> None:
 
 
 ACTS = {
-    "dash": SimpleAction("Gain its speed again in movement.", dash),
+    "dash": SimpleAction("Gain its speed again in movement.", marks("dash")),
     "dodge": SimpleAction("Attacks on it have disadvantage until its next turn.", dodge),
-    "disengage": SimpleAction("Its moves provoke nothing this turn.", disengage),
+    "disengage": SimpleAction("Its moves provoke nothing this turn.", marks("disengage")),
     "help": SimpleAction("Help an ally, or distract an enemy.", help_out, needs_target=True),
     "hide": SimpleAction("Become hidden.", hide),
     "stabilize": SimpleAction("Medicine DC 10 on the dying.", stabilize, needs_target=True),

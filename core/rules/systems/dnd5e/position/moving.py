@@ -12,7 +12,7 @@ from ....context import RuleContext
 from ..creature.conditions import sees
 from ..creature.hands import captives
 from ..creature.sheet import sheet_of
-from . import grappling, mounts
+from . import mounts
 
 
 def set_off(ctx: RuleContext, action: Move) -> None:
@@ -59,11 +59,6 @@ def carried(ctx: RuleContext, who: str) -> list[str]:
         more = [*([rider.name] if rider else []), *(held for by, held in holds if by == name)]
         along += [other for other in dict.fromkeys(more) if other not in along]
     return along[1:]
-
-
-def displaced(ctx: RuleContext, who: str) -> None:
-    grappling.displaced(ctx, who)
-    mounts.displaced(ctx, who)
 
 
 def provokes(
