@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from .auditing.audit import audit
     from .auditing.findings import Audit
     from .exports.formats import export
-    from .exports.report import report
+    from .exports.report.rendering import report
     from .narration.changes import Difference, difference
     from .narration.explanation import Explanation, explain
     from .narration.hp_history import HitPoints, hit_points
@@ -24,7 +24,7 @@ _HOMES = {
     "exports.formats": ("export",),
     "narration.hp_history": ("HitPoints", "hit_points"),
     "narration.transcript": ("Frame", "Line", "replay", "result", "transcript"),
-    "exports.report": ("report",),
+    "exports.report.rendering": ("report",),
     "reference": ("monsters", "rule_systems"),
     "tracking.status": ("Combatant", "Status", "conditions", "initiative", "status"),
 }

@@ -13,12 +13,17 @@ from ...core.errors import Refusal, require
 from ...core.files.exports import export_lines, is_export
 from ...core.files.paths import AnyPath, as_path, is_database
 from ...core.files.textfile import read_text
+from ...core.model.outcomes import Overridden
 from ...core.stores.store import COMMIT_TOPIC, Row
 from ...core.text.phrasing import counted, listed
+from ..view import View
 from .fairness import DiceRow, FaceCounts, dice_rows
 from .findings import FAULTS, Audit, Deeds, Finding
 from .inspection import Inspection, count_deeds
+from .rulings import forced, ruled
 
+_WHOLE = "The record is whole: every commit is sealed, and was decided again."
+_BROKEN = "The record is broken. The referee's audit names the place."
 Progress = Callable[[int, int], None]
 
 
@@ -101,7 +106,7 @@ def _audit_fights(
         verdict = f"The record is broken. {where}{faults[0].text}"
     else:
         verdict = f"The record is whole: {counted(checked, 'commit')} sealed and decided again."
-        verdict += f"{sealed or ''} {of_dice(dice)}"
+        verdict += f"{sealed or ''} {_of_dice(dice)}"
     only_seal = last_seal if len(fights) == 1 and not faults else None
     return Audit(
         not faults, verdict, subject, checked, unchecked, tuple(findings), dice,
@@ -134,12 +139,12 @@ def _audit_rolls(text: str, name: str, die: int | None, progress: Progress | Non
         verdict += f" {counted(rolls.unchecked, 'roll')} could not be checked."
     findings = tuple(Finding("wrong", None, text) for text in rolls.wrong)
     return Audit(
-        not findings, f"{verdict} {of_dice(dice)}", f"{name} ({rolls.kind})", rolls.checked,
+        not findings, f"{verdict} {_of_dice(dice)}", f"{name} ({rolls.kind})", rolls.checked,
         rolls.unchecked, findings, dice,
     )  # fmt: skip
 
 
-def of_dice(rows: Iterable[DiceRow]) -> str:
+def _of_dice(rows: Iterable[DiceRow]) -> str:
     tested = [row for row in rows if row.verdict != "too few"]
     biased = [row for row in tested if row.verdict == "biased"]
     named = [row for row in biased if row.roller] or biased
@@ -147,3 +152,23 @@ def of_dice(rows: Iterable[DiceRow]) -> str:
         dice = dict.fromkeys(f"{row.roller or 'the table'}'s d{row.sides}" for row in named)
         return f"These dice look biased: {listed(dice)}."
     return "The dice look fair." if tested else "There are too few dice to test."
+
+
+def players_audit(whole: Audit, view: View) -> Audit:
+    """The referee's verdict, and otherwise only what the players' own log holds."""
+    entries = [scene.entry for scene in view.scenes()]
+    rolled = (die for entry in entries for die in entry.all_dice)
+    dice = dice_rows(Counter((die.who, die.source, die.sides, die.face) for die in rolled))
+    deeds = {name: Deeds(name) for name in view.state.creatures}
+    count_deeds(entries, deeds)
+    overrides = []
+    for entry in entries:
+        overrides += [
+            forced(entry, x.objection) for x in entry.outcomes if isinstance(x, Overridden)
+        ]
+        if rule := getattr(entry.action, "rule", None):
+            overrides.append(ruled(entry, rule))
+    return Audit(
+        whole.ok, f"{_WHOLE} {_of_dice(dice)}" if whole.ok else _BROKEN, view.name, 0, 0,
+        tuple(overrides), dice, tuple(deeds.values()), whole.seal,
+    )  # fmt: skip

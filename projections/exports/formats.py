@@ -30,10 +30,6 @@ def _jsonl(fight: Fight) -> Iterator[str]:
     return (printable_json(row.line.decode(errors="replace")) for row in fight._rows())
 
 
-def _script(fight: Fight) -> Iterator[str]:
-    return script_lines(View(fight))
-
-
 def _csv(fight: Fight) -> Iterator[str]:
     yield "action,round,turn,command,actor,targets,result,dice,declared,revision,label,why"
     for scene in View(fight).scenes():
@@ -82,7 +78,7 @@ def _plain(text: str) -> str:
 
 FORMATS: dict[str, Callable[[Fight], Iterator[str]]] = {
     "jsonl": _jsonl,
-    "script": _script,
+    "script": lambda fight: script_lines(View(fight)),
     "csv": _csv,
     "markdown": _markdown,
 }

@@ -1,23 +1,50 @@
 """Putting the page together, so that nothing in it but its own script and style can run."""
 
 from base64 import b64encode
+from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
 
 import jinja2
 import msgspec
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from ....core.app.fight import Fight
 from ....core.model.viewer import THE_REFEREE, Viewer
 from ....core.text.phrasing import counted
-from ...auditing.audit import audit
-from ...auditing.players import players_audit
+from ...auditing.audit import audit, players_audit
+from ...narration import changes
 from ...view import View
-from .amendments import amendments
 from .frames import ReportFrames, legible
 
 _SCRIPTS = ("frames.js", "map.js", "chart.js", "tracker.js", "controls.js")
+# One amendment can change every later action; so that the page cannot grow by the square of the
+# fight, only the first few are listed.
+_MOST_RESULTS = 12
+
+
+class Card(msgspec.Struct, frozen=True):
+    action: int
+    ruling: str
+    why: str | None
+    results: list[changes.ResultChange]
+    more_results: int
+    creatures: list[changes.CreatureChange]
+
+
+def _cards(view: View) -> Iterator[Card]:
+    for rewrite in view.rewrites():
+        amendment = rewrite.amendment
+        assert amendment
+        results = sorted(
+            changes.results_of(rewrite), key=lambda result: result.action != amendment.number
+        )
+        ruling = changes.ruling_of(replace(amendment, why=None), changes.replaced_by(rewrite))
+        yield Card(
+            amendment.number, ruling, amendment.why, results[:_MOST_RESULTS],
+            len(results[_MOST_RESULTS:]), list(changes.creatures_of(rewrite)),
+        )  # fmt: skip
 
 
 def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE) -> str:
@@ -26,8 +53,7 @@ def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE)
     frames, players = ReportFrames(), view.hiding is not None
     for scene in view.scenes():
         frames.add(scene)
-    changes = list(amendments(view))
-    state = view.state
+    cards, state = list(_cards(view)), view.state
     style, script = _file("page.css"), "\n".join(map(_file, _SCRIPTS))
     environment = jinja2.Environment(
         autoescape=True,
@@ -45,10 +71,10 @@ def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE)
         ended=state.ended,
         actions=frames.actions,
         conflicts=view.conflicts,
-        amendments=changes,
+        amendments=cards,
         audit=players_audit(audited, view) if players else audited,
         seal=view.seal,
-        data=_json(frames.data(state.opened.hexes, [r.action for c in changes for r in c.results])),
+        data=_json(frames.data(state.opened.hexes, [r.action for c in cards for r in c.results])),
         style=Markup(style),
         script=Markup(script),
         style_hash=_hash(style),
