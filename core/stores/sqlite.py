@@ -4,14 +4,15 @@ import math
 import os
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from itertools import starmap
 from threading import RLock
 from typing import Any
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
-from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteAggregateRecorder as Recorder
+from eventsourcing.sqlite import SQLiteDatastore
 
 from ..errors import NoLog, StoreError
 from ..files.paths import OPEN_LOGS
@@ -36,22 +37,25 @@ class SQLiteStore(Store):
         self._name = path
         self._path = os.path.realpath(os.path.expanduser(path))
         self._lock = RLock()
-        self._opened: SQLiteAggregateRecorder | None = None
+        self._opened: Recorder | None = None
         # The file that was first opened here.
         self._file: os.stat_result | None = None
         self._closed = False
 
-    def _recorder(self, create: bool = False) -> SQLiteAggregateRecorder | None:
+    def _recorder(self, create: bool = False) -> Recorder | None:
         """None while there is no log here and none is to be created."""
         if self._opened is None and (create or os.path.exists(self._path)):
             uri = self._uri(create)
             datastore = SQLiteDatastore(uri, lock_timeout=LOCK_SECONDS, originator_id_type="text")
             # Set once, with retries, as the file is made; the pool would try it on any file.
             datastore.pool.is_journal_mode_wal = True
-            recorder = SQLiteAggregateRecorder(datastore)
-            if self._is_log(uri, recorder.create_table_statements if create else ()):
-                with datastore.get_connection(commit=False) as self._connection:
-                    pass  # calls come one at a time, so the pool never makes a second
+            recorder = Recorder(datastore)
+            with closing(sqlite3.connect(uri, LOCK_SECONDS, isolation_level=None, uri=True)) as db:
+                if not self._is_log(db, recorder.create_table_statements if create else ()):
+                    return None
+            # Calls come one at a time, so the pool never makes a second connection.
+            with datastore.get_connection(commit=False) as connection, connection.cursor() as c:
+                self._db = c.connection
                 OPEN_LOGS.append(self._path)
                 self._opened, self._file = recorder, os.stat(self._path)
         return self._opened
@@ -70,21 +74,8 @@ class SQLiteStore(Store):
         in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
         return f"{uri}?mode=ro{'' if in_use else '&immutable=1'}"
 
-    def _is_log(self, uri: str, create_statements: Sequence[str]) -> bool:
+    def _is_log(self, db: sqlite3.Connection, create_statements: Sequence[str]) -> bool:
         """Make it one if it is empty and there are statements to do it with."""
-        deadline = time.monotonic() + LOCK_SECONDS
-        while True:
-            try:
-                with closing(
-                    sqlite3.connect(uri, LOCK_SECONDS, isolation_level=None, uri=True)
-                ) as db:
-                    return self._examine(db, create_statements)
-            except sqlite3.OperationalError as error:
-                if "locked" not in str(error) or time.monotonic() > deadline:
-                    raise
-                self.back_off(10)
-
-    def _examine(self, db: sqlite3.Connection, create_statements: Sequence[str]) -> bool:
         owner, tables = db.execute(
             "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
         ).fetchone()
@@ -103,21 +94,24 @@ class SQLiteStore(Store):
         db.execute("PRAGMA journal_mode = WAL")
         return True
 
-    @contextmanager
-    def _in_use(self) -> Iterator[None]:
+    def _use(self, request: Callable[[Recorder], Any], create: bool = False) -> Any:
         """One call at a time, so that no connection is closed under another thread."""
-        with self._lock:
-            try:
-                self._check_still_there()
-                yield
-            except IntegrityError:
-                raise Clash from None
-            except (PersistenceError, sqlite3.Error, OSError) as error:
-                raise explain(self._name, error) from None
-            except (KeyboardInterrupt, SystemExit):
-                # The pool may have been left with a lock held or a transaction open.
-                self._disconnect()
-                raise
+        deadline = time.monotonic() + LOCK_SECONDS
+        while True:
+            with self._lock:
+                try:
+                    self._check_still_there()
+                    return request(recorder) if (recorder := self._recorder(create)) else ()
+                except IntegrityError:
+                    raise Clash from None
+                except (PersistenceError, sqlite3.Error, OSError) as error:
+                    if "is locked" not in str(error) or time.monotonic() > deadline:
+                        raise explain(self._name, error) from None
+                except (KeyboardInterrupt, SystemExit):
+                    # The pool may have been left with a lock held or a transaction open.
+                    self._disconnect()
+                    raise
+            self.back_off(2)
 
     def _check_still_there(self) -> None:
         if self._closed:
@@ -132,12 +126,11 @@ class SQLiteStore(Store):
                 "Open it again, under its new name if it has one.",
             )
 
-    def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
-        with self._in_use():
-            if not (recorder := self._recorder()):
-                return ()
-            limit = 1 if last else None
-            return recorder.select_events(stream, gt=after or None, desc=last, limit=limit)
+    def _select(self, stream: str, after: int = 0, last: bool = False) -> Any:
+        limit = 1 if last else None
+        return self._use(
+            lambda r: r.select_events(stream, gt=after or None, desc=last, limit=limit)
+        )
 
     def read(self, stream: str, after: int = 0) -> list[Row]:
         """Past the recorder, with which `status` on 30,000 actions runs 14% more instructions."""
@@ -147,31 +140,21 @@ class SQLiteStore(Store):
         rows = self._query(STREAMS.format(table="stored_events"), {"prefix": prefix})
         return [row[0] for row in rows]
 
-    def _query(self, statement: str, values: object) -> Any:
-        with self._in_use():
-            if not (recorder := self._recorder()):
-                return []
-            with recorder.datastore.transaction(commit=False) as cursor:
-                cursor.execute(statement, values)
-                return cursor.fetchall()
+    def _query(self, statement: str, values: Any) -> Any:
+        return self._use(lambda _: self._db.execute(statement, values).fetchall())
 
     def _insert(self, events: Sequence[StoredEvent]) -> None:
-        with self._in_use():
-            recorder = self._recorder(create=True)
-            assert recorder
-            recorder.insert_events(events)
+        self._use(lambda recorder: recorder.insert_events(events), create=True)
 
     def require(self) -> None:
         if not os.path.exists(self._path):
             raise NoLog(f"There is no log at {self._name}.")
 
     def backup(self, path: str) -> None:
-        with self._in_use():
-            self._recorder()
-            uri = self._uri(create=False)
+        self.holds("")  # which refuses what is no log
         with (
             backup_file(path, os.stat(self._path).st_mode & 0o666 | 0o600) as draft,
-            closing(sqlite3.connect(uri, LOCK_SECONDS, uri=True)) as source,
+            closing(sqlite3.connect(self._uri(create=False), LOCK_SECONDS, uri=True)) as source,
             closing(sqlite3.connect(draft)) as copy,
         ):
             source.backup(copy)
@@ -185,15 +168,15 @@ class SQLiteStore(Store):
     def _fold_in(self) -> None:
         """Empty the write-ahead file. SQLite does not if the log is moved, or open elsewhere."""
         if self._opened:
-            with suppress(sqlite3.Error), self._connection.cursor() as cursor:
-                cursor.execute("PRAGMA busy_timeout = 0")
-                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            with suppress(sqlite3.Error):
+                self._db.execute("PRAGMA busy_timeout = 0")
+                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _disconnect(self) -> None:
         if recorder := self._opened:
             self._opened = None
             # After Ctrl-C a cursor may live on, and closing alone would then keep its lock.
             with suppress(sqlite3.Error):
-                self._connection.rollback()
+                self._db.rollback()
             recorder.datastore.close()
             OPEN_LOGS.remove(self._path)

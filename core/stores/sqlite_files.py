@@ -38,18 +38,10 @@ _CAUSES = (
     ("not a database", "is not a fightlog log", "Check the path; an export goes to `import`."),
     ("malformed", "is damaged or cut short", "Restore a backup, or import an export."),
     ("no such table", "is damaged", "Restore a backup, or import an export."),
-    (
-        "full|No space",
-        "cannot be written, as the disk is full",
-        "Free some space; nothing was lost.",
-    ),
+    ("full|No space", "cannot be written, as the disk is full", "Free some; nothing was lost."),
     ("readonly", "is read-only, or its folder is", "Copy it to where you may write."),
     ("locked", "is locked by another program", "Close that program and try again."),
-    (
-        "unable to open|No such file|denied",
-        "cannot be opened",
-        "Check the path, and that you may write there.",
-    ),
+    ("to open|No such|denied", "cannot be opened", "Check the path, and that you may write there."),
     ("I/O", "cannot be read or written", "Check that the disk is not full; nothing was lost."),
 )
 
