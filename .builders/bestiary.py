@@ -20,6 +20,7 @@ from typing import Any
 from zipfile import ZipFile
 
 import msgspec
+from msgspec.structs import replace
 
 from fightlog.core.model.values import Detail, StatBlock, Weapon
 from fightlog.core.rules.systems.dnd5e.bestiary import Monster
@@ -33,7 +34,16 @@ CORRECTIONS: dict[str, Record] = {
     "Basilisk": {"armor_class": [{"value": 15}]},
     # The data has 6d8-5, which its Constitution of 12 rules out.
     "Cult Fanatic": {"hit_points": 33, "hit_points_roll": "6d8+6"},
+    # The data has it swim, and neither Open5e nor Foundry does.
+    "Giant Wasp": {"speed": {"walk": "10 ft.", "fly": "50 ft."}},
 }
+# Where Open5e and Foundry agree against the data: it lacks or misnames these immunities,
+DEAF = (
+    "Black Pudding", "Flying Sword", "Ochre Jelly", "Rug of Smothering", "Shambling Mound",
+    "Shrieker", "Violet Fungus",
+)  # fmt: skip
+# and has other bonuses to hit.
+TO_HIT = {"Black Bear": 4, "Brown Bear": 6, "Gynosphinx": 8, "Purple Worm": 14}
 # Multiattacks that the data does not count, or counts against their description.
 ATTACKS = {"Hydra": 5, "Veteran": 3, "Violet Fungus": 2}
 
@@ -293,7 +303,8 @@ def sheet(record: Record) -> dict[str, Detail]:
         "blindsight": max(feet(senses.get(sense, "0")) for sense in ("blindsight", "truesight")),
         "escape-dc": escape and escape[1],
     }
-    optional["immune"] += [condition["index"] for condition in record["condition_immunities"]]
+    conditions = {condition["index"] for condition in record["condition_immunities"]}
+    optional["immune"] += sorted(conditions | ({"deafened"} if record["name"] in DEAF else set()))
     values = {
         **{short: record[name] for name, short in ABILITY_NAMES.items()},
         "size": record["size"],
@@ -353,7 +364,7 @@ def left_to_referee(record: Record, riders: list[str]) -> Iterator[str]:
 def monster(record: Record) -> Monster:
     magic = any(map(is_magic_trait, record.get("special_abilities", ())))
     attacks = [attack(action, magic) for action in in_order(record)]
-    weapons = tuple(weapon for weapon, _ in attacks)
+    weapons = tuple(replace(w, to_hit=TO_HIT.get(record["name"], w.to_hit)) for w, _ in attacks)
     if len({weapon.name for weapon in weapons}) < len(weapons):
         raise ValueError(f"{record['name']} has two attacks of one name")
     riders = [rider for _, some in attacks for rider in some]

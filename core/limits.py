@@ -3,6 +3,7 @@
 from .errors import Refusal
 
 DICE = 1_000
+ACTION_DICE = 10_000
 SIDES = 10_000
 EXPRESSION = 1_000
 BRACKETS = 20
@@ -22,3 +23,7 @@ def past_limit(limit: int, what: str, hint: str) -> Refusal:
 
 def too_many_creatures() -> Refusal:
     return past_limit(CREATURES, "creatures in a fight", "Split it into two fights.")
+
+
+def too_many_action_dice() -> Refusal:
+    return past_limit(ACTION_DICE, "dice in one action", "Split it into several actions.")

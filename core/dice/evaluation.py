@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from .. import limits
 from ..errors import Refusal
-from .notation import Bracket, Node, Pool, Suffix, parse, too_large, too_many_dice
+from .notation import Bracket, Node, Pool, Suffix, too_large, too_many_dice
 
 Roller = Callable[[int], int]
 
@@ -16,10 +16,12 @@ class Evaluator(Struct, eq=False, gc=False):
 
     With `again`, as on a critical hit, every pool is rolled a second time with that roller.
     `worth(sides, face)` is what a face counts as, where a rule changes that; a roller that gives 0
-    rolls nothing and leaves it all to `worth`.
+    rolls nothing and leaves it all to `worth`. Where the faces take it past a limit, `overrun` is
+    told the objection and what is done instead.
     """
 
     roll: Roller
+    overrun: Callable[[Refusal, str], None]
     again: Roller | None = None
     worth: Callable[[int, int], int] | None = None
     rolled: int = 0
@@ -43,7 +45,7 @@ class Evaluator(Struct, eq=False, gc=False):
         total, text = self.work(node.first)
         for sign, operand in node.rest:
             value, shown = self.work(operand)
-            total = _apply(total, sign, value)
+            total = self._apply(total, sign, value)
             text = f"{text} {sign} {shown}"
         return total, text
 
@@ -55,14 +57,16 @@ class Evaluator(Struct, eq=False, gc=False):
 
         def die() -> _Shown:
             self.rolled += 1
-            if self.rolled > limits.DICE * (2 if self.again else 1):
-                raise too_many_dice()
             shown = roll(pool.sides)
             return _Shown(shown, self.worth(pool.sides, shown) if self.worth else shown)
 
+        def another() -> _Shown | None:
+            return die() if self._has_room(1) else None
+
+        self._has_room(pool.count)
         dice = [die() for _ in range(pool.count)]
         for suffix in pool.suffixes:
-            _SUFFIXES[suffix.name](dice, suffix, die)
+            _SUFFIXES[suffix.name](dice, suffix, another)
         total = 0
         for shown in dice:
             if shown.counts:
@@ -70,36 +74,48 @@ class Evaluator(Struct, eq=False, gc=False):
                 kept.append((pool.sides, shown.face))
         return total, ", ".join(map(str, dice))
 
+    def _has_room(self, count: int) -> bool:
+        if self.rolled + count <= limits.DICE * (2 if self.again else 1):
+            return True
+        self.overrun(too_many_dice(), f"No die explodes or is rerolled past {limits.DICE:,} dice.")
+        return False
+
+    def _apply(self, left: int, sign: str, right: int) -> int:
+        if sign in "+-":
+            return left + right if sign == "+" else left - right
+        if sign == "*":
+            if abs(left * right) > limits.NUMBER:
+                self.overrun(too_large(), f"A product is held to the limit of {limits.NUMBER:,}.")
+            return max(-limits.NUMBER, min(left * right, limits.NUMBER))
+        if not right:
+            refusal = Refusal("The dice divide by zero.", "Divide by something that cannot be 0.")
+            self.overrun(refusal, "A divisor came to 0, and counts as 1.")
+        return left // (right or 1)
+
 
 class _Shown:
-    __slots__ = ("counts", "face", "value")
+    __slots__ = ("added", "counts", "face", "value")
 
     def __init__(self, face: int, value: int) -> None:
         self.face = face
         self.value = value
         self.counts = True
+        self.added: tuple[int, ...] = ()
 
     def __str__(self) -> str:
+        faces = "+".join(map(str, (self.face, *self.added))) if self.added else str(self.face)
         if not self.counts:
-            return f"({self.face})"
-        return str(self.value) if self.face in (0, self.value) else f"{self.face} as {self.value}"
+            return f"({faces})"
+        if not self.face:
+            return str(self.value)
+        return faces if self.face + sum(self.added) == self.value else f"{faces} as {self.value}"
 
 
-def _apply(left: int, sign: str, right: int) -> int:
-    if sign == "+":
-        return left + right
-    if sign == "-":
-        return left - right
-    if sign == "*":
-        if abs(left * right) > limits.NUMBER:
-            raise too_large()
-        return left * right
-    if not right:
-        raise Refusal("The dice divide by zero.", "Divide by something that cannot be 0.")
-    return left // right
+# Rolls one more die, unless the limit is reached.
+_Another = Callable[[], _Shown | None]
 
 
-def _keep_or_drop(dice: list[_Shown], suffix: Suffix, _: Callable[[], _Shown]) -> None:
+def _keep_or_drop(dice: list[_Shown], suffix: Suffix, _: _Another) -> None:
     ranked = sorted((d for d in dice if d.counts), key=lambda d: d.value)
     if suffix.name[1] == "h":
         ranked.reverse()
@@ -107,51 +123,40 @@ def _keep_or_drop(dice: list[_Shown], suffix: Suffix, _: Callable[[], _Shown]) -
         die.counts = False
 
 
-def _bound(dice: list[_Shown], suffix: Suffix, _: Callable[[], _Shown]) -> None:
+def _bound(dice: list[_Shown], suffix: Suffix, _: _Another) -> None:
     for die in dice:
         die.value = (max if suffix.name == "mi" else min)(die.value, suffix.number)
 
 
-def _reroll(dice: list[_Shown], suffix: Suffix, another: Callable[[], _Shown]) -> None:
-    for die in list(dice):
-        if die.counts and suffix.picks(die.face):
-            die.counts = False
-            dice.append(another())
+def _reroll(dice: list[_Shown], suffix: Suffix, another: _Another) -> None:
+    """With `rr` the new dice, which join the list, are looked at too."""
+    for die in dice if suffix.name == "rr" else list(dice):
+        if die.counts and suffix.picks(die.face) and (die.face or suffix.name == "ro"):
+            if new := another():
+                die.counts = False
+                dice.append(new)
 
 
-def _explode(dice: list[_Shown], suffix: Suffix, another: Callable[[], _Shown]) -> None:
-    place = 0
-    while place < len(dice):
-        if dice[place].counts and dice[place].face and suffix.picks(dice[place].face):
-            dice.append(another())
-        place += 1
+def _explode(dice: list[_Shown], suffix: Suffix, another: _Another) -> None:
+    for die in dice:
+        if die.counts and die.face and suffix.picks(die.face) and (new := another()):
+            dice.append(new)
+
+
+def _compound(dice: list[_Shown], suffix: Suffix, another: _Another) -> None:
+    """As `_explode`, but a die and those that it adds count as one."""
+    pending = [(die, die.face) for die in dice if die.counts]
+    for die, face in pending:
+        if face and suffix.picks(face) and (new := another()):
+            die.value += new.value
+            die.added += (new.face,)
+            pending.append((die, new.face))
 
 
 _SUFFIXES = {
     **dict.fromkeys(("kh", "kl", "dh", "dl"), _keep_or_drop),
     **dict.fromkeys(("mi", "ma"), _bound),
-    "ro": _reroll,
+    **dict.fromkeys(("ro", "rr"), _reroll),
+    "!!": _compound,
     "e": _explode,
 }
-
-
-def mean(text: str) -> float:
-    """Roughly what an expression comes to, for telling the stronger of two."""
-    return sum(_mean(part.node) for part in parse(text))
-
-
-def _mean(node: Node) -> float:
-    if isinstance(node, int):
-        return node
-    if isinstance(node, Pool):
-        return node.count * (node.sides + 1) / 2
-    if isinstance(node, Bracket):
-        return _mean(node.inner)
-    total = _mean(node.first)
-    for sign, operand in node.rest:
-        value = _mean(operand)
-        if sign in "+-":
-            total += value if sign == "+" else -value
-        else:
-            total = total * value if sign == "*" else total / (value or 1)
-    return total

@@ -22,6 +22,10 @@ class Suffix(Struct, frozen=True):
     number: int
     compare: str = "="
 
+    @property
+    def explodes(self) -> bool:
+        return self.name in ("e", "!!")
+
     def picks(self, face: int) -> bool:
         if self.compare == "=":
             return face == self.number
@@ -59,10 +63,16 @@ class Part(Struct, frozen=True):
 _POOL = re.compile(r"([0-9]*)d([0-9]+|%)")
 _NUMBER = re.compile(r"[0-9]+")
 _SUFFIX = re.compile(
-    r"(?P<keep>kh|kl|dh|dl)(?P<many>[0-9]*)"
-    r"|(?P<bound>mi|ma)(?P<at>[0-9]+)"
-    r"|(?P<again>ro|!|e)(?:(?P<compare>[<>]=?|=)?(?P<face>[0-9]+))?"
+    r"(?P<keep>kh|kl|dh|dl|k|d(?=[0-9]))(?P<many>[0-9]*)"
+    r"|(?P<bound>mi|ma)(?:(?<=i)n|(?<=a)x)?(?P<at>[0-9]+)"
+    r"|(?P<again>ro|rr|r(?=[0-9<>=])|!!|!|e|x)(?:(?P<compare>[<>]=?|=)?(?P<face>[0-9]+))?"
 )
+_SPELLINGS = {"k": "kh", "d": "dl", "r": "ro", "!": "e", "x": "e"}
+# A label made of these words says where a number comes from, and is no damage type.
+_COMMENTS = frozenset((
+    "str", "dex", "con", "int", "wis", "cha", "strength", "dexterity", "constitution",
+    "intelligence", "wisdom", "charisma", "prof", "proficiency", "mod", "modifier", "bonus",
+))  # fmt: skip
 _TYPE = re.compile(r"\[([^\[\]]*)\]|([^\W\d_]+)")
 _TYPED_SIGNS = str.maketrans("−–×", "--*")
 
@@ -72,16 +82,21 @@ def parse(text: str) -> tuple[Part, ...]:
     """The expression, split where its damage type changes."""
     if len(text) > limits.EXPRESSION:
         raise limits.past_limit(limits.EXPRESSION, "characters in an expression", "Shorten it.")
-    return _Parser(text).parts()
+    return Parser(text).parts()
 
 
-class _Parser:
+class Parser:
+    suffixes = _SUFFIX
+
     def __init__(self, text: str) -> None:
         self.given = text
         self.text = "".join(c.lower()[0] for c in text.translate(_TYPED_SIGNS))
         self.place = 0
         self.depth = 0
         self.dice = 0
+        # Of the part being read: its labels, its damage type, and that of the part before it.
+        self.labels: list[re.Match[str]] = []
+        self.type = self.follows = ""
 
     def fail(self, problem: str, hint: str, place: int | None = None) -> Refusal:
         place = self.place if place is None else place
@@ -102,40 +117,57 @@ class _Parser:
         return sign
 
     def parts(self) -> tuple[Part, ...]:
-        parts = []
+        parts: list[Part] = []
         while True:
             self.peek()
-            start = self.place
+            start, self.labels = self.place, []
+            self.type, self.follows = "", parts[-1].type if parts else ""
             node = self.sum()
-            text = self.text[start : self.place].strip().removeprefix("+").strip()
-            parts.append(Part(node, self.damage_type(), text))
+            parts.append(Part(node, self.type, self.without_labels(start)))
             if not self.peek():
                 return tuple(parts)
             if self.peek() not in "+-":
                 raise self.fail("go on unexpectedly", "Join terms with +, -, * or /.")
 
-    def damage_type(self) -> str:
+    def without_labels(self, start: int) -> str:
+        edges = [start, *(edge for label in self.labels for edge in label.span()), self.place]
+        kept = (self.text[a:b].rstrip() for a, b in zip(edges[::2], edges[1::2], strict=True))
+        return "".join(kept).removeprefix("+").strip()
+
+    def label(self) -> None:
+        """Read any label after an operand. A comment's terms go with the type before them."""
         found = _TYPE.match(self.text, self.place) if self.peek() else None
         if not found:
-            return ""
+            return
         word = (found[1] or found[2] or "").strip()
-        known = find_keyword(word, DAMAGE_TYPES)
-        if known is None:
+        kind = find_keyword(word, DAMAGE_TYPES) or (self.meaning(word) if found[1] else None)
+        if kind is None:
             close = near_miss(word, DAMAGE_TYPES, 0.75)
-            if close or not found[1] or not word.replace("-", "").replace(" ", "").isalpha():
+            if close or not (found[1] and word):
                 raise self.fail(
                     "have an unknown suffix or damage type",
                     f"Did you mean {close}?"
                     if close
-                    else "Suffixes are kh, kl, dh, dl, ro, mi, ma, ! and e; "
+                    else "Suffixes are kh, kl, dh, dl, ro, rr, mi, ma, ! and !!; "
                     "put a damage type of your own in square brackets.",
                 )
+            kind = word.replace(" ", "-")
+        if kind and self.type not in ("", kind):
+            raise self.fail("have two damage types in one term", "Write a term for each type.")
+        self.type = kind or self.type or ("" if self.depth else self.follows)
+        self.labels.append(found)
         self.place = found.end()
-        return known or word.replace(" ", "-")
+
+    def meaning(self, label: str) -> str | None:
+        """The known type among its words; empty for a comment, and None for any other label."""
+        words = re.findall(r"[^\W\d_]+", label)
+        if known := [word for word in words if word in DAMAGE_TYPES]:
+            return str(known[0])
+        return "" if words and _COMMENTS.issuperset(words) else None
 
     def sum(self) -> Node:
         first, rest = self.product(), []
-        while sign := self.take("+-"):
+        while (self.depth or not self.type) and (sign := self.take("+-")):
             rest.append((sign, self.product()))
         return Chain(first, tuple(rest)) if rest else first
 
@@ -153,18 +185,22 @@ class _Parser:
         while sign := self.take("+-"):
             negative ^= sign == "-"
         node = self.operand()
+        self.label()
         if not negative:
             return node
         return -node if isinstance(node, int) else Bracket(Chain(0, (("-", node),)))
 
     def operand(self) -> Node:
+        # Division rounds down by itself.
+        if self.text.startswith("floor(", self.place):
+            self.place += len("floor")
         if self.take("("):
             self.depth += 1
             if self.depth > limits.BRACKETS:
                 raise limits.past_limit(limits.BRACKETS, "brackets deep", "Use fewer brackets.")
             inner = self.sum()
             if not self.take(")"):
-                raise self.fail("lack a )", "Close the bracket, and put any damage type after it.")
+                raise self.fail("lack a )", "Close the bracket.")
             self.depth -= 1
             return Bracket(inner)
         if found := _POOL.match(self.text, self.place):
@@ -186,7 +222,7 @@ class _Parser:
             raise self.fail("have a die with no sides", "A die has at least one side.")
         self.place = found.end()
         suffixes = []
-        while (suffix := _SUFFIX.match(self.text, self.place)) and not self.is_word(suffix):
+        while (suffix := self.suffixes.match(self.text, self.place)) and not self.is_word(suffix):
             suffixes.append(self.suffix(suffix, sides))
             self.place = suffix.end()
         return Pool(count, sides, tuple(suffixes))
@@ -197,22 +233,25 @@ class _Parser:
         return (
             suffix[0].isalpha()
             and rest[:1].isalpha()
-            and not _SUFFIX.match(rest)
+            and not self.suffixes.match(rest)
             and not rest.startswith(DAMAGE_TYPES)
         )
 
     def suffix(self, found: re.Match[str], sides: int) -> Suffix:
-        if found["keep"]:
-            return Suffix(found["keep"], _number(found["many"] or "1"))
-        if found["bound"]:
-            return Suffix(found["bound"], _number(found["at"]))
-        name = "ro" if found["again"] == "ro" else "e"
-        number = _number(found["face"]) if found["face"] else 1 if name == "ro" else sides
+        spelled = found["keep"] or found["bound"] or found["again"]
+        name = _SPELLINGS.get(spelled, spelled)
+        if not found["again"]:
+            return Suffix(name, _number(found["many"] or found["at"] or "1"))
+        number = _number(found["face"]) if found["face"] else 1 if name[0] == "r" else sides
+        if spelled == "x" and number != sides and not found["compare"]:
+            hint = f"Write *{number} to multiply, or x={number} to explode on that face."
+            raise self.fail("have an x that could mean two things", hint)
         compare = found["compare"] or "="
         number += {"<=": 1, ">=": -1}.get(compare, 0)
         suffix = Suffix(name, number, compare[0])
-        if name == "e" and suffix.picks(1) and suffix.picks(sides):
-            raise self.fail("have a die that always explodes", "Let some face end the roll.")
+        if name != "ro" and suffix.picks(1) and suffix.picks(sides):
+            does = "is always rerolled" if name == "rr" else "always explodes"
+            raise self.fail(f"have a die that {does}", "Let some face end the roll.")
         return suffix
 
 

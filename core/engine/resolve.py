@@ -1,6 +1,6 @@
 """Bringing a declared action into its one stored form: full names, numbers for references."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -18,6 +18,7 @@ from ..schema.option import Option
 from ..schema.verbs import BY_TYPE, TYPES_HINT, command_name, fields_of, given
 from ..text.matching import find_keyword, find_name, match_name, suggestion
 from ..text.phrasing import clipped
+from .groups import group
 
 A = TypeVar("A", bound=a.Action)
 Faces = dict[str, tuple[int, ...]]
@@ -54,7 +55,12 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
         if changes:
             action = replace(action, **changes)
         complete = self.rules.completions.get(type(action))
-        return complete(self.rules, action, self.state) if complete else action
+        if complete:
+            action = complete(self.rules, action, self.state)
+        if isinstance(action, a.Add) and action.name and action.count and not action.first:
+            if (first := self.rules.basics.first_number(self.state, action.name)) > 1:
+                return replace(action, first=first)
+        return action
 
     def details(self, command: str, values: Any) -> dict[str, Any]:
         if not isinstance(values, dict):
@@ -70,11 +76,7 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
         if refers == "name" and not option.many:
             return self.name(value)
         if refers == "name":
-            names = tuple(map(self.name, value))
-            if len(set(names)) < len(names):
-                twice = next(name for name in names if names.count(name) > 1)
-                raise Refusal(f"{twice} is named twice.", "Name each creature once.")
-            return names
+            return self.names(value)
         if refers == "ref":
             return self.number_of(value)
         if refers == "until":
@@ -82,6 +84,23 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
             return f"{edge}:{self.name(name)}" if name else edge
         ref, _, result = value.rpartition(":")
         return f"{self.number_of(ref)}:{result}"
+
+    def names(self, words: Iterable[str]) -> tuple[str, ...]:
+        """The creatures that these names and groups stand for. Groups may overlap."""
+        found: list[str] = []
+        named: set[str] = set()
+        for word in words:
+            if members := self.group(word):
+                found += members
+            elif (name := self.name(word)) in named:
+                raise Refusal(f"{name} is named twice.", "Name each creature once.")
+            else:
+                named.add(name)
+                found.append(name)
+        return tuple(dict.fromkeys(found))
+
+    def group(self, word: str) -> tuple[str, ...] | None:
+        return group(self.state, word)
 
     def name(self, name: str, also: Collection[str] = ()) -> str:
         known = [*self.state.creatures, *also] if also else self.state.creatures
@@ -102,8 +121,8 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
             key = f"d{sides}"
             key = f"{who}:{purpose}:{key}" if who or purpose else key
             resolved[key] = resolved.get(key, ()) + checked
-        if sum(map(len, resolved.values())) > 10 * limits.DICE:
-            raise limits.past_limit(10 * limits.DICE, "faces in an action", "Enter fewer.")
+        if sum(map(len, resolved.values())) > limits.ACTION_DICE:
+            raise limits.past_limit(limits.ACTION_DICE, "faces in an action", "Enter fewer.")
         return resolved
 
     def _roller(self, qualifiers: str, action: a.Action) -> tuple[str, str]:

@@ -11,6 +11,7 @@ class Action(Event, frozen=True, kw_only=True):
 
     `faces` maps a die such as `d20` or `Osk:concentration:d20` to faces rolled at the table.
     `details` holds the options that one rule system adds, under their command-line names.
+    `secret` keeps its reason, or a note's text, from the players; in `add` and `set`, the creature.
     """
 
     faces: dict[str, tuple[int, ...]] = {}
@@ -26,6 +27,7 @@ class Action(Event, frozen=True, kw_only=True):
     reroll: bool = False
     why: str | None = None
     label: str | None = None
+    secret: bool | None = None
 
 
 class Refereed(Action, frozen=True, kw_only=True):
@@ -50,7 +52,6 @@ class SheetAction(Action, frozen=True, kw_only=True):
     side: str | None = None
     weapons: tuple[str, ...] = ()
     at: Cell | None = None
-    secret: bool | None = None
     at_zero: str | None = None
     sheet: dict[str, Detail] = {}
 
@@ -61,12 +62,15 @@ class Add(SheetAction, frozen=True):
     monster: str | None = None
     roll_hp: bool = False
     block: StatBlock | None = None
+    init: int | None = None
+    first: int | None = None
 
 
 class Set(SheetAction, frozen=True):
     name: str
     state: str | None = None
     unset: tuple[str, ...] = ()
+    temp_hp: int | None = None
 
 
 class Arm(Action, frozen=True):
@@ -204,6 +208,9 @@ class Effect(Targeted, frozen=True):
     speed: int | str | None = None
     adv_on: tuple[str, ...] = ()
     dis_on: tuple[str, ...] = ()
+    save: str | None = None
+    dc: int | None = None
+    save_ends: bool = False
 
 
 class Clear(Targeted, frozen=True):
@@ -278,4 +285,4 @@ def newcomers(action: Action) -> tuple[str, ...]:
         return (action.name,)
     if action.count > limits.CREATURES:
         raise limits.too_many_creatures()
-    return tuple(f"{action.name}{n}" for n in range(1, action.count + 1))
+    return tuple(f"{action.name}{(action.first or 1) + n}" for n in range(action.count))

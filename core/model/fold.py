@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from . import outcomes as o
 from .state import Creature, Sheet, State
-from .values import Condition, Turn
+from .values import Condition, Slot, Turn
 
 E = TypeVar("E", bound=o.Outcome)
 A = TypeVar("A", bound=o.About)
@@ -47,6 +47,7 @@ def _round_started(state: State, event: o.RoundStarted) -> None:
     state.round = event.round
     state.current = -1
     state.side_rolls = {}
+    state.latecomers = frozenset()
     state.turn = Turn(event.round)
     state.acting = None
 
@@ -62,12 +63,13 @@ def _turn_started(state: State, event: o.TurnStarted) -> None:
     state.current += 1
     state.turn = Turn(state.round, event.who, event.nth)
     state.acting = event.who
+    if state.latecomers:
+        state.latecomers -= {event.who}
 
 
 @_step
 def _turn_skipped(state: State, event: o.TurnSkipped) -> None:
-    state.current += 1
-    state.turn = Turn(state.round, event.who, event.nth)
+    _turn_started(state, o.TurnStarted(event.who, event.nth))
     state.acting = None
 
 
@@ -92,6 +94,8 @@ def _profiled(state: State, event: o.Profiled) -> None:
         if state.gone:
             index = max(index, *(c.index + 1 for c in state.gone.values()))
             state.gone = {name: c for name, c in state.gone.items() if name != event.who}
+        if state.round and Slot(event.who) not in state.slots:
+            state.latecomers |= {event.who}
         creature = Creature(event.who, index, Sheet())
     state.creatures[event.who] = replace(
         creature,

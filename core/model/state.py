@@ -76,6 +76,8 @@ class State(Struct, gc=False):
     round: int = 0
     slots: tuple[Slot, ...] = ()
     current: int = -1
+    # Those who joined in this round, until a slot of theirs comes.
+    latecomers: frozenset[str] = frozenset()
     turn: Turn = Turn()
     acting: str | None = None
     windows: tuple[Window, ...] = ()

@@ -85,6 +85,13 @@ class Expiry(Value, frozen=True):
     who: str = ""
 
 
+class RepeatedSave(Value, frozen=True):
+    """A save at the end of each of the bearer's turns, which ends the effect."""
+
+    ability: str
+    dc: int
+
+
 class Condition(Value, frozen=True):
     """A condition or named effect on one creature. `source` is the action that put it there."""
 
@@ -108,6 +115,7 @@ class Condition(Value, frozen=True):
     speed: str = ""
     adv_on: tuple[str, ...] = ()
     dis_on: tuple[str, ...] = ()
+    save_ends: RepeatedSave | None = None
 
 
 class Offer(Value, frozen=True):

@@ -1,16 +1,19 @@
 """What a rule works with while it decides one action."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..dice.action_dice import ActionDice, seat
+from ..dice.commit_dice import CommitDice
 from ..dice.die import Die, Owner
 from ..dice.evaluation import Evaluator, Roller
-from ..dice.notation import parse
+from ..dice.sources import AVERAGE
 from ..errors import MissingDie, Refusal
+from ..limits import too_many_action_dice
 from ..model.actions import Action
 from ..model.fold import STEPS
 from ..model.outcomes import Noted, Outcome, Overridden, Remarked, Spent
@@ -32,6 +35,10 @@ class Idle(Exception):
     """The action has nothing to do, and that is no conflict."""
 
 
+class NothingToDo(Refusal):
+    """What the action would end or build on is not there. One with an `--if` is idle instead."""
+
+
 class RuleContext(Struct, eq=False):
     """Rules read `state` and `emit` outcomes, which take effect on it at once.
 
@@ -49,6 +56,9 @@ class RuleContext(Struct, eq=False):
     missing: list[MissingDie] = []
     replay_guards: dict[str, int | str] = {}
     used: list[tuple[str, Condition]] = []
+    # In a replay, whether this is the action that is being amended.
+    amended: bool = False
+    deferred: list[Callable[[], None]] | None = None
 
     def emit(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
@@ -85,14 +95,52 @@ class RuleContext(Struct, eq=False):
             self.used.append((who, effect))
 
     def roller(self, who: str, purpose: str, role: str = "") -> Roller:
-        roll = self.dice.roll
-        return lambda sides: roll(sides, who, purpose, role)
+        dice, most = self.dice, self.rules.basics.most_dice
+
+        def roll(sides: int) -> int:
+            if len(dice.used) < most:
+                return dice.roll(sides, who, purpose, role)
+            instead = f"Past {most:,} dice in one action, each counts as its average."
+            self.overrun(too_many_action_dice(), instead)
+            return (sides + 1) // 2
+
+        return roll
+
+    def evaluator(self, who: str, purpose: str, role: str = "") -> Evaluator:
+        return Evaluator(self.roller(who, purpose, role), self.overrun)
+
+    def overrun(self, objection: Refusal, instead: str) -> None:
+        self.rules.basics.overrun(self, objection, instead)
 
     def total(self, dice: str, who: str, purpose: str, role: str = "") -> tuple[int, str]:
-        """Throw an expression, whatever its damage types: the total and its working."""
-        evaluator = Evaluator(self.roller(who, purpose, role))
-        worked = [evaluator.work(part.node) for part in parse(dice)]
+        """Roll an expression, whatever its damage types: the total and its working."""
+        evaluator = self.evaluator(who, purpose, role)
+        worked = [evaluator.work(part.node) for part in self.rules.basics.parse(dice)]
         return sum(total for total, _ in worked), " + ".join(text for _, text in worked)
+
+    def rehearsal(self) -> "RuleContext":
+        """A copy in which to learn what would be refused. Nothing done in it counts or rolls."""
+        commit_dice = CommitDice(self.dice.commit_dice.ledger, AVERAGE, AVERAGE)
+        dice = ActionDice(commit_dice, self.number, self.number)
+        return RuleContext(self.rules, self.state.fork(), self.action, self.number, dice, self.past)
+
+    @contextmanager
+    def all_at_once(self) -> Iterator[None]:
+        """Hold back what is left for `afterwards`, so that no target's fate sways another's."""
+        outer, deferred = self.deferred, list[Callable[[], None]]()
+        self.deferred = deferred
+        try:
+            yield
+        finally:
+            self.deferred = outer
+        for step in deferred:
+            self.afterwards(step)
+
+    def afterwards(self, step: Callable[[], None]) -> None:
+        if self.deferred is None:
+            step()
+        else:
+            self.deferred.append(step)
 
     def run_automatic(
         self, owner: Owner, steps: Iterable[Callable[..., None]], *arguments: Any

@@ -1,20 +1,16 @@
 """`decide`: from an action to its outcomes, or a refusal."""
 
-from msgspec.structs import replace
-
 from ..dice.action_dice import seat
 from ..errors import Refusal
 from ..model import actions as a
-from ..model.outcomes import Attacked, Contested, Outcome, Revealed, Tested
+from ..model.outcomes import Revealed
 from ..model.values import REFEREE
 from ..schema.verbs import BY_TYPE, command_name, flags_of
 from ..text.phrasing import listed
 from .common.budget import charge
 from .common.reactions import review
 from .common.turns import settle
-from .context import Idle, RuleContext
-
-_SCHEDULE = (a.New, a.Start, a.Next, a.End)
+from .context import RuleContext
 
 
 def decide(ctx: RuleContext) -> None:
@@ -27,8 +23,16 @@ def decide(ctx: RuleContext) -> None:
     named = a.targets(action)
     if actor or named:
         ctx.dice.roles = seat(actor, named, ctx.dice.commit_dice.owned(ctx.number))
+    ctx.rules.basics.vet(ctx)
     if action.only_if:
-        ctx.action = action = _narrowed(ctx, action, action.only_if)
+        ctx.rules.basics.linked(ctx, _carry_out)
+    else:
+        _carry_out(ctx)
+
+
+def _carry_out(ctx: RuleContext) -> None:
+    action, state = ctx.action, ctx.state
+    actor: str | None = getattr(action, "actor", None)
     if action.cost and (not actor or isinstance(action, a.Release)):
         charge(ctx, _payer(action), action.cost)
     ctx.rules.actions[type(action)](ctx, action)
@@ -89,44 +93,6 @@ def _payer(action: a.Action) -> str:
     if isinstance(action, a.Refereed):
         raise Refusal("Someone has to pay that cost.", "Name them with --by.")
     raise Refusal(f"{command_name(action)} is nobody's to pay for.", "Leave out --cost.")
-
-
-def _narrowed(ctx: RuleContext, action: a.Action, condition: str) -> a.Action:
-    """The action for those of its targets that `--if` holds for."""
-    if isinstance(action, _SCHEDULE):
-        raise Refusal(f"{command_name(action)} cannot depend on a result.", "Leave out --if.")
-    number, _, wanted = condition.partition(":")
-    results = _results(ctx.past.outcomes(int(number)))
-    # Where no target rolled, the result is another's: a caster gains from a victim's failure.
-    each = wanted in ("failed", "saved") and any(who in results for who in a.targets(action))
-
-    def holds(who: str | None) -> bool:
-        if each:
-            return wanted in results.get(who, ())
-        return any(wanted in found for found in results.values())
-
-    if isinstance(action, a.Targeted):
-        if left := tuple(filter(holds, action.targets)):
-            return replace(action, targets=left)
-    elif holds(next(iter(a.targets(action)), None)):
-        return action
-    phrase = {"failed": "a failed save", "saved": "a successful save"}.get(wanted, f"a {wanted}")
-    raise Idle(f"it waits on {phrase} in action {number}")
-
-
-def _results(outcomes: list[Outcome]) -> dict[str | None, tuple[str, ...]]:
-    """Each creature's first save or check, and under None how the attack or contest went."""
-    results: dict[str | None, tuple[str, ...]] = {}
-    for outcome in outcomes:
-        if isinstance(outcome, Attacked):
-            verdict = outcome.verdict
-            results.setdefault(None, ("crit", "hit") if verdict == "crit" else (verdict,))
-        elif isinstance(outcome, Contested):
-            results.setdefault(None, ("hit",) if outcome.won else ("miss",))
-            results[outcome.target] = ("failed",) if outcome.won else ("saved",)
-        elif isinstance(outcome, Tested) and outcome.passed is not None:
-            results.setdefault(outcome.who, ("saved",) if outcome.passed else ("failed",))
-    return results
 
 
 def _is_open(action: a.Action, author: str) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
+from ..dice.notation import Part
 from ..errors import Refusal
 from ..model.actions import Action
 from ..model.state import Creature, State
@@ -47,12 +48,30 @@ class SimpleAction(Struct, frozen=True):
 
 
 class SystemCommand(Struct, frozen=True):
-    """A command of this system alone. Its arguments are all creatures."""
+    """A command of this system alone. Its arguments are all creatures.
+
+    Where the one argument is `TARGETS`, `do` is called for each of them.
+    """
 
     help: str
     example: str
     arguments: tuple[str, ...]
     do: Callable[..., None]
+
+
+class Basics(Struct, frozen=True, kw_only=True):
+    """The parts that are the same in every system. Only an older version replaces them."""
+
+    parse: Callable[[str], tuple[Part, ...]]
+    # Refuses, before any die is rolled, an action whose dice could fail.
+    vet: Callable[[RuleContext], None]
+    most_dice: int
+    # Faces took a roll past a limit: the objection, and what is done instead.
+    overrun: Callable[[RuleContext, Refusal, str], None]
+    # Carries out an action that has an `--if`, by the function given.
+    linked: Callable[[RuleContext, Callable[[RuleContext], None]], None]
+    # The number that `add NAME --count` starts from.
+    first_number: Callable[[State, str], int]
 
 
 class Ruleset(Struct, frozen=True, kw_only=True):
@@ -63,6 +82,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     rulings: tuple[str, ...] = ()
     options: Mapping[str, TableOption] = {}
     chosen: tuple[str, ...] = ()
+    basics: Basics
 
     # Vocabulary
     actions: Mapping[type[Action], Callable[[RuleContext, Any], None]]
@@ -132,6 +152,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     # Brings its state into line with hit points that were healed or set.
     recover: Callable[[RuleContext, str], None]
     change_state: Callable[[RuleContext, str, str, str], None]
+    long_rest: tuple[Callable[[RuleContext, str], None], ...] = ()
 
     # Movement and reactions
     usual_speed: int = 30
@@ -172,8 +193,9 @@ class Ruleset(Struct, frozen=True, kw_only=True):
 
     def _switch_for(self, command: str, name: str) -> str:
         for switch, option in self.options.items():
-            if option.apply and name in (o.name for o in option.apply(self).details_of(command)):
-                return f"It belongs to the option {switch}: `amend 1 --add --option {switch}`."
+            if option.apply and switch not in self.chosen:
+                if name in (o.name for o in option.apply(self).details_of(command)):
+                    return f"It belongs to the option {switch}: `amend 1 --add --option {switch}`."
         return ""
 
     def with_details(self, command: str, *options: Option) -> dict[str, tuple[Option, ...]]:

@@ -23,6 +23,7 @@ COMMON = (
     flag("force", "Override a refusal by the rules. The audit lists it."),
     flag("reroll", "After an undo, roll new dice. The audit lists it."),
     Option("why", k.TEXT, "A reason, kept in the log."),
+    flag("secret", "Keep the reason, or a note's text, from the players."),
     Option("label", k.LABEL, "A name to refer to this action by."),
 )  # fmt: skip
 D20 = (
@@ -38,6 +39,7 @@ _ACTOR = argument("ACTOR", k.NAME)
 _TARGET = argument("TARGET", k.NAME)
 _TARGETS = argument("TARGETS", k.NAME, many=True)
 _BY = Option("by", k.NAME, "Who does it.")
+_SAVE = Option("save", k.KEYWORD, "The save that avoids it.")
 _DC = Option("dc", k.INTEGER, "The total needed.")
 _COVER = Option("cover", k.COVER, "none, half, three-quarters or total.", "commas")
 SHEET = (
@@ -79,6 +81,9 @@ _EFFECT = (
     Option("speed", k.SPEED, "A new speed, a change such as +10, half or double."),
     Option("adv-on", k.KEYWORD, "Advantage on attacks, attacks-against, dex-saves, ...", "commas"),
     Option("dis-on", k.KEYWORD, "Disadvantage on those.", "commas"),
+    _SAVE,
+    _DC,
+    flag("save-ends", "The save is repeated as each of the bearer's turns ends."),
 )
 
 _VERBS = (
@@ -97,7 +102,9 @@ _VERBS = (
         (argument("NAME", k.NEW_NAME, optional=True),),
         (
             *SHEET,
-            Option("count", k.COUNT, "Add this many, numbered from 1."),
+            Option("count", k.COUNT, "Add this many, numbered on from any of that name."),
+            Option("first", k.COUNT, "With --count, the first number."),
+            Option("init", k.INTEGER, "Its initiative, in place of a roll."),
             Option("monster", k.WORD, "Take the sheet from the bestiary."),
             flag("roll-hp", "Roll the monster's hit dice."),
         ),
@@ -131,6 +138,7 @@ _VERBS = (
                 "state", k.choice("state", "up", "dying", "stable", "subdued", "dead"),
                 "up, dying, stable, subdued or dead.",
             ),
+            Option("temp-hp", k.AMOUNT, "Its temporary hit points."),
             Option("unset", k.KEYWORD, "Remove this option from the sheet.", "commas"),
         ),
         system_options="sheet",
@@ -199,7 +207,7 @@ _VERBS = (
         (_TARGETS, argument("DICE", k.DAMAGE)),
         (
             _BY,
-            Option("save", k.KEYWORD, "The save that avoids it."),
+            _SAVE,
             _DC,
             flag("half", "A successful save takes half."),
             _COVER,
@@ -252,7 +260,8 @@ def command_name(action: a.Action) -> str:
 
 def options_of(verb: Verb) -> tuple[Option, ...]:
     """All that the command takes in every rule system, but for faces."""
-    return (*verb.options, *(D20 if verb.d20 else ()), *COMMON)
+    own = {option.name for option in verb.options}
+    return (*verb.options, *(D20 if verb.d20 else ()), *(o for o in COMMON if o.name not in own))
 
 
 @cache
@@ -265,6 +274,13 @@ def fields_of(kind: type[a.Action]) -> dict[str, Option]:
 def flags_of(kind: type[a.Action]) -> dict[str, str]:
     """The field behind each `--option`."""
     return {f"--{option.name}": field for field, option in fields_of(kind).items()}
+
+
+@cache
+def dice_fields(kind: type[a.Action]) -> tuple[str, ...]:
+    """The fields that may hold dice expressions."""
+    dice = (k.DICE, k.DAMAGE, k.DAMAGE_OR_NONE, k.HP)
+    return tuple(field for field, option in fields_of(kind).items() if option.kind in dice)
 
 
 def given(action: a.Action) -> dict[str, Any]:

@@ -20,6 +20,8 @@ def arena(table):
         ("roll 500d6+500d4", "roll 500d6+501d4", "1,000 dice"),
         ("roll 100d2!", "roll 1000d2!", "1,000 dice in one expression, explosions included"),
         ("roll 500d2ro", "roll 1000d2ro", "1,000 dice"),
+        ("add A --hp 1000d2 --count 10", "add B --hp 1000d2 --count 11", "10,000 dice in one"),
+        (f"roll 1{' -b 1000d2' * 10}", f"roll d2{' -b 1000d2' * 10}", "10,000 dice in one"),
         ("roll d10000", "roll d10001", "10,000 sides"),
         ("roll 1 --face d10000=1", "roll 1 --face d10001=1", "10,000 sides"),
         (f"roll 10{'+1' * 499}", f"roll 1{'+1' * 500}", "1,000 characters in an expression"),

@@ -10,7 +10,7 @@ FRAMELESS = {
     "react Bob": "--force",
     "attack Ann Bob --cover half": "-b -2",
     "attack Ann Bob --cost bonus": "--cost action",
-    "attack Bob Ann --reaction": "--cost action",
+    "attack Bob Ann --reaction": "--force",
     "attack Ann Bob --knock-out": "--knock-out",
     "attack Ann Bob --two-handed": "--two-handed",
     "attack Ann Bob --touch": "--touch",

@@ -271,11 +271,11 @@ class DamageDice(Struct, frozen=True):
     def evaluator(self, ctx: RuleContext, attack: AttackContext, purpose: str) -> Evaluator:
         who = attack.actor.name
         if attack.maximum:
-            return Evaluator(lambda sides: 0, worth=lambda sides, face: sides)
+            return Evaluator(lambda sides: 0, ctx.overrun, worth=lambda sides, face: sides)
         again = None
         if self.twice and attack.verdict == "crit":
             again = ctx.roller(who, "critical", f"actor/{purpose}")
-        return Evaluator(ctx.roller(who, purpose), again, attack.worth)
+        return Evaluator(ctx.roller(who, purpose), ctx.overrun, again, attack.worth)
 
     def weapon_dice(self, ctx: RuleContext, attack: AttackContext) -> None:
         weapon = attack.weapon
@@ -283,7 +283,7 @@ class DamageDice(Struct, frozen=True):
         if attack.damage and dice:
             attack.weapon_roll = evaluator = self.evaluator(ctx, attack, "damage")
             attack.damage.pieces += pieces_of(
-                dice, evaluator, weapon.name, "weapon", weapon.damage_type
+                ctx, dice, evaluator, weapon.name, "weapon", weapon.damage_type
             )
 
     def extra_dice(self, ctx: RuleContext, attack: AttackContext) -> None:
@@ -292,13 +292,13 @@ class DamageDice(Struct, frozen=True):
             return
         for dice in attack.action.extra:
             damage.pieces += pieces_of(
-                dice, self.evaluator(ctx, attack, "extra"), "extra", "referee", kind
+                ctx, dice, self.evaluator(ctx, attack, "extra"), "extra", "referee", kind
             )
         for effect, applies in strongest(actor, "damage_bonus") if actor.effects else ():
             name, source = effect.name, source_of(effect)
             if applies:
                 evaluator = self.evaluator(ctx, attack, name)
-                damage.pieces += pieces_of(effect.damage_bonus, evaluator, name, source, kind)
+                damage.pieces += pieces_of(ctx, effect.damage_bonus, evaluator, name, source, kind)
                 ctx.use(actor.name, effect)
             else:
                 damage.pieces.append((kind, Modifier(name, 0, source, NO_STACKING)))

@@ -12,7 +12,8 @@ def may_act(ctx: RuleContext, who: str, cost: str = "") -> Creature:
     state = ctx.state
     creature = state[who]
     if hindrance := ctx.rules.hindrance(creature):
-        ctx.refuse(f"{who} {hindrance}.", "It cannot act; `next` passes its turn.")
+        way_on = "`next` passes its turn" if state.acting == who else "--force overrides that"
+        ctx.refuse(f"{who} {hindrance}.", f"It cannot act; {way_on}.")
     if cost != "reaction":
         own_turn(ctx, creature)
     return creature
@@ -25,7 +26,8 @@ def own_turn(ctx: RuleContext, creature: Creature) -> None:
         nobody_waiting(ctx)
     acting = state.acting
     if acting != creature.name and not (acting and shares and shares(creature, acting)):
-        out_of_turn = "--reaction or --force" if ctx.rules.may_react else "--force"
+        reacts = ctx.rules.may_react and ctx.rules.may_react(ctx, creature)
+        out_of_turn = "--reaction or --force" if reacts else "--force"
         ctx.refuse(
             f"It is {acting or 'nobody'}'s turn, not {creature.name}'s.",
             f"`next` ends the turn; {out_of_turn} acts out of turn.",
@@ -56,7 +58,10 @@ def charge(ctx: RuleContext, who: str, usual: str) -> Creature:
 
 def spend_once(ctx: RuleContext, who: str, resource: str, name: str, most: int = 1) -> None:
     if ctx.state[who].spent.get(resource, 0) >= most:
-        ctx.refuse(f"{who} has no {name} left.", "`next` ends the turn; --cost free waives it.")
+        hint = "`next` ends the turn; --cost free waives it."
+        if resource == "reaction":
+            hint = f"It returns as {who}'s turn starts; --force takes another."
+        ctx.refuse(f"{who} has no {name} left.", hint)
     ctx.spend(who, resource)
 
 
@@ -69,7 +74,10 @@ def restore_all(ctx: RuleContext, who: str, but: tuple[str, ...] = ()) -> None:
 
 def only_actions(ctx: RuleContext, cost: str) -> None:
     if cost not in ("action", "attack"):
-        raise Refusal(f"{ctx.rules.name} has no {cost} to spend.", "Use --cost action or free.")
+        hint = "Use --cost action or free."
+        if cost == "reaction":
+            hint = "To act out of turn, give --force in its place."
+        raise Refusal(f"{ctx.rules.name} has no {cost} to spend.", hint)
 
 
 def is_down(creature: Creature) -> str | None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec import Struct
 
 from ...dice.evaluation import Evaluator
-from ...dice.notation import parse
 from ...model.outcomes import Damaged, Healed, StateChanged
 from ...model.state import Creature
 from ...model.values import Condition, Modifier
@@ -47,10 +46,15 @@ class DamageTotals(Struct):
 
 
 def pieces_of(
-    dice: str, evaluator: Evaluator, label: str, source: str, default_type: str = ""
+    ctx: RuleContext,
+    dice: str,
+    evaluator: Evaluator,
+    label: str,
+    source: str,
+    default_type: str = "",
 ) -> list[tuple[str, Modifier]]:
     pieces = []
-    for part in parse(dice):
+    for part in ctx.rules.basics.parse(dice):
         total, working = evaluator.work(part.node)
         term = Modifier(worked(label, part.text, working), total, source)
         pieces.append((part.type or default_type, term))

@@ -9,7 +9,7 @@ from ...model.actions import Act, Move
 from ...model.outcomes import Moved, Offered
 from ...model.state import Creature
 from ...model.values import Cell, Offer, Window
-from ..context import RuleContext
+from ..context import NothingToDo, RuleContext
 from . import grid
 from .budget import charge, own_turn
 from .reactions import may_react
@@ -221,5 +221,5 @@ def half_speed(ctx: RuleContext, creature: Creature) -> None:
 def prone(ctx: RuleContext, who: str) -> Creature:
     """The creature that is to stand up."""
     if "prone" not in ctx.state[who].conditions:
-        raise Refusal(f"{who} is not prone.", "There is no need to stand.")
+        raise NothingToDo(f"{who} is not prone.", "There is no need to stand.")
     return ctx.state[who]

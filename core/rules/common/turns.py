@@ -1,6 +1,7 @@
 """Rounds and slots: starting the fight, passing the turn and changing the order."""
 
-from ...dice.evaluation import Evaluator
+from collections.abc import Collection
+
 from ...errors import Refusal
 from ...model import outcomes as o
 from ...model.actions import Init, Next, Start
@@ -49,6 +50,13 @@ def next_turn(ctx: RuleContext, action: Next) -> None:
 
 
 def init(ctx: RuleContext, action: Init) -> None:
+    """A latecomer that has had no turn is seated by its new count alone."""
+    set_initiative(ctx, action)
+    counted = {x.who for x in ctx.outcomes if isinstance(x, o.InitiativeSet)}
+    reschedule(ctx, counted & ctx.state.latecomers)
+
+
+def set_initiative(ctx: RuleContext, action: Init) -> None:
     if action.name in ctx.state.fixed_order:
         raise Refusal(
             f"{action.name}'s place was fixed by `start --order`.",
@@ -59,7 +67,6 @@ def init(ctx: RuleContext, action: Init) -> None:
         ctx.rules.initiative(ctx, [action.name])
     else:
         ctx.emit(o.InitiativeSet(action.name, action.total))
-    reschedule(ctx)
 
 
 def anyone_plays(ctx: RuleContext) -> bool:
@@ -132,16 +139,20 @@ def ranked(ctx: RuleContext) -> list[Creature]:
     return sorted(everyone, key=lambda c: (fixed.get(c.name, len(fixed)), c.index))
 
 
-def reschedule(ctx: RuleContext) -> None:
-    """Fit newcomers and new initiatives into the round, so that no turn is skipped or repeated."""
+def reschedule(ctx: RuleContext, afresh: Collection[str] = ()) -> None:
+    """Fit newcomers and new initiatives into the round, so that no turn is skipped or repeated.
+
+    Those to be seated `afresh` give up the slots that they had.
+    """
     state = ctx.state
     if not state.round:
         return
     planned = ctx.rules.schedule(ctx)
     rank = {slot: place for place, slot in enumerate(planned)}
     now = state.slots[state.current]
-    seated = {slot.who for slot in state.slots}
-    past, coming = list(state.slots[: state.current]), list(state.slots[state.current + 1 :])
+    seated = {slot.who for slot in state.slots}.difference(afresh)
+    past = [slot for slot in state.slots[: state.current] if slot.who in seated]
+    coming = [slot for slot in state.slots[state.current + 1 :] if slot.who in seated]
     for slot in planned:
         if slot.who not in seated:
             (past if rank[slot] < rank.get(now, -1) else coming).append(slot)
@@ -165,8 +176,10 @@ def each_turn(ctx: RuleContext, who: str) -> None:
             if not applies or now.state == "dead" or effect not in now.effects:
                 continue
             ctx.use(who, effect)
-            evaluator = Evaluator(ctx.roller(who, effect.name))
-            pieces = pieces_of(getattr(effect, field), evaluator, effect.name, source_of(effect))
+            evaluator = ctx.evaluator(who, effect.name)
+            pieces = pieces_of(
+                ctx, getattr(effect, field), evaluator, effect.name, source_of(effect)
+            )
             if field == "each_turn":
                 deal(ctx, who, PendingDamage(pieces, effect.by, effect.name))
             else:

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from ...dice.notation import parse
 from ...errors import Refusal
 from ...model.actions import Arm, Wield
 from ...model.outcomes import Armed, Wielded
@@ -39,7 +38,7 @@ def arm(ctx: RuleContext, action: Arm) -> None:
         weapon = Weapon(keyword(action.weapon))
     if action.damage is not None:
         dice = "" if action.damage == "none" else action.damage
-        named = dice and parse(dice)[0].type
+        named = dice and rules.basics.parse(dice)[0].type
         weapon = replace(
             weapon, damage=dice, damage_type=named or weapon.damage_type, other_damage=""
         )

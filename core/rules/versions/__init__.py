@@ -1,13 +1,14 @@
 """Old fights keep their rules: each earlier version is kept as its differences from the next."""
 
 from collections.abc import Callable
+from importlib import import_module
 
 from msgspec import Struct
 
 from ..ruleset import Ruleset
 
 # One number for all systems. Raise it when a change decides some recorded action differently.
-VERSION = 1
+VERSION = 2
 
 
 class Overlay(Struct, frozen=True):
@@ -18,5 +19,10 @@ class Overlay(Struct, frozen=True):
     later_options: tuple[str, ...] = ()
 
 
+def _from_module(name: str) -> Callable[[Ruleset], Ruleset]:
+    """That module's `restore`, which is loaded only once a fight needs it."""
+    return lambda rules: import_module(f".{name}", __name__).restore(rules)
+
+
 # By the version that each restores.
-OVERLAYS: dict[int, Overlay] = {}
+OVERLAYS: dict[int, Overlay] = {1: Overlay(_from_module("version_1"))}

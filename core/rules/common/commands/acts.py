@@ -39,10 +39,12 @@ def special(ctx: RuleContext, action: Special) -> None:
             f"{ctx.rules.name} has no command '{action.command}'.",
             f"`rules {ctx.rules.name}` lists what it has.",
         )
-    if len(action.names) != len(command.arguments):
+    each = command.arguments == ("TARGETS",) and action.names
+    if not each and len(action.names) != len(command.arguments):
         raise Refusal(
             f"{action.command} takes {' '.join(command.arguments)}.", f"Try `{command.example}`."
         )
     for name in action.names:
         ctx.state[name]
-    command.do(ctx, *action.names)
+    for names in zip(action.names) if each else [action.names]:
+        command.do(ctx, *names)

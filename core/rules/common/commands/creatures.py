@@ -10,8 +10,8 @@ from .... import limits
 from ....errors import Refusal
 from ....limits import too_many_creatures
 from ....model.actions import Add, Remove, Set, SheetAction, newcomers
-from ....model.outcomes import HpSet, Left, Moved, Profiled, Unarmed
-from ....model.state import Creature
+from ....model.outcomes import HpSet, InitiativeSet, Left, Moved, Profiled, TempHpSet, Unarmed
+from ....model.state import Creature, State
 from ....model.values import Detail
 from ....schema.kinds import POOL, word
 from ....schema.verbs import SHEET
@@ -32,6 +32,8 @@ def add(ctx: RuleContext, action: Add) -> None:
         raise Refusal("The creature has no name.", "Write `add NAME --hp N` or `add --monster M`.")
     if len(state.creatures) + len(names) > limits.CREATURES:
         raise too_many_creatures()
+    if action.first and not action.count:
+        raise Refusal("--first numbers several creatures.", "Add --count N, or leave it out.")
     taken = {name_key(name): name for name in state.creatures}
     hp = _hit_points(action)
     sheet = _merged(ctx, _block_sheet(ctx, action), action)
@@ -43,7 +45,7 @@ def add(ctx: RuleContext, action: Add) -> None:
         if name_key(name) in taken:
             raise Refusal(
                 f"{taken[name_key(name)]} is in the fight already.",
-                "Choose another name, or change that one with `set`.",
+                "Choose another name, number more with --count, or change that one with `set`.",
             )
         span = ctx.rules.span(sheet)
         pc, secret = bool(action.pc), bool(action.secret)
@@ -59,9 +61,19 @@ def add(ctx: RuleContext, action: Add) -> None:
         if state[name].max_hp < 1:
             raise Refusal("Its maximum must be 1 HP or more.", "For one that is down, use 0/MAX.")
         _match_state(ctx, name)
+        if action.init is not None:
+            ctx.emit(InitiativeSet(name, action.init))
     if state.round:
-        ctx.rules.initiative(ctx, list(names))
+        if action.init is None:
+            ctx.rules.initiative(ctx, list(names))
         reschedule(ctx)
+
+
+def next_number(state: State, name: str) -> int:
+    """One more than the highest that follows this name, on the removed too."""
+    numbered = re.compile(re.escape(name_key(name)) + "([0-9]{1,6})")
+    found = (numbered.fullmatch(name_key(other)) for other in (*state.creatures, *state.gone))
+    return max((int(match[1]) for match in found if match), default=0) + 1
 
 
 def _hit_points(action: Add) -> int | str:
@@ -160,6 +172,8 @@ def set_sheet(ctx: RuleContext, action: Set) -> None:
         give(ctx, who, from_table(ctx.rules, name))
     if action.hp is not None:
         _overwrite_hp(ctx, creature, action.hp)
+    if action.temp_hp is not None:
+        ctx.emit(TempHpSet(who, action.temp_hp, action.temp_hp))
     _finish(ctx, who, {**dict.fromkeys(unset), **action.sheet})
     if action.state:
         _set_state(ctx, who, action.state)
@@ -174,10 +188,14 @@ def _overwrite_hp(ctx: RuleContext, creature: Creature, hp: int | str) -> None:
         )
     current, most = _current_and_most(ctx, who, hp)
     if most is None and current > creature.max_hp:
-        raise Refusal(
+        objection = Refusal(
             f"{who}'s maximum is {creature.max_hp} HP.",
             f"Raise it too, with --hp {current}/{current}.",
         )
+        if not ctx.dice.used:
+            raise objection
+        ctx.overrun(objection, "The roll is above the maximum HP, and is held to that.")
+        current = creature.max_hp
     ctx.emit(HpSet(who, current, most or creature.max_hp))
     if most:
         ctx.note(who, "full-max-hp", None)

@@ -1,6 +1,5 @@
 """`damage` and `heal`."""
 
-from ....dice.evaluation import Evaluator
 from ....errors import Refusal
 from ....model.actions import Damage, Heal
 from ....model.outcomes import TempHpSet
@@ -13,8 +12,8 @@ from ..grid import in_force
 def _rolled(ctx: RuleContext, action: Damage | Heal, purpose: str) -> list[tuple[str, Modifier]]:
     if action.by:
         ctx.state[action.by]
-    evaluator = Evaluator(ctx.roller(action.by or REFEREE, purpose, "actor"))
-    return pieces_of(action.dice, evaluator, "", "declared")
+    evaluator = ctx.evaluator(action.by or REFEREE, purpose, "actor")
+    return pieces_of(ctx, action.dice, evaluator, "", "declared")
 
 
 def damage(ctx: RuleContext, action: Damage) -> None:

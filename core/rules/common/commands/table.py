@@ -3,14 +3,16 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from .... import limits
+from ....dice.notation import parse
 from ....errors import Refusal
 from ....model import actions as a
 from ....model.outcomes import Ended, Opened
 from ....schema.option import flag
 from ...context import RuleContext
-from ...ruleset import TableOption
+from ...ruleset import Basics, TableOption
 from .. import attacks, movement, reactions, turns, weapons
-from . import acts, creatures, effects, hit_points, rolls
+from . import acts, creatures, effects, hit_points, links, rolls, vetting
 
 
 def _open(ctx: RuleContext, action: a.New) -> None:
@@ -44,6 +46,15 @@ ACTIONS: Mapping[type[a.Action], Callable[[RuleContext, Any], None]] = {
     a.Clear: effects.clear,
 }
 
+BASICS = Basics(
+    parse=parse,
+    vet=vetting.vet,
+    most_dice=limits.ACTION_DICE,
+    overrun=vetting.cut_short,
+    linked=links.linked,
+    first_number=creatures.next_number,
+)
+
 OPTIONS = {
     "table-dice": TableOption("The engine never rolls: every face is entered."),
     "no-overrides": TableOption("Refuses --force, --rule, --reroll and changing a rolled die."),
@@ -54,6 +65,7 @@ THROWN = flag("thrown", "Throw the weapon, even from within reach.")
 # For systems without the fifth edition's frame.
 NO_FRAME = {
     "init": "The order is not rolled creature by creature; `start --order` fixes it.",
+    "--init": "The order is not rolled creature by creature; `start --order` fixes it.",
     "check": "Use `roll d20` or `save NAME --dc N`.",
     "--cover": "Give the attack a penalty instead, such as -b -2.",
     "--surprised": "Pass their first turns with `next`.",

@@ -29,8 +29,9 @@ def impose(
 ) -> None:
     """Put on a condition as a result of the rules, unless it is there for good already."""
     if not any(
-        e.name == name and e.by == by and not (e.expiry or e.concentration or e.part_of or e.uses)
+        not (e.expiry or e.concentration or e.part_of or e.uses or e.save_ends)
         for e in ctx.state[who].effects
+        if e.name == name and e.by == by
     ):
         ctx.rules.afflict(ctx, who, Condition(name, ctx.number, by, expiry=expiry))
 

@@ -1,7 +1,7 @@
-"""Ending the effects whose time or uses have run out."""
+"""Ending the effects whose time or uses have run out, or that a repeated save ends."""
 
 from ....model.outcomes import EffectUsed
-from ....model.values import Expiry
+from ....model.values import Condition, Expiry
 from ...context import RuleContext
 from .bearing import end_effect
 
@@ -44,3 +44,21 @@ def _is_due(ctx: RuleContext, expiry: Expiry, edge: str) -> bool:
     # A creature may hold fewer slots in this round than in the one that counts.
     own = [slot.nth for slot in slots if slot.who == due.who]
     return not own or (now.who == due.who and now.nth >= min(due.nth, max(own)))
+
+
+def repeat_saves(ctx: RuleContext, who: str) -> None:
+    """As its turn ends. The dice belong to that turn's end, and within it to each effect."""
+    turn = ctx.state.turn
+    for effect in ctx.state[who].effects:
+        if effect.save_ends:
+            owner = f"turn end {turn.round}/{turn.nth}/{who}"
+            ctx.run_automatic(owner, [_repeat_save], who, effect)
+
+
+def _repeat_save(ctx: RuleContext, who: str, effect: Condition) -> None:
+    bearer, save = ctx.state[who], effect.save_ends
+    if save and bearer.state != "dead" and effect in bearer.effects:
+        ctx.dice.roles = {who: f"effect {effect.source}"}
+        if ctx.rules.save(ctx, who, save.ability or None, save.dc):
+            end_effect(ctx, who, effect, "saved")
+        spend_uses(ctx)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....dice.evaluation import mean
+from ....dice.forecast import mean
 from ....model.outcomes import ArmourSet
 from ....model.state import Creature
 from ....model.values import Condition, Modifier

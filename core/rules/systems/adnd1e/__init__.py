@@ -9,7 +9,7 @@ from ....schema.option import Option, flag
 from ...common import d20, damage, stats, turns
 from ...common.commands import table
 from ...common.effects.bearing import add_effect
-from ...context import RuleContext
+from ...common.effects.durations import repeat_saves
 from ...ruleset import Ruleset, SimpleAction, TableOption, swapped
 from . import acts, attacks, melee, rounds, sheet, tables, wounds
 
@@ -23,7 +23,7 @@ RULINGS = (
     "A side that joins in mid-round rolls no die and goes last until the next round.",
     "Anything but an attack, such as `--cost action`, takes a whole routine.",
     "An attack with a weapon outside the `--routine` stands in for the whole routine.",
-    "Damage and healing `--each-turn` fall once a round, in the bearer's first slot.",
+    "Damage and healing `--each-turn`, and a repeated save, come in the bearer's first slot only.",
     "Melee reaches 5 feet, or 10 with the tag reach.",
     "A large figure fills 2 by 2 squares, but only one hex.",
     "Thrown weapons count as missiles: Dex adjusts the roll and Str adds nothing.",
@@ -40,7 +40,7 @@ RULINGS = (
     "A creature is subdued, and skipped, once its subdual reaches its HP; missiles cannot subdue.",
     "The disarmed drop their main weapon, take no damage, and stay so until they wield again.",
     "Foes of mixed sizes add up as fractions of the room around a figure.",
-    "`--random` leaves out enemies that are out of a missile's range, or invisible and not found.",
+    "`--random` leaves out every enemy against whom the attack would be refused.",
     "In a mass melee the engaged are those in locked pairs, and the others aim missiles freely.",
     "A second weapon taken up in mid-routine waits for the next; one put away still costs the -2.",
     "Healing that leaves a dying character at 0 or less makes it stable.",
@@ -65,17 +65,13 @@ def _swap_hindered(rules: Ruleset) -> Ruleset:
     return replace(rules, resolve=swapped(rules.resolve, attacks.OPENINGS, attacks.Openings(2, 4)))
 
 
-def _once_a_round(ctx: RuleContext, who: str) -> None:
-    if not ctx.state.turn.nth:
-        turns.each_turn(ctx, who)
-
-
 _USE_EFFECT = "Judge it yourself, and record the result with `effect`."
 
 RULES = Ruleset(
     name="adnd1e",
     title="First-edition advanced rules",
     rulings=RULINGS,
+    basics=table.BASICS,
     options={
         **table.OPTIONS,
         "hex": TableOption(
@@ -128,7 +124,8 @@ RULES = Ruleset(
     schedule=rounds.schedule,
     takes_turn=turns.takes_turn,
     round_start=(wounds.bleed, rounds.side_initiative),
-    turn_start=(rounds.refresh, _once_a_round),
+    turn_start=(rounds.refresh, rounds.once_a_round(turns.each_turn)),
+    turn_end=(rounds.once_a_round(repeat_saves),),
     pay=rounds.pay,
     aim=attacks.AIM,
     commit=attacks.COMMIT,

@@ -9,7 +9,7 @@ from ...common import grid
 from ...common.budget import first_of, started
 from ...common.effects.bearing import end_named, impose
 from ...common.movement import prone
-from ...context import RuleContext
+from ...context import NothingToDo, RuleContext
 from ...ruleset import SimpleAction
 from .melee import can_find, recently
 from .sheet import HELPLESS
@@ -58,7 +58,7 @@ def bind(ctx: RuleContext, action: Act) -> None:
 def stabilize(ctx: RuleContext, action: Act) -> None:
     patient = _beside(ctx, action)
     if patient.state != "dying":
-        raise Refusal(f"{patient.name} is not dying.", "Only the dying can be stabilized.")
+        raise NothingToDo(f"{patient.name} is not dying.", "Only the dying can be stabilized.")
     ctx.rules.change_state(ctx, patient.name, "stable", "")
 
 

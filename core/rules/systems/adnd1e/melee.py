@@ -1,6 +1,9 @@
 """Who can get at whom: facing, invisibility, room around a figure, and mass melee."""
 
+from collections.abc import Callable
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from ....errors import Refusal
 from ....model.actions import Act
@@ -8,7 +11,7 @@ from ....model.state import Creature
 from ....model.values import Cell
 from ...common import grid
 from ...common.attacks import AttackContext
-from ...context import RuleContext
+from ...context import NothingToDo, RuleContext
 from .sheet import sheet_of
 from .tables import ROOM
 
@@ -100,7 +103,27 @@ def _can_get_at(ctx: RuleContext, attack: AttackContext, foe: Creature) -> bool:
     return has_room(ctx, actor, foe) and grid.within(ctx, actor, foe, reach)
 
 
-def pick_at_random(ctx: RuleContext, attack: AttackContext) -> None:
+def _lawful(ctx: RuleContext, attack: AttackContext, foes: list[Creature]) -> list[Creature]:
+    """Those against whom the attack is not refused, so that no face of the die is."""
+    rules, lawful, refusals = ctx.rules, [], []
+    steps = (*rules.aim[rules.aim.index(pick_at_random) + 1 :], *rules.commit)
+    for foe in foes:
+        rehearsal, aimed = ctx.rehearsal(), replace(attack, target=foe)
+        try:
+            for step in steps:
+                step(rehearsal, aimed)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            lawful.append(foe)
+    if not lawful:
+        raise refusals[0]
+    return lawful
+
+
+def pick_at_random(
+    ctx: RuleContext, attack: AttackContext, sift: Callable[..., list[Creature]] = _lawful
+) -> None:
     if not ctx.detail("random"):
         return
     actor = attack.actor
@@ -112,6 +135,7 @@ def pick_at_random(ctx: RuleContext, attack: AttackContext) -> None:
     foes = [foe for foe in foes if not opponent(ctx, foe)] or foes
     if not foes:
         raise Refusal(f"{actor.name} can get at no enemy.", "Move closer, or wait for room.")
+    foes = sift(ctx, attack, foes)
     face = ctx.dice.roll(len(foes), actor.name, "target") if len(foes) > 1 else 1
     attack.target = foes[face - 1]
     if (was := ctx.guarded("target", attack.target.name)) != attack.target.name:
@@ -150,7 +174,9 @@ def unlock_the_fallen(ctx: RuleContext) -> None:
 def break_off(ctx: RuleContext, action: Act) -> None:
     other = opponent(ctx, ctx.state[action.actor])
     if other is None:
-        raise Refusal(f"{action.actor} is not locked in melee.", "There is nothing to break off.")
+        raise NothingToDo(
+            f"{action.actor} is not locked in melee.", "There is nothing to break off."
+        )
     for who in (action.actor, other.name):
         ctx.note(who, "locked", None)
         ctx.note(who, "foe", None)

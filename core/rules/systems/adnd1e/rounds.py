@@ -1,5 +1,6 @@
 """Side initiative, and how routines interleave and are spent."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from ....model.outcomes import SideRolled
@@ -92,3 +93,8 @@ def fits(creature: Creature, attack: str, most: int, halves: int, routine: tuple
     """Whether this attack of the routine has room, and nothing outside the routine was done."""
     done = {r.removeprefix(ROUTINE): n for r, n in creature.spent.items() if r.startswith(ROUTINE)}
     return all(name in routine for name in done) and done.get(attack, 0) + halves <= most * WHOLE
+
+
+def once_a_round(step: Callable[[RuleContext, str], None]) -> Callable[[RuleContext, str], None]:
+    """The step, for a creature's first slot only."""
+    return lambda ctx, who: None if ctx.state.turn.nth else step(ctx, who)

@@ -4,6 +4,7 @@ from ....model.outcomes import InitiativeSet, Tested
 from ....model.state import Creature
 from ....model.values import Slot
 from ...common.budget import restore_all, spend_once
+from ...common.effects.durations import repeat_saves
 from ...common.turns import each_turn, ranked, takes_turn
 from ...context import RuleContext
 from .creature.conditions import hindrance
@@ -55,6 +56,14 @@ def bear_effects(ctx: RuleContext, who: str) -> None:
         each_turn(ctx, who)
     if creature.notes and (mount := controlled_mount(ctx, creature)):
         bear_as_a_mount(ctx, mount.name)
+
+
+def shake_off_effects(ctx: RuleContext, who: str) -> None:
+    """`--save-ends`. A controlled mount's turn ends with its rider's."""
+    if ctx.state.borne:
+        repeat_saves(ctx, who)
+        if mount := controlled_mount(ctx, ctx.state[who]):
+            repeat_saves(ctx, mount.name)
 
 
 def initiative(ctx: RuleContext, names: list[str]) -> None:

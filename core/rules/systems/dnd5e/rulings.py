@@ -3,6 +3,9 @@
 RULINGS = (
     "Initiative ties go to the higher Dex, then to whoever was added first.",
     "A newcomer acts when its count next comes; after `start --order` it goes last.",
+    "Until a newcomer has had a turn in its first round, `init` seats it by the new count alone.",
+    "One `damage` reaches all its targets before anyone's lost concentration ends a spell.",
+    "A long rest wakes the stable, ends effects of up to eight hours and leaves nobody prone.",
     "Those whom `start --order` leaves out follow in the order added.",
     "An order fixed by `start --order` stays fixed: `init` is refused, and nothing rolls it again.",
     "The slot of a dead or removed creature still passes, so that durations run out.",

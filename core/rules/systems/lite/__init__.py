@@ -6,6 +6,7 @@ from ....schema.option import Option, flag
 from ...common import budget, d20, damage, movement, stats, turns
 from ...common.commands import table
 from ...common.effects.bearing import add_effect
+from ...common.effects.durations import repeat_saves
 from ...ruleset import Ruleset, SimpleAction
 from . import attacks, sheet, wrestling
 
@@ -39,6 +40,7 @@ RULES = Ruleset(
     name="lite",
     title="Rules-light, with damage reduction",
     rulings=RULINGS,
+    basics=table.BASICS,
     options=table.OPTIONS,
     actions={
         **table.ACTIONS,
@@ -79,7 +81,7 @@ RULES = Ruleset(
     schedule=sheet.schedule,
     takes_turn=turns.takes_turn,
     turn_start=(sheet.refresh, turns.each_turn),
-    turn_end=(sheet.shake_off_stagger,),
+    turn_end=(sheet.shake_off_stagger, repeat_saves),
     pay=sheet.pay,
     aim=attacks.AIM,
     commit=attacks.COMMIT,

@@ -8,7 +8,7 @@ from ...common import grid
 from ...common.budget import charge
 from ...common.d20 import effect_edges, roll_d20
 from ...common.effects.bearing import end_effect, impose
-from ...context import RuleContext
+from ...context import NothingToDo, RuleContext
 from .attacks import brawn, on_crit
 
 OUTCOMES = {"hold": "grappled", "restrain": "restrained", "knock-down": "prone"}
@@ -57,7 +57,9 @@ def escape(ctx: RuleContext, action: Escape) -> None:
     who = action.actor
     holder = next((hold.by for bearer, hold in _holds(ctx) if bearer == who), None)
     if holder is None:
-        raise Refusal(f"Nobody is holding {who}.", "`clear` ends a condition that has no holder.")
+        raise NothingToDo(
+            f"Nobody is holding {who}.", "`clear` ends a condition that has no holder."
+        )
     charge(ctx, who, "action")
     if result := _wrestle(ctx, "escape", who, holder):
         winner, loser, natural = result
@@ -76,7 +78,7 @@ def _let_go(ctx: RuleContext, holder: str, captive: str | None, cause: str) -> b
 
 def release(ctx: RuleContext, action: Release) -> None:
     if not _let_go(ctx, action.actor, action.target, "released"):
-        raise Refusal(f"{action.actor} is holding nobody.", "`status` shows who is held.")
+        raise NothingToDo(f"{action.actor} is holding nobody.", "`status` shows who is held.")
 
 
 def _part(ctx: RuleContext, who: str, hold: Condition) -> None:

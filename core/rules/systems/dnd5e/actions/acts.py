@@ -1,12 +1,11 @@
 """The table of simple actions."""
 
-from .....errors import Refusal
 from .....model.actions import Act
 from .....model.values import Expiry
 from ....common import grid
 from ....common.effects.bearing import end_named, impose
 from ....common.movement import half_speed, marks, prone
-from ....context import RuleContext
+from ....context import NothingToDo, RuleContext
 from ....ruleset import SimpleAction
 from ..creature import armour, d20_tests
 from ..position import grappling, mounts
@@ -39,7 +38,7 @@ def hide(ctx: RuleContext, action: Act) -> None:
 def stabilize(ctx: RuleContext, action: Act) -> None:
     healer, patient = ctx.state[action.actor], ctx.state[str(action.target)]
     if patient.state != "dying":
-        raise Refusal(f"{patient.name} is not dying.", "Only the dying can be stabilized.")
+        raise NothingToDo(f"{patient.name} is not dying.", "Only the dying can be stabilized.")
     grid.must_adjoin(ctx, healer, patient)
     if d20_tests.check(ctx, healer.name, "medicine", 10):
         ctx.rules.change_state(ctx, patient.name, "stable", "")

@@ -27,6 +27,12 @@ def check(ctx: RuleContext, action: Check) -> None:
 
 
 def damage(ctx: RuleContext, action: Damage) -> None:
+    """A target that loses concentration keeps its spell up until all have saved and been hurt."""
+    with ctx.all_at_once():
+        damage_in_order(ctx, action)
+
+
+def damage_in_order(ctx: RuleContext, action: Damage) -> None:
     """With a cost it is its author's own deed, such as a spell."""
     if action.cost and action.by:
         for target in action.targets:

@@ -4,15 +4,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from .....errors import Refusal
-from .....model.outcomes import Gauged
+from .....model.outcomes import Gauged, TempHpSet
 from .....model.values import Modifier
+from ....common.budget import first_of
 from ....common.damage import restore
+from ....common.effects.bearing import end_effect, end_named
 from ....context import RuleContext
 from ....ruleset import SystemCommand
-from ..creature.conditions import exhaust, exhaustion
+from ..creature.conditions import HELPLESS, exhaust, exhaustion
 from ..creature.sheet import sheet_of
 
 POOLS = {"hit-dice": "hit_dice", "mp": "mp"}
+# Eight hours, in rounds.
+_NIGHT = 4_800
 
 
 def fill_pools(ctx: RuleContext, who: str, changed: Mapping[str, Any]) -> None:
@@ -44,8 +48,29 @@ def sleep(ctx: RuleContext, who: str, hit_dice: int, mp: int, levels: int) -> No
         restore(ctx, who, [Modifier("all lost HP", missing, "long rest")], cause="a long rest")
 
 
-def rest(ctx: RuleContext, who: str) -> None:
+def sleep_well(ctx: RuleContext, who: str) -> None:
     sleep(ctx, who, spent_of(ctx, who, "hit_dice")[1] // 2, spent_of(ctx, who, "mp")[0], 1)
 
 
-COMMANDS = {"rest": SystemCommand("Take a long rest.", "rest Mira", ("NAME",), rest)}
+def not_while_dying(ctx: RuleContext, who: str) -> None:
+    if ctx.state[who].state == "dying":
+        ctx.refuse(f"{who} is dying and cannot rest.", f"Heal or stabilize {who} first.")
+
+
+def wake(ctx: RuleContext, who: str) -> None:
+    """Temporary HP and short effects are gone by morning, and whoever can has got up."""
+    if ctx.state[who].temp_hp:
+        ctx.emit(TempHpSet(who, 0, 0))
+    for effect in ctx.state[who].effects:
+        if effect.expiry and effect.expiry.turn.round <= max(ctx.state.round, 1) + _NIGHT:
+            end_effect(ctx, who, effect, "expired")
+    if not first_of(ctx.state[who], HELPLESS):
+        end_named(ctx, who, "prone", "stood up")
+
+
+def _rest(ctx: RuleContext, who: str) -> None:
+    for step in ctx.rules.long_rest:
+        step(ctx, who)
+
+
+COMMANDS = {"rest": SystemCommand("Take a long rest.", "rest party", ("TARGETS",), _rest)}

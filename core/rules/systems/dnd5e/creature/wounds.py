@@ -63,7 +63,7 @@ def _hold_concentration(ctx: RuleContext, creature: Creature, amount: int) -> No
         declared = isinstance(ctx.action, Next) or getattr(ctx.action, "dc", 0) is None
         test = D20Test("save", "con", occasion="concentration")
         if not saving_throw(ctx, who, test, max(10, amount // 2), [], declared):
-            break_concentration(ctx, who, f"{who} lost concentration")
+            ctx.afterwards(lambda: break_concentration(ctx, who, f"{who} lost concentration"))
 
 
 def change_state(ctx: RuleContext, who: str, state: str, cause: str) -> None:

@@ -8,7 +8,7 @@ from .....schema.kinds import choice
 from .....schema.option import Option
 from ....common.d20 import D20Test, advantage, disadvantage
 from ....context import RuleContext
-from ....ruleset import Ruleset
+from ....ruleset import Ruleset, swapped
 from ..actions import resting
 from ..creature import armour
 from ..creature.sheet import ARMOUR, armour_worn, has_shield, sheet_of
@@ -61,14 +61,13 @@ def _saddle(ctx: RuleContext, rider: Creature, test: D20Test) -> list[Modifier]:
 
 
 def armored_sleep(rules: Ruleset) -> Ruleset:
-    rest = replace(rules.commands["rest"], do=_rest)
-    return replace(rules, commands={**rules.commands, "rest": rest})
+    return replace(rules, long_rest=swapped(rules.long_rest, resting.sleep_well, _sleep))
 
 
-def _rest(ctx: RuleContext, who: str) -> None:
+def _sleep(ctx: RuleContext, who: str) -> None:
     worn = armour_worn(ctx.state[who])
     if not worn or ARMOUR[worn][1] == "light":
-        resting.rest(ctx, who)
+        resting.sleep_well(ctx, who)
     else:
         hit_dice, mp = (resting.spent_of(ctx, who, pool)[0] // 4 for pool in ("hit_dice", "mp"))
         ctx.remark(who, f"{who} sleeps badly in {worn}.")

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from .....dice.evaluation import Evaluator
-from .....dice.notation import parse
 from .....errors import Refusal
 from .....model.outcomes import Attacked
 from .....model.state import Creature
@@ -174,8 +173,8 @@ def _bare_dice(ctx: RuleContext, attack: AttackContext) -> list[tuple[str, Modif
     weapon = attack.weapon
     shown = (die.face for die in ctx.dice.used if die.purpose == "damage")
     pieces = []
-    for part in parse(attack.dice or weapon.damage):
-        evaluator = Evaluator(lambda sides: next(shown))
+    for part in ctx.rules.basics.parse(attack.dice or weapon.damage):
+        evaluator = Evaluator(lambda sides: next(shown, (sides + 1) // 2), ctx.overrun)
         evaluator.work(part.node)
         faces = [face for _, face in evaluator.kept]
         term = Modifier(f"{weapon.name} dice = {faces}", sum(faces), "cleave")

@@ -9,7 +9,7 @@ from ....common import grid
 from ....common.budget import charge
 from ....common.effects.bearing import end_effect, impose
 from ....common.movement import push
-from ....context import RuleContext
+from ....context import NothingToDo, RuleContext
 from ..creature.conditions import incapacity, spare_the_charmer
 from ..creature.d20_tests import better_skill, check, roll_check
 from ..creature.hands import captives, hands_free
@@ -78,7 +78,7 @@ def shove(ctx: RuleContext, action: Shove) -> None:
 def hold_on(ctx: RuleContext, who: str) -> Condition:
     held = [effect for effect in ctx.state[who].effects if effect.name == "grappled"]
     if not held:
-        raise Refusal(f"{who} is not grappled.", "`status` shows each creature's conditions.")
+        raise NothingToDo(f"{who} is not grappled.", "`status` shows each creature's conditions.")
     if not (hold := next((effect for effect in held if effect.by), None)):
         raise Refusal(f"Nobody is named as holding {who}.", f"Use `clear {who} grappled`.")
     return hold
@@ -109,7 +109,7 @@ def let_go(ctx: RuleContext, holder: str, captive: str, cause: str) -> None:
 def release(ctx: RuleContext, action: Release) -> None:
     held = [name for name in captives(ctx, action.actor) if action.target in (None, name)]
     if not held:
-        raise Refusal(
+        raise NothingToDo(
             f"{action.actor} is not holding {action.target or 'anyone'}.",
             "`status` shows who is grappled.",
         )

@@ -11,7 +11,7 @@ from ....common.d20 import D20Test
 from ....common.effects.bearing import impose
 from ....common.movement import half_speed
 from ....common.reactions import offer
-from ....context import RuleContext
+from ....context import NothingToDo, RuleContext
 from ..creature import d20_tests
 from ..creature.sheet import sheet_of
 
@@ -86,7 +86,9 @@ def mount(ctx: RuleContext, action: Act) -> None:
 def dismount(ctx: RuleContext, action: Act) -> None:
     rider = ctx.state[action.actor]
     if "riding" not in rider.notes:
-        raise Refusal(f"{rider.name} is not mounted.", "Mount with `act NAME mount --target M`.")
+        raise NothingToDo(
+            f"{rider.name} is not mounted.", "Mount with `act NAME mount --target M`."
+        )
     _pay_half_speed(ctx, rider)
     _get_off(ctx, rider.name)
 
