@@ -5,7 +5,7 @@ of 2,000 actions then takes 45% longer, and the share grows with the fight.
 """
 
 from collections.abc import Sequence
-from threading import Lock
+from threading import RLock
 
 from eventsourcing.persistence import StoredEvent
 
@@ -15,7 +15,7 @@ from .store import Clash, Store
 class MemoryStore(Store):
     def __init__(self) -> None:
         self._streams: dict[str, list[StoredEvent]] = {}
-        self._lock = Lock()
+        self._lock = RLock()
 
     def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
         with self._lock:
@@ -28,6 +28,9 @@ class MemoryStore(Store):
                     raise Clash
             for event in events:
                 self._streams.setdefault(str(event.originator_id), []).append(event)
+
+    def turn(self, stream: str) -> RLock:
+        return self._lock
 
     def streams(self, prefix: str) -> list[str]:
         with self._lock:

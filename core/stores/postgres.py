@@ -3,15 +3,17 @@
 import re
 import time
 import weakref
-from collections.abc import Callable, Sequence
-from threading import Lock
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from threading import Lock, Semaphore, local
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from eventsourcing.persistence import PersistenceError, StoredEvent
 
 from ..errors import NoLog, StoreError
-from .store import LOCK_SECONDS, STREAMS, Clash, Store, closed_log
+from .store import LOCK_SECONDS, STREAMS, Clash, Store, closed_log, columns
 
 try:
     import psycopg
@@ -30,6 +32,7 @@ except ImportError:
 T = TypeVar("T")
 
 _TABLE = "fightlog_events"
+_CONNECTIONS = 8
 _COLUMNS = ["originator_id", "originator_version", "topic", "state", "write_id"]
 _FIND = f"""
 SELECT nspname::text, array(
@@ -38,17 +41,26 @@ SELECT nspname::text, array(
 ) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 WHERE c.oid = to_regclass('{_TABLE}')
 """
-# The lock's number is "FLOG". Without it, two who make the table at once collide.
+_NO_SCHEMA = "SELECT current_setting('search_path') WHERE current_schema() IS NULL"
+_FLOG = 0x464C4F47
+# Without the lock, two who make the table at once collide.
 _CREATE = f"""
-SELECT pg_advisory_xact_lock({0x464C4F47});
+SELECT pg_advisory_xact_lock({_FLOG});
 CREATE TABLE IF NOT EXISTS {_TABLE} (
     originator_id text COLLATE "C" NOT NULL, originator_version bigint NOT NULL,
     topic text NOT NULL, state bytea NOT NULL, write_id uuid NOT NULL,
     PRIMARY KEY (originator_id, originator_version)
 )
 """
+# Adds nothing while another writer has the stream's turn, or waits for it.
 _INSERT = """
 INSERT INTO {table} SELECT *, %s FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])
+WHERE %s OR (SELECT pg_try_advisory_xact_lock_shared(%s))
+"""
+# A writer who hangs in its turn loses it.
+_TURN = f"""
+SET LOCAL idle_in_transaction_session_timeout = {LOCK_SECONDS * 1000};
+SELECT pg_advisory_xact_lock(%d)
 """
 _WROTE = "SELECT FROM {table} WHERE (originator_id, originator_version, write_id) = (%s, %s, %s)"
 # The recorder tries a read ten times, so each try gets a tenth of the wait for a lock.
@@ -59,14 +71,16 @@ WHERE current_setting('synchronous_commit') = 'off'
 """
 # The classes of SQLSTATE for a broken connection and for a server that is stopping or starting.
 _CUT_OFF = ("08", "57P")
-_BUSY = re.compile("the database system is|too many clients|connection slots|too many connections")
+_BUSY = re.compile(
+    "the database system is|too many c|connection slots|terminating conn|unexpectedly"
+)
 _TURNED_AWAY = re.compile("authentication failed|does not exist|pg_hba.conf|permission denied")
 
 
 class _Datastore(PostgresDatastore):
     def __init__(self, address: Address, schema: str) -> None:
         super().__init__(
-            "", "", "", "", "", connect_timeout=address.timeout / 10, max_overflow=7,
+            "", "", "", "", "", connect_timeout=address.timeout / 10, max_overflow=_CONNECTIONS - 1,
             schema=schema, originator_id_type="text",
         )  # fmt: skip
         self.pool.conninfo = address.conninfo
@@ -81,6 +95,9 @@ class PostgresStore(Store):
     def __init__(self, url: str) -> None:
         self._address = Address(url)
         self._lock = Lock()
+        self._this_thread = local()
+        # A turn holds one connection and works through another.
+        self._turns = Semaphore(_CONNECTIONS // 2)
         self._opened: Recorder | None = None
         self._closed = False
 
@@ -91,6 +108,11 @@ class PostgresStore(Store):
     def _open(self, create: bool) -> Recorder | None:
         with self._lock, self._connect() as connection:
             found = connection.execute(_FIND).fetchone()
+            if not found and (path := connection.execute(_NO_SCHEMA).fetchone()):
+                raise StoreError(
+                    f"The {self._address.name} has no schema {path[0]} that this user may use.",
+                    "Check the search path, make it with CREATE SCHEMA, or grant USAGE on it.",
+                )
             if create and not found:
                 connection.execute(_CREATE)
                 found = connection.execute(_FIND).fetchone()
@@ -121,7 +143,7 @@ class PostgresStore(Store):
                 return request()
             except (psycopg.Error, PersistenceError) as failure:
                 error = failure.__cause__ if isinstance(failure, PersistenceError) else failure
-                if not self._closed and time.monotonic() > began + self._patience(error):
+                if not self._closed and time.monotonic() > began + self._patience(error, again):
                     raise self._address.explain(error or failure) from None
             except UnicodeError:
                 raise StoreError("That host or name is not valid text.", "Type it again.") from None
@@ -129,10 +151,10 @@ class PostgresStore(Store):
             time.sleep(0.05)
         raise closed_log()
 
-    def _patience(self, error: BaseException | None) -> float:
+    def _patience(self, error: BaseException | None, again: bool) -> float:
         if isinstance(error, psycopg.errors.LockNotAvailable):
             return LOCK_SECONDS
-        passing = _is_cut_off(error) and (self._opened or _BUSY.search(str(error)))
+        passing = _is_cut_off(error) and (again or self._opened or _BUSY.search(str(error)))
         return 3 * self._address.timeout if passing else -1
 
     def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
@@ -149,23 +171,26 @@ class PostgresStore(Store):
         """
         if not (recorder := self._recorder(create=True)):
             raise closed_log()
-        rows = [(e.originator_id, e.originator_version, e.topic, e.state) for e in events]
+        values = [list(column) for column in zip(*map(columns, events), strict=True)]
+        stream, version = str(events[0].originator_id), events[0].originator_version
         write, in_doubt = uuid4(), False
 
         def request() -> None:
             nonlocal in_doubt
+            # A copy that is in doubt may still be on its way, so then only the key can decide.
+            urgent = in_doubt or getattr(self._this_thread, "turn", None) == stream
             with recorder.datastore.cursor() as cursor:
                 try:
-                    cursor.execute(
-                        _sql(recorder, _INSERT), (write, *map(list, zip(*rows, strict=True)))
-                    )
+                    cursor.execute(_sql(recorder, _INSERT), (write, *values, urgent, _key(stream)))
                 except psycopg.errors.UniqueViolation:
-                    ours = _sql(recorder, _WROTE), (*rows[0][:2], write)
-                    if not (in_doubt and cursor.execute(*ours).rowcount):
+                    if not in_doubt:
                         raise Clash from None
+                    cursor.execute(_sql(recorder, _WROTE), (stream, version, write))
                 except psycopg.Error as error:
                     in_doubt = in_doubt or _is_cut_off(error)
                     raise
+                if not cursor.rowcount:
+                    raise Clash
 
         try:
             self._patiently(request)
@@ -177,6 +202,25 @@ class PostgresStore(Store):
                 "so this may or may not have been recorded.",
                 "When the server is back, look at `log` before you repeat it.",
             ) from None
+
+    @contextmanager
+    def turn(self, stream: str) -> Iterator[None]:
+        """The server hands out turns in the order of asking."""
+
+        def request() -> ExitStack:
+            with ExitStack() as held:
+                if recorder := self._recorder():
+                    held.enter_context(recorder.datastore.transaction()).execute(
+                        _TURN % _key(stream)
+                    )
+                return held.pop_all()
+
+        with self._turns, self._patiently(request):
+            self._this_thread.turn = stream
+            try:
+                yield
+            finally:
+                self._this_thread.turn = None
 
     def streams(self, prefix: str) -> list[str]:
         def request(recorder: Recorder) -> list[str]:
@@ -196,6 +240,11 @@ class PostgresStore(Store):
             self._closed = True
             if self._opened:
                 self._opened.datastore.close()
+
+
+def _key(stream: str) -> int:
+    """The number of the stream's advisory lock."""
+    return _FLOG << 32 | zlib.crc32(stream.encode())
 
 
 def _sql(recorder: Recorder, statement: str) -> str:

@@ -1,5 +1,6 @@
 """Reading a `postgresql://` URL, and speaking of it without its password."""
 
+import os
 import re
 
 import psycopg
@@ -36,12 +37,13 @@ _CAUSES = (
         "Check the host and the port, and that the server is running.",
     ),
     (
-        r"permission denied|no schema has been selected",
+        r"permission denied",
         "does not allow this user to do that",
         "Writing needs SELECT and INSERT on fightlog_events, and the first fight CREATE too.",
     ),
     ("read-only transaction", "is read-only", "Write to the primary server."),
     ("No space left", "cannot be written, as its disk is full", "Free some; nothing was lost."),
+    ("get a connection", "has no connection to spare", "Try again in a moment."),
     ("lock timeout", "is locked by another program", "Try again when that has finished."),
     ("has no equivalent in encoding", "cannot hold that name", "Use a database in UTF8."),
 )
@@ -49,22 +51,24 @@ _CAUSES = (
 
 class Address:
     def __init__(self, url: str) -> None:
+        given = _parts(url)
+        # What libpq takes from PGHOST, PGCONNECT_TIMEOUT and their like.
+        defaults = psycopg.pq.Conninfo.get_defaults()
+        around = {o.keyword.decode(): os.fsdecode(o.val) for o in defaults if o.val}
+        ours = {key: value for key, value in _DEFAULTS.items() if key not in around}
+        self.conninfo = make_conninfo("", **{**ours, **given, "client_encoding": "utf8"})
+        self.settings = settings = {**ours, **around, **given}
         try:
-            if not _UNAMBIGUOUS.fullmatch(url):
-                raise ValueError
-            given = {key: str(value) for key, value in conninfo_to_dict(url).items()}
-            self.settings = {**_DEFAULTS, **given, "client_encoding": "utf8"}
-            self.conninfo = make_conninfo("", **self.settings)
-            self.timeout = max(int(self.settings["connect_timeout"]), 1)
-            if not re.fullmatch("[0-9,]*", given.get("port", "")):
-                raise ValueError
-        except (psycopg.Error, ValueError):
+            self.timeout = max(int(settings["connect_timeout"]), 1)
+        except ValueError:
             raise StoreError(
-                "That PostgreSQL URL cannot be read.",
-                f"{_FIX_URL}; in a password write @ as %40, / as %2F, ? as %3F and % as %25.",
+                "The connect_timeout is not a whole number of seconds.",
+                "Check it in the URL and in PGCONNECT_TIMEOUT.",
             ) from None
-        server = ":".join(filter(None, (given.get("host", "this machine"), given.get("port"))))
-        self.name = " ".join(filter(None, ("database", given.get("dbname"), "on", server)))
+        known = given if "service" in given else settings  # libpq alone reads that service's file
+        host = known.get("host") or known.get("hostaddr") or known.get("service", "this machine")
+        server = ":".join(filter(None, (host, known.get("port"))))
+        self.name = " ".join(filter(None, ("database", known.get("dbname"), "on", server)))
 
     def explain(self, error: BaseException) -> StoreError:
         for pattern, cause, hint in _CAUSES:
@@ -75,3 +79,23 @@ class Address:
             said = said.replace(secret, "***")
         said = said.partition("\n")[0].rstrip(".")
         return StoreError(f"The {self.name} cannot be used: {said}.", "Check the URL and server.")
+
+
+def _parts(url: str) -> dict[str, str]:
+    try:
+        if _UNAMBIGUOUS.fullmatch(url):
+            given = {key: str(value) for key, value in conninfo_to_dict(url).items()}
+            if re.fullmatch("[0-9,]*", given.get("port", "")):
+                return given
+    except (psycopg.Error, ValueError) as error:
+        if unknown := re.search('invalid URI query parameter: (".*")', str(error)):
+            # After `password=`, it may be the rest of a password that holds an &.
+            name = "beside its password" if "password=" in url else unknown[1]
+            raise StoreError(
+                f"That PostgreSQL URL has an unknown parameter {name}.",
+                "It takes libpq's, such as sslmode; a schema is options=-csearch_path%3DNAME.",
+            ) from None
+    raise StoreError(
+        "That PostgreSQL URL cannot be read.",
+        f"{_FIX_URL}; in a password write @ as %40, / as %2F, ? as %3F and % as %25.",
+    )

@@ -4,10 +4,10 @@ import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import starmap
-from threading import RLock
+from threading import RLock, local
 from typing import Any
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
@@ -16,12 +16,22 @@ from eventsourcing.sqlite import SQLiteDatastore
 
 from ..errors import NoLog, StoreError
 from ..files.paths import OPEN_LOGS
-from .sqlite_files import backup_file, explain, is_address
-from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log
+from .sqlite_files import (
+    Changed,
+    as_uri,
+    backup_file,
+    explain,
+    is_address,
+    is_read_only,
+    lacks_room,
+    looking_only,
+)
+from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log, columns
+
+Request = Callable[[Recorder], Any]
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
 _APPLICATION_ID = 0x464C4F47
-_ESCAPES = {ord(sign): f"%{ord(sign):X}" for sign in "%?#"}
 _ROWS = """
 SELECT originator_version, topic, coalesce(CAST(state AS BLOB), x'') FROM stored_events
 WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version
@@ -37,42 +47,35 @@ class SQLiteStore(Store):
         self._name = path
         self._path = os.path.realpath(os.path.expanduser(path))
         self._lock = RLock()
+        self._this_thread = local()
         self._opened: Recorder | None = None
         # The file that was first opened here.
         self._file: os.stat_result | None = None
         self._closed = False
 
-    def _recorder(self, create: bool = False) -> Recorder | None:
+    def _recorder(self, mode: str) -> Recorder | None:
         """None while there is no log here and none is to be created."""
-        if self._opened is None and (create or os.path.exists(self._path)):
-            uri = self._uri(create)
-            datastore = SQLiteDatastore(uri, lock_timeout=LOCK_SECONDS, originator_id_type="text")
+        if self._opened is None and (mode == "rwc" or os.path.exists(self._path)):
+            if os.path.isdir(self._path):
+                raise StoreError(f"{self._name} is a folder, not a log.", "Name a file in it.")
+            if not os.path.isdir(os.path.dirname(self._path)):
+                raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
+            datastore = SQLiteDatastore(as_uri(self._path, mode), originator_id_type="text")
             # Set once, with retries, as the file is made; the pool would try it on any file.
             datastore.pool.is_journal_mode_wal = True
             recorder = Recorder(datastore)
-            with closing(sqlite3.connect(uri, LOCK_SECONDS, isolation_level=None, uri=True)) as db:
-                if not self._is_log(db, recorder.create_table_statements if create else ()):
-                    return None
-            # Calls come one at a time, so the pool never makes a second connection.
-            with datastore.get_connection(commit=False) as connection, connection.cursor() as c:
-                self._db = c.connection
-                OPEN_LOGS.append(self._path)
-                self._opened, self._file = recorder, os.stat(self._path)
+            with ExitStack() as unless_opened:
+                unless_opened.callback(datastore.close)
+                # Calls come one at a time, so the pool never makes a second connection.
+                with datastore.get_connection(commit=False) as pooled, pooled.cursor() as cursor:
+                    self._db = _set_up(cursor.connection)
+                if self._is_log(
+                    self._db, recorder.create_table_statements if mode == "rwc" else ()
+                ):
+                    self._opened, self._file = recorder, os.stat(self._path)
+                    OPEN_LOGS.append(self._path)
+                    unless_opened.pop_all()
         return self._opened
-
-    def _uri(self, create: bool) -> str:
-        path, folder = self._path, os.path.dirname(self._path)
-        if os.path.isdir(path):
-            raise StoreError(f"{self._name} is a folder, not a log.", "Name a file in it.")
-        if not os.path.isdir(folder):
-            raise StoreError(f"The folder for {self._name} does not exist.", "Check the path.")
-        uri = "file:///" + path.replace(os.sep, "/").removeprefix("/").translate(_ESCAPES)
-        # In this order, since another process may create the file between the two looks.
-        if not os.path.exists(path) or all(os.access(p, os.W_OK) for p in (path, folder)):
-            return f"{uri}?mode={'rwc' if create else 'rw'}"
-        # Reading would leave side files, or fail for want of them; but they may hold commits.
-        in_use = os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal")
-        return f"{uri}?mode=ro{'' if in_use else '&immutable=1'}"
 
     def _is_log(self, db: sqlite3.Connection, create_statements: Sequence[str]) -> bool:
         """Make it one if it is empty and there are statements to do it with."""
@@ -94,24 +97,51 @@ class SQLiteStore(Store):
         db.execute("PRAGMA journal_mode = WAL")
         return True
 
-    def _use(self, request: Callable[[Recorder], Any], create: bool = False) -> Any:
-        """One call at a time, so that no connection is closed under another thread."""
+    def _use(self, request: Request, write: bool = False) -> Any:
+        """One call at a time, so that no connection is closed under another thread.
+
+        SQLite's own waiting slows to ten tries a second, and so loses to any busy writer.
+        """
         deadline = time.monotonic() + LOCK_SECONDS
         while True:
             with self._lock:
                 try:
                     self._check_still_there()
-                    return request(recorder) if (recorder := self._recorder(create)) else ()
-                except IntegrityError:
+                    return self._write(request) if write else self._read(request)
+                except (IntegrityError, sqlite3.IntegrityError):
                     raise Clash from None
-                except (PersistenceError, sqlite3.Error, OSError) as error:
-                    if "is locked" not in str(error) or time.monotonic() > deadline:
+                except (PersistenceError, sqlite3.Error, OSError, Changed) as error:
+                    passing = isinstance(error, Changed) or "is locked" in str(error)
+                    if not passing or time.monotonic() > deadline:
                         raise explain(self._name, error) from None
                 except (KeyboardInterrupt, SystemExit):
                     # The pool may have been left with a lock held or a transaction open.
                     self._disconnect()
                     raise
             self.back_off(2)
+
+    def _ask(self, request: Request, mode: str) -> Any:
+        return request(recorder) if (recorder := self._recorder(mode)) else ()
+
+    def _write(self, request: Request) -> Any:
+        if not self._opened and is_read_only(self._path):
+            raise sqlite3.OperationalError("readonly")
+        return self._ask(request, "rwc")
+
+    def _read(self, request: Request) -> Any:
+        """Without the right or the room to make side files, connect for this request alone."""
+        if self._opened or not is_read_only(self._path):
+            try:
+                return self._ask(request, "rw")
+            except (PersistenceError, sqlite3.Error) as error:
+                if not lacks_room(error):
+                    raise
+                self._disconnect()
+        with looking_only(self._path) as mode:
+            try:
+                return self._ask(request, mode)
+            finally:
+                self._disconnect()
 
     def _check_still_there(self) -> None:
         if self._closed:
@@ -144,20 +174,47 @@ class SQLiteStore(Store):
         return self._use(lambda _: self._db.execute(statement, values).fetchall())
 
     def _insert(self, events: Sequence[StoredEvent]) -> None:
-        self._use(lambda recorder: recorder.insert_events(events), create=True)
+        def request(recorder: Recorder) -> None:
+            turn = getattr(self._this_thread, "turn", None)
+            if turn is None:
+                recorder.insert_events(events)
+                return
+            # The recorder would begin a transaction of its own, and wait for the turn's.
+            self._this_thread.turn = None
+            with turn:
+                turn.executemany(recorder.insert_events_statement, map(columns, events))
+
+        self._use(request, write=True)
+
+    @contextmanager
+    def turn(self, stream: str) -> Iterator[None]:
+        """SQLite has one write lock, so this holds up the writers of every fight."""
+
+        def begin(_: Recorder) -> None:
+            db = sqlite3.connect(as_uri(self._path, "rw"), isolation_level=None, uri=True)
+            self._this_thread.turn = held.enter_context(closing(db))
+
+        with ExitStack() as held:
+            held.callback(setattr, self._this_thread, "turn", None)
+            self._use(begin, write=True)
+            self._use(lambda _: _set_up(self._this_thread.turn).execute("BEGIN IMMEDIATE"), True)
+            yield
 
     def require(self) -> None:
         if not os.path.exists(self._path):
             raise NoLog(f"There is no log at {self._name}.")
 
     def backup(self, path: str) -> None:
+        def request(_: Recorder) -> None:
+            try:
+                with closing(sqlite3.connect(draft)) as copy:
+                    self._db.backup(copy)
+            except sqlite3.Error as error:
+                raise explain(path, error) from None
+
         self.holds("")  # which refuses what is no log
-        with (
-            backup_file(path, os.stat(self._path).st_mode & 0o666 | 0o600) as draft,
-            closing(sqlite3.connect(self._uri(create=False), LOCK_SECONDS, uri=True)) as source,
-            closing(sqlite3.connect(draft)) as copy,
-        ):
-            source.backup(copy)
+        with backup_file(path, os.stat(self._path).st_mode & 0o666 | 0o600) as draft:
+            self._use(request)
 
     def close(self) -> None:
         with self._lock:
@@ -169,7 +226,6 @@ class SQLiteStore(Store):
         """Empty the write-ahead file. SQLite does not if the log is moved, or open elsewhere."""
         if self._opened:
             with suppress(sqlite3.Error):
-                self._db.execute("PRAGMA busy_timeout = 0")
                 self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _disconnect(self) -> None:
@@ -180,3 +236,10 @@ class SQLiteStore(Store):
                 self._db.rollback()
             recorder.datastore.close()
             OPEN_LOGS.remove(self._path)
+
+
+def _set_up(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Some builds of SQLite default to NORMAL, where a power cut may take the last commits."""
+    db.execute("PRAGMA busy_timeout = 0")
+    db.execute("PRAGMA synchronous = FULL")
+    return db

@@ -4,7 +4,7 @@ import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, suppress
 from itertools import count
 
 from eventsourcing.persistence import StoredEvent
@@ -64,6 +64,13 @@ class Store(ABC):
     @abstractmethod
     def streams(self, prefix: str) -> list[str]: ...
 
+    @abstractmethod
+    def turn(self, stream: str) -> AbstractContextManager[object]:
+        """Keep other writers off the stream, so that a slow one can read, decide and append once.
+
+        The key still settles every race, so a turn that is lost costs only a `Clash`.
+        """
+
     def close(self) -> None: ...  # noqa: B027
 
     def require(self) -> None:  # noqa: B027
@@ -119,6 +126,10 @@ class Store(ABC):
             # A note that was just copied may name a fight that began after the listing.
             for stream in set(self.streams("")).difference(listed):
                 copy._insert(self._select(stream))
+
+
+def columns(event: StoredEvent) -> tuple[object, ...]:
+    return event.originator_id, event.originator_version, event.topic, event.state
 
 
 def closed_log() -> StoreError:
