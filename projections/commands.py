@@ -13,7 +13,8 @@ from ..core.errors import Refusal
 from ..core.history.commits import entries_of
 from ..core.model.actions import Action
 from ..core.model.viewer import THE_REFEREE, Viewer
-from .view import View, filter_after, scenes_of
+from .scenes import filter_after, scenes_of
+from .view import View
 
 # Where a refusal repeats what was typed. To hold that back would confirm a guess at a secret name.
 _TYPED = re.compile(r"(?<!\w)'.*?'(?!\w)|(?<= has no )[^.]*")

@@ -122,7 +122,7 @@ def _status(session: Session, viewer: Viewer, at: str | None, players: bool, **_
     return status(projections.status(session.fight, at=at, players=players, viewer=viewer))
 
 
-def _log(session: Session, viewer: Viewer, **options: Any) -> Shape:
+def _log(session: Session, viewer: Viewer, times: bool, **options: Any) -> Shape:
     lines = projections.transcript(session.fight, viewer=viewer, **options)
     return {"fight": session.fight.name, "lines": lines}
 

@@ -1,34 +1,26 @@
 """The one way into a fight for every projection, and so the one place that keeps secrets."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ..core.app.fight import Fight, require_fight
-from ..core.app.receipt import Change, Conflict, open_conflicts
+from ..core.app.receipt import Conflict, open_conflicts
 from ..core.engine.requests import Ref
-from ..core.errors import Refusal, require
-from ..core.history.commits import Amended, Amendment, entries_of
+from ..core.errors import Refusal
+from ..core.history.commits import Amended, Amendment, Stamp, entries_of
 from ..core.history.entry import Entry
-from ..core.history.timeline import Timeline, fold_entries
+from ..core.history.timeline import Timeline
 from ..core.model.fold import evolve
 from ..core.model.state import State
 from ..core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from ..core.text.matching import name_key
+from .scenes import Rewrite, Scene, alike, filter_for, rewrite_of, scenes_of
 
 if TYPE_CHECKING:
     from .visibility.viewer_filter import ViewerFilter
-
-
-class Scene(Struct, frozen=True):
-    """An action with the state before it, once it is settled, and after its automatic passes."""
-
-    entry: Entry
-    before: State
-    settled: State
-    after: State
 
 
 class Version(Struct, frozen=True):
@@ -37,84 +29,19 @@ class Version(Struct, frozen=True):
     entry: Entry
     amendment: Amendment | None
     standing: str
+    stamp: Stamp | None = None
 
 
-class Rewrite(Struct, frozen=True):
-    """What a commit did when it was made: the entries that it replaced, and the state.
+class Dispute(Struct, frozen=True):
+    """An objection, and the amendment that answered it, with the version that this replaced."""
 
-    `entries` pairs each old version with its new one; one of the two may be missing.
-    """
-
-    entries: list[tuple[Entry | None, Entry | None]]
-    before: State
-    after: State
-    amendment: Amendment | None
-
-
-def folded(base: State, entries: Iterable[Entry]) -> State:
-    state = base.fork()
-    fold_entries(state, entries)
-    return state
-
-
-def scenes_of(
-    state: State, entries: Iterable[Entry], hiding: "ViewerFilter | None" = None
-) -> Iterator[Scene]:
-    for entry in entries:
-        before, state = state, folded(state, [entry])
-        settled = state
-        if entry.auto_passes:
-            settled = before.fork()
-            evolve(settled, entry.outcomes)
-        if hiding is None:
-            yield Scene(entry, before, settled, state)
-        elif shown := hiding.entry(entry, before, state):
-            was, now = hiding.state(before), hiding.state(state)
-            yield Scene(shown, was, hiding.state(settled) if shown.auto_passes else now, now)
-
-
-def filter_for(viewer: Viewer, now: State, retired: Iterable[Entry]) -> "ViewerFilter | None":
-    """None for the referee, from whom nothing is hidden."""
-    require(viewer, Viewer, "A viewer", 'Give Viewer() for the players, or Viewer("Mira").')
-    if viewer.referee:
-        return None
-    from .visibility.viewer_filter import ViewerFilter
-
-    return ViewerFilter(viewer, now, retired)
-
-
-def filter_after(change: Change, viewer: Viewer) -> "ViewerFilter | None":
-    if viewer == THE_REFEREE:
-        return None
-    return filter_for(viewer, folded(change.base, change.new), change.old)
-
-
-def rewrite_of(
-    base: State,
-    old: Sequence[Entry],
-    new: Sequence[Entry],
-    amendment: Amendment | None,
-    hiding: "ViewerFilter | None",
-) -> Rewrite:
-    """After the state `base`, `old` became `new`."""
-    before, after = folded(base, old), folded(base, new)
-    was, now = ({entry.number: entry for entry in entries} for entries in (old, new))
-    numbers = [*(n for n in was if n not in now), *(n for n in now if was.get(n) is not now[n])]
-    if hiding:
-        if amendment:
-            own = [side[amendment.number] for side in (was, now) if amendment.number in side]
-            amendment = hiding.amendment(amendment, own, after)
-        was, now = (
-            {
-                scene.entry.number: shown
-                for scene in scenes_of(base, entries)
-                if (shown := hiding.old_entry(scene.entry, scene.before, scene.after))
-            }
-            for entries in (old, new)
-        )
-        numbers = [n for n in numbers if not _alike(was.get(n), now.get(n))]
-        before, after = hiding.state(before), hiding.state(after)
-    return Rewrite([(was.get(n), now.get(n)) for n in numbers], before, after, amendment)
+    number: int
+    text: str
+    stamp: Stamp | None
+    is_open: bool
+    answer: Amendment | None = None
+    answer_stamp: Stamp | None = None
+    contested: Entry | None = None
 
 
 class View:
@@ -138,6 +65,8 @@ class View:
             self.hiding = filter_for(viewer, timeline.state, timeline.retired.values())
             self._entries = timeline.entries[:]
             self._state, self.seal = timeline.state, timeline.seal
+            self.seeded = self._state.opened.seed is not None
+            self._commits, self._contested = len(timeline.commits), bool(timeline.contests)
             conflicted = timeline.in_conflict() if timeline.conflicted else []
             if at is not None:
                 place = timeline.track.places[self._number_in(timeline, at, retired=False)]
@@ -145,7 +74,9 @@ class View:
                 self._state = timeline.state_before(place)
                 evolve(self._state, self._entries[-1].outcomes)
                 conflicted = [e for e in conflicted if timeline.track.places[e.number] <= place]
-                self.seal = timeline.seals_by_action()[self._entries[-1].number]
+                seal = timeline.seals_by_action()[self._entries[-1].number]
+                self._commits = timeline.seals.index(seal) + 1
+                self.seal = self._seals(timeline)[self._entries[-1].number]
             if self.hiding:
                 scenes = (self._scene_at(timeline, entry.number) for entry in conflicted)
                 conflicted = [scene.entry for scene in scenes if scene]
@@ -168,7 +99,25 @@ class View:
 
     def seals(self) -> dict[int, str]:
         with self._fight._reading() as timeline:
-            return timeline.seals_by_action()
+            return self._seals(timeline)
+
+    def stamps(self) -> dict[int, Stamp | None]:
+        """Who first recorded each action, and when."""
+        found: dict[int, Stamp | None] = {}
+        with self._fight._reading() as timeline:
+            for commit in timeline.commits:
+                for entry in entries_of(commit):
+                    if entry.number not in found:
+                        found[entry.number] = self._stamp(commit.stamp)
+        return found
+
+    def disputes(self) -> list[Dispute]:
+        """Every contest up to here, as it stands now, in the order raised."""
+        if not self._contested:
+            return []
+        with self._fight._reading() as timeline:
+            raised = (place for place in timeline.contests if place < self._commits)
+            return [found for place in raised if (found := self._dispute(timeline, place))]
 
     def number_of(self, ref: Ref) -> int:
         with self._fight._reading() as timeline:
@@ -202,7 +151,9 @@ class View:
                         standing = "dropped"
                     else:
                         standing = "superseded"
-                    found.setdefault(number, []).append(Version(entry, amendment, standing))
+                    found.setdefault(number, []).append(
+                        Version(entry, amendment, standing, commit.stamp)
+                    )
             return self._visible_versions(timeline, self.hiding, found) if self.hiding else found
 
     def rewrites(self) -> Iterator[Rewrite]:
@@ -218,7 +169,39 @@ class View:
                 base = past.state_before(step.since)
                 rewrite = rewrite_of(base, step.old, step.new, commit.amendment, self.hiding)
                 if rewrite.entries or not self.hiding:
-                    yield rewrite
+                    yield replace(rewrite, stamp=self._stamp(commit.stamp))
+
+    def _stamp(self, stamp: Stamp | None) -> Stamp | None:
+        return self.hiding.stamp(stamp) if self.hiding else stamp
+
+    def _seals(self, timeline: Timeline) -> dict[int, str]:
+        """Two seals in a row give away an unsalted commit, so the players get only the last."""
+        seals = timeline.seals_by_action()
+        if not self.hiding:
+            return seals
+        pairs = zip(timeline.commits, timeline.seals, strict=True)
+        safe = {timeline.seal, *(seal for c, seal in pairs if c.stamp and c.stamp.salt)}
+        return {number: seal if seal in safe else "" for number, seal in seals.items()}
+
+    def _dispute(self, timeline: Timeline, place: int) -> Dispute | None:
+        objection, step, hiding = timeline.contests[place], timeline.answer_to(place), self.hiding
+        number, text = objection.number, objection.text
+        in_force = number in timeline.track
+        answered = step.commit if step and isinstance(step.commit, Amended) else None
+        answer = answered.amendment if answered else None
+        old = next((e for e in step.old if e.number == number), None) if step else None
+        if hiding:
+            if old and step:
+                versions = [old, *(e for e in step.new if e.number == number)]
+                answer = answer and hiding.amendment(answer, versions, timeline.state)
+                old = hiding.old_entry(old, timeline.state, timeline.state)
+            if not (self._scene_at(timeline, number) if in_force else old):
+                return None
+            text = hiding.objection(objection, timeline.state)
+        return Dispute(
+            number, text, self._stamp(objection.stamp), in_force and not step, answer,
+            self._stamp(answered.stamp) if answered else None, old,
+        )  # fmt: skip
 
     def _number_in(self, timeline: Timeline, ref: Ref, retired: bool) -> int:
         if self.hiding is None:
@@ -251,21 +234,15 @@ class View:
                 entry, amendment = show(version.entry, before, after), version.amendment
                 if entry is None or version.standing == "undone":
                     continue
-                if kept and _alike(kept[-1].entry, entry):
+                if kept and alike(kept[-1].entry, entry):
                     kept[-1] = replace(kept[-1], standing=version.standing)
                     continue
                 if amendment:
                     own = (v.entry for v in found.get(amendment.number, ()))
                     amendment = hiding.amendment(amendment, own, after)
-                kept.append(Version(entry, amendment, version.standing))
+                kept.append(Version(entry, amendment, version.standing, self._stamp(version.stamp)))
         return shown
 
     def _scene_at(self, timeline: Timeline, number: int) -> Scene | None:
         before = timeline.state_before(timeline.track.places[number])
         return next(scenes_of(before, [timeline.track[number]], self.hiding), None)
-
-
-def _alike(one: Entry | None, other: Entry | None) -> bool:
-    if one is None or other is None:
-        return one is other
-    return replace(one, revision=other.revision) == other

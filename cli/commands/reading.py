@@ -34,16 +34,32 @@ def status(session: TerminalSession, at: str | None, map: bool, watch: bool, pla
 
 
 def log(
-    session: TerminalSession, everything: bool, round: int | None, who: str | None, players: bool
+    session: TerminalSession,
+    everything: bool,
+    round: int | None,
+    who: str | None,
+    players: bool,
+    times: bool,
 ) -> None:
     lines = projections.transcript(
         session.fight, round=round, who=who, everything=everything, players=players
     )
     pad = len(str(max((line.action for line in lines), default=0)))
+    signed = None
     for line in lines:
+        if times and signed != (signed := _signature(line.time, line.by)):
+            say(styled(signed or "no time or author is recorded", dim=True))
         say_all(numbered(line, pad))
     if not lines:
         say("Nothing was recorded there.")
+
+
+def _signature(time: str | None, by: str | None) -> str:
+    """In this machine's time zone."""
+    from datetime import datetime
+
+    when = time and f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M:%S %Z}"
+    return " ".join(filter(None, (when, by and f"by {by}")))
 
 
 def replay(session: TerminalSession, step: bool, players: bool) -> None:
@@ -73,6 +89,8 @@ def _explained(told: "Explanation", fixes: bool) -> Iterator[str]:
     when = f"in round {told.round}" if told.round else "before the start"
     turn = f", on {told.turn}'s turn" if told.turn else ""
     yield from wrapped("", f"Declared {when}{turn}: {told.declared}")
+    if told.time or told.by:
+        yield from wrapped("", f"Recorded {_signature(told.time, told.by)}")
     if told.dice:
         yield from ("", styled("Dice", bold=True))
         faces: dict[tuple[str, str, str], list[str]] = {}
@@ -101,6 +119,12 @@ def _explained(told: "Explanation", fixes: bool) -> Iterator[str]:
     if told.revisions:
         yield from ("", styled("Revisions", bold=True))
     for revision in told.revisions:
-        yield from wrapped("  ", f"{revision.cause} [{revision.standing}]")
+        cause = ", ".join(filter(None, (revision.cause, revision.byline)))
+        yield from wrapped("  ", f"{cause} [{revision.standing}]")
         yield from wrapped("    ", revision.text)
+    if told.contests:
+        yield from ("", styled("Contests", bold=True))
+    for contest in told.contests:
+        yield from wrapped("  ", f"Contested {contest.byline}".strip() + f": {contest.text}")
+        yield from wrapped("    ", f"Answer: {contest.answer}" if contest.answer else "Still open")
     yield from conflict_lines(told.conflicts, fixes)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ...core.text.phrasing import listed
 from ...projections.tracking.status import Combatant, Status, remarks
-from .output import Styled, columns, joined, styled
+from .output import Styled, columns, joined, styled, wrapped
 from .results import conflict_lines
 
 _BAR = 10
+_MOST_CONTESTS = 6
 _BAND_FILL = {"unhurt": _BAR, "hurt": 7, "bloodied": 3}
 _BAND_COLOUR = {"unhurt": "green", "hurt": "green", "bloodied": "yellow"}
 
@@ -49,6 +50,16 @@ def tracker_lines(status: Status, fixes: bool = True) -> Iterator[str]:
     if status.waiting:
         yield styled(f"{listed(status.waiting)} may react: `react NAME` or `pass`.", fg="cyan")
     yield from conflict_lines(status.conflicts, fixes)
+    for contest in status.contests[:_MOST_CONTESTS]:
+        number, by = contest.action, f" by {contest.by}" if contest.by else ""
+        yield from wrapped(
+            styled(f"Contest of {number}{by}: ", fg="yellow", bold=True), contest.text
+        )
+        if fixes:
+            ways = f"amend {number} ...  |  drop {number}  |  accept {number} --why ..."
+            yield from wrapped("  answer it with: ", ways)
+    if len(status.contests) > _MOST_CONTESTS:
+        yield f"and {len(status.contests) - _MOST_CONTESTS:,} more contests; --json lists them all"
 
 
 def bar(c: Combatant, length: int = _BAR) -> Styled:

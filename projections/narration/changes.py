@@ -1,26 +1,38 @@
 """What an amendment, an undo or a redo changed, and nothing that stayed the same."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ...core.app.receipt import Change, Conflict, Receipt, change_of, open_conflicts
 from ...core.dice.die import Die
-from ...core.history.commits import Amended, Amendment, Played, Redone, Undone, entries_of
+from ...core.history.commits import (
+    Amended,
+    Amendment,
+    Objection,
+    Played,
+    Redone,
+    Undone,
+    entries_of,
+)
 from ...core.history.entry import Entry
 from ...core.language.printer import argument_words, declaration, option_words, quoted
 from ...core.model.state import State
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.text.phrasing import listed
+from ..scenes import Rewrite, filter_after, rewrite_of, scenes_of
 from ..tracking.status import Combatant, combatant
-from ..view import Rewrite, filter_after, rewrite_of, scenes_of
 from ..visibility.bands import anonymous
 from .narrator import OutcomeNarrator
 from .phrases import faces_line, in_brackets
 from .sentences import sentence
 
+if TYPE_CHECKING:
+    from ..visibility.viewer_filter import ViewerFilter
+
+NOTHING_SEEN = "Nothing that the players can see changes"
 _NEW_DICE = {"engine": "Rolled", "entered": "Entered", "average": "Averaged, not rolled,"}
 
 
@@ -51,8 +63,13 @@ class Difference(Struct, frozen=True):
 
 def difference(receipt: Receipt, *, viewer: Viewer = THE_REFEREE) -> Difference:
     """Anyone but the referee is told only of the conflicts from the changed place on."""
-    change, conflicts = change_of(receipt), receipt.conflicts
-    hiding = filter_after(change, viewer)
+    change = change_of(receipt)
+    return difference_of(change, receipt.conflicts, filter_after(change, viewer))
+
+
+def difference_of(
+    change: Change, conflicts: tuple[Conflict, ...], hiding: "ViewerFilter | None"
+) -> Difference:
     amendment = change.commit.amendment if isinstance(change.commit, Amended) else None
     rewrite = rewrite_of(change.base, change.old, change.new, amendment, hiding)
     if hiding:
@@ -66,19 +83,19 @@ def difference(receipt: Receipt, *, viewer: Viewer = THE_REFEREE) -> Difference:
 
 def _ruling(change: Change, rewrite: Rewrite, is_referee: bool) -> str:
     commit = change.commit
+    if isinstance(commit, Objection):
+        return f"Contested {commit.number}: {commit.text}"
     if not (is_referee or rewrite.entries):
-        return "Nothing that the players can see changes"
+        return NOTHING_SEEN
     if amendment := rewrite.amendment:
         return ruling_of(amendment, replaced_by(rewrite))
     if isinstance(commit, Undone | Redone):
         verb = "Undid" if isinstance(commit, Undone) else "Redid"
         if not is_referee:
-            return f"The referee {verb.lower()} this"
-        steps = listed(
-            f"action {step.entry.number}" if isinstance(step, Played) else _named(step.amendment)
-            for step in change.stepped
-        )
-        return f"{verb} {steps}{in_brackets(commit.why)}"
+            numbers = {entry.number for pair in rewrite.entries for entry in pair if entry}
+            seen = [_step(step) for step in change.stepped if _number(step) in numbers]
+            return f"{verb} {listed(seen) or 'something hidden'}"
+        return f"{verb} {listed(map(_step, change.stepped))}{in_brackets(commit.why)}"
     return "".join(f"Action {e.number}: {declaration(e.action)}" for _, e in rewrite.entries if e)
 
 
@@ -88,12 +105,17 @@ def replaced_by(rewrite: Rewrite) -> Entry | None:
     return next((old for old, _ in rewrite.entries if old and old.number == number), None)
 
 
-def _named(amendment: Amendment) -> str:
+def _number(step: Played | Amended) -> int:
+    return step.entry.number if isinstance(step, Played) else step.amendment.number
+
+
+def _step(step: Played | Amended) -> str:
     noun = {"drop": "the drop of", "accept": "the acceptance of", "insert": "action"}
-    return f"{noun.get(amendment.how, 'the amendment of')} {amendment.number}"
+    how = "insert" if isinstance(step, Played) else step.amendment.how
+    return f"{noun.get(how, 'the amendment of')} {_number(step)}"
 
 
-def ruling_of(amendment: Amendment, old: Entry | None) -> str:
+def ruling_of(amendment: Amendment, old: Entry | None, contested: bool = False) -> str:
     """Such as `Amended 7: --cover half (behind the cart)`."""
     number, new = amendment.number, amendment.action
     anchor = amendment.before or amendment.after
@@ -103,7 +125,12 @@ def ruling_of(amendment: Amendment, old: Entry | None) -> str:
     elif amendment.how == "drop":
         text = f"Dropped {number}" + (f": {declaration(old.action)}" if old else "")
     elif amendment.how == "accept":
-        text = f"Accepted the conflict on {number}"
+        settles_a_contest = contested or (old and not old.conflicts)
+        text = (
+            f"Accepted {number} as it stands"
+            if settles_a_contest
+            else f"Accepted the conflict on {number}"
+        )
     else:
         words = _altered(old, amendment) if old and new else []
         words += [f"moved {place}"] if anchor else []
@@ -134,9 +161,10 @@ def told(entry: Entry, state: State) -> str:
 
 
 def results_of(rewrite: Rewrite) -> Iterator[ResultChange]:
+    then, now = rewrite.moments
     for old, new in rewrite.entries:
-        before = told(old, rewrite.before) if old else None
-        after = told(new, rewrite.after) if new else None
+        before = told(old, then.get(old.number, rewrite.before)) if old else None
+        after = told(new, now.get(new.number, rewrite.after)) if new else None
         if before != after and (entry := new or old):
             yield ResultChange(entry.number, before, after)
 

@@ -17,7 +17,9 @@ from ...core.model.values import Modifier
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ..view import Version, View
 from .changes import ruling_of, told
+from .contests import AnsweredContest, contests_in
 from .phrases import amounts, in_brackets
+from .times import byline, time_of, user_of
 from .transcript import line_of, old_line
 
 
@@ -48,12 +50,18 @@ class ExplainedDie(Struct, frozen=True):
 
 
 class Revision(Struct, frozen=True):
-    """`cause` is the ruling that gave this version, with its reason."""
+    """`cause` is the ruling that gave this version, with its reason.
+
+    `byline` is such as `by the referee, 41 minutes later`, counted from the first version.
+    """
 
     cause: str
     declared: str
     text: str
     standing: str
+    by: str | None = None
+    time: str | None = None
+    byline: str = ""
 
 
 class Explanation(Struct, frozen=True):
@@ -67,6 +75,9 @@ class Explanation(Struct, frozen=True):
     workings: tuple[Calculation, ...]
     conflicts: tuple[Conflict, ...]
     revisions: tuple[Revision, ...]
+    by: str | None = None
+    time: str | None = None
+    contests: tuple[AnsweredContest, ...] = ()
 
 
 def explain(
@@ -88,13 +99,15 @@ def explain(
     inherited = {die.id for version in undone for die in version.entry.dice}
     later_dice, later_outcomes = _once_it_went_on(view, entry) if scene else ([], [])
     dice = _latest([*entry.all_dice, *later_dice], versions)
+    stamp = view.stamps().get(number)
     return Explanation(
         number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
         _declared(entry),
-        tuple(_explained(die, entry, inherited, state) for die in dice),
+        tuple(_explained(die, entry, inherited, view.seeded) for die in dice),
         tuple(w for outcome in (*entry.all_outcomes, *later_outcomes) for w in _workings(outcome)),
         open_conflicts([entry]) if scene else (),
-        tuple(_revisions(versions, state)) if revised else (),
+        tuple(_revisions(versions, scene.after if scene else state)) if revised else (),
+        user_of(stamp), time_of(stamp), tuple(c for c in contests_in(view) if c.action == number),
     )  # fmt: skip
 
 
@@ -119,7 +132,7 @@ def _declared(entry: Entry) -> str:
     return "(not shown)" if entry.action == Note("") else declaration(entry.action)
 
 
-def _explained(die: Die, entry: Entry, inherited: set[int], state: State) -> ExplainedDie:
+def _explained(die: Die, entry: Entry, inherited: set[int], seeded: bool) -> ExplainedDie:
     notes = []
     if die.id in inherited:
         notes.append(f"inherited from the undone action {entry.follows}")
@@ -128,7 +141,7 @@ def _explained(die: Die, entry: Entry, inherited: set[int], state: State) -> Exp
     if die.owner and die.owner != entry.number:
         owner = str(die.owner).split()[0]
         notes.append(f"belongs to {'action' if owner.isdigit() else 'the'} {owner}")
-    source = "seed" if die.source == "engine" and state.opened.seed is not None else die.source
+    source = "seed" if die.source == "engine" and seeded else die.source
     return ExplainedDie(
         die.sides, die.face, die.who, die.purpose, source, die.use, "; ".join(notes)
     )
@@ -197,5 +210,9 @@ def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:
             cause = ruling_of(amendment, previous)
         else:
             cause = f"Followed from: {ruling_of(amendment, None)}"
-        yield Revision(cause, _declared(entry), told(entry, state), version.standing)
+        stamp = version.stamp
+        yield Revision(
+            cause, _declared(entry), told(entry, state), version.standing, user_of(stamp),
+            time_of(stamp), byline(stamp, versions[0].stamp if previous else None),
+        )  # fmt: skip
         previous = entry if version.standing != "undone" else previous

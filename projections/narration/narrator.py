@@ -51,12 +51,13 @@ class OutcomeNarrator:
         self.action = action
         self.round = round
         self.said: list[str] = []
+        # For a place in `said`, the creature that the sentence is about.
+        self.subjects: dict[int, str] = {}
         self.rolls: list[str] = []
         # What a roll used up is told after the roll.
         self.afterwards: list[str] = []
-        # The creature whose damage would end the sentence just said.
-        self.struck: str | None = None
-        self.roll_sentence = 0
+        # For a creature whose damage would end the sentence of a roll, that sentence's place.
+        self.struck: dict[str, int] = {}
         self.initiatives: list[o.InitiativeSet] = self.of_kind(o.InitiativeSet)
         self.last_change = {x.who: x for x in outcomes if isinstance(x, HP_CHANGES)}
 
@@ -72,20 +73,55 @@ class OutcomeNarrator:
         return [outcome for outcome in self.outcomes if isinstance(outcome, kind)]
 
     def tell(self) -> str:
+        return " ".join(self.rows())
+
+    def rows(self) -> list[str]:
+        """One, unless there are several targets: then any opening, one for each, and the rest."""
         for outcome in self.outcomes:
             speak = SENTENCES.get(type(outcome))
             if speak and (text := speak(self, outcome)):
-                self.said.append(text)
-                if isinstance(outcome, o.Attacked | o.Tested):
-                    self.roll_sentence = len(self.said)
+                self.say(text, outcome)
             if isinstance(outcome, HP_CHANGES) and self.last_change[outcome.who] is outcome:
                 creature = self.state.creatures.get(outcome.who)
                 if creature and self.totals and not isinstance(self.action, a.Add):
                     if not is_veiled(creature):
-                        self.said.append(f"{creature.name} {health(creature)}.")
+                        self.say(f"{creature.name} {health(creature)}.", outcome)
                     elif creature.state == "up":
-                        self.said.append(f"{creature.name} is {health(creature)}.")
-        return " ".join(self.said + self.afterwards)
+                        self.say(f"{creature.name} is {health(creature)}.", outcome)
+        targets = self.targets()
+        if len(targets) < 2:
+            return [" ".join(self.said + self.afterwards)]
+        opening: list[str] = []
+        own: dict[str, list[str]] = {}
+        rest: list[str] = []
+        for place, text in enumerate(self.said):
+            if (who := self.subjects.get(place, "")) in targets:
+                own.setdefault(who, []).append(text)
+            else:
+                (rest if own else opening).append(text)
+        return [" ".join(row) for row in (opening, *own.values(), rest + self.afterwards) if row]
+
+    def say(self, text: str, outcome: o.Outcome) -> None:
+        if isinstance(outcome, o.Attacked):
+            self.subjects[len(self.said)] = outcome.target or ""
+        elif isinstance(outcome, o.About) and not self.is_shared(outcome):
+            self.subjects[len(self.said)] = outcome.who
+        self.said.append(text)
+
+    def is_shared(self, outcome: o.Outcome) -> bool:
+        """Whether its sentence speaks for several creatures."""
+        ended = isinstance(outcome, o.EffectEnded) and self.endings.get(
+            (outcome.name, outcome.cause)
+        )
+        return bool(ended and len(ended) > 1)
+
+    def targets(self) -> set[str]:
+        """Those named, and those caught in an area, by an action that may have several."""
+        if not hasattr(self.action, "targets") and not isinstance(self.action, a.Special):
+            return set()
+        caught = (x.who for x in self.outcomes if isinstance(x, o.Damaged | o.Healed))
+        saving = (x.who for x in self.of_kind(o.Tested) if x.kind == "save")
+        return {*a.targets(self.action), *caught, *saving}
 
     def on_RoundStarted(self, event: o.RoundStarted) -> str:
         self.round = event.round
@@ -136,7 +172,8 @@ class OutcomeNarrator:
         return f"{event.who}'s {event.gauge.replace('_', ' ')}: {event.value}."
 
     def on_Attacked(self, event: o.Attacked) -> str:
-        self.struck = event.target if event.verdict != "miss" and event.how != "confirm" else None
+        landed = event.verdict != "miss" and event.how != "confirm"
+        self.struck = {event.target: len(self.said)} if landed and event.target else {}
         weapon = "an unarmed strike" if event.weapon == "unarmed" else event.weapon
         text = f"{event.who} {_HITS[event.verdict]} {event.target or 'the spot'} with {weapon}"
         if event.how == "confirm":
@@ -165,9 +202,10 @@ class OutcomeNarrator:
         name = f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
         verb = "rolls" if event.passed is None else "makes" if event.passed else "fails"
         against = f" vs DC {event.dc}" if event.dc is not None and event.roll else ""
-        self.struck = (
-            event.who if isinstance(self.action, a.Damage) and event.kind == "save" else None
-        )
+        if isinstance(self.action, a.Damage) and event.kind == "save":
+            self.struck[event.who] = len(self.said)
+        else:
+            self.struck.pop(event.who, None)
         return f"{event.who} {verb} {name}: {figures}{against}."
 
     def on_Contested(self, event: o.Contested) -> str:
@@ -182,9 +220,9 @@ class OutcomeNarrator:
         return f"{who} rolls {event.dice}: {event.working} = {event.total}."
 
     def on_Damaged(self, event: o.Damaged) -> str:
-        struck, self.struck = self.struck, None
-        if struck == event.who and self.roll_sentence == len(self.said):
-            self.said[-1] = f"{self.said[-1][:-1]}, {amounts(event)}."
+        place = self.struck.pop(event.who, None)
+        if place is not None and (place == len(self.said) - 1 or isinstance(self.action, a.Damage)):
+            self.said[place] = f"{self.said[place][:-1]}, {amounts(event)}."
             return ""
         return f"{event.who} takes {amounts(event)}{_from(event.cause)}."
 
@@ -233,7 +271,7 @@ class OutcomeNarrator:
     def on_EffectEnded(self, event: o.EffectEnded) -> str:
         if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
             rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
-            return f"{event.who} is on its feet." if rose else ""
+            return f"{event.who} stands up." if rose else ""
         cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
         alike = self.endings.get((event.name, event.cause), {})
         if self.outlives(event):

@@ -16,15 +16,19 @@ from .phrases import typed_damage
 
 def sentence(entry: Entry, state: State, totals: bool = True) -> str:
     """`state` is the one that it left. Without `totals`, nobody's hit points are quoted."""
+    return " ".join(_rows(entry, state, totals))
+
+
+def _rows(entry: Entry, state: State, totals: bool) -> list[str]:
     if conflict := entry.void:
-        return f"Conflict: `{declaration(entry.action)}` has no effect: {conflict.reason}."
+        return [f"Conflict: `{declaration(entry.action)}` has no effect: {conflict.reason}."]
     if entry.idle:
-        return f"Idle: `{declaration(entry.action)}`, as {entry.idle}."
+        return [f"Idle: `{declaration(entry.action)}`, as {entry.idle}."]
     narrator = OutcomeNarrator(entry.outcomes, state, totals, entry.action, entry.turn.round)
     opening = _OPENINGS.get(type(entry.action))
     if opening and (text := opening(entry.action, narrator)):
         narrator.said.append(text)
-    return narrator.tell() or "Nothing changes."
+    return [row for row in narrator.rows() if row] or ["Nothing changes."]
 
 
 def _auto_pass_sentence(auto_pass: AutoPass, state: State, totals: bool = True) -> str:
@@ -33,10 +37,11 @@ def _auto_pass_sentence(auto_pass: AutoPass, state: State, totals: bool = True) 
     return f"{opening} {narrator.tell()}".strip()
 
 
-def whole_sentence(entry: Entry, settled: State, after: State, totals: bool = True) -> str:
-    """With whatever followed it by itself."""
-    auto_passes = (_auto_pass_sentence(auto_pass, after, totals) for auto_pass in entry.auto_passes)
-    return " ".join((sentence(entry, settled, totals), *auto_passes))
+def whole_rows(entry: Entry, settled: State, after: State, totals: bool = True) -> list[str]:
+    """With whatever followed it by itself. There are several rows only for several targets."""
+    rows = _rows(entry, settled, totals)
+    passes = [_auto_pass_sentence(auto_pass, after, totals) for auto_pass in entry.auto_passes]
+    return [*rows, *filter(None, passes)] if len(rows) > 1 else [" ".join((*rows, *passes))]
 
 
 def _new(action: a.New, narrator: OutcomeNarrator) -> str:
@@ -116,14 +121,14 @@ def _authored(action: a.Damage | a.Heal | a.Effect, narrator: OutcomeNarrator) -
     elif action.temp:
         deed = f"gives {action.dice or 'some'} temporary HP"
     else:
-        whom = listed("itself" if who == action.by else who for who in action.targets)
-        deed = f"heals {whom}{f' for {action.dice}' if action.dice else ''}"
+        whom = "" if action.targets == (action.by,) else f" {listed(action.targets)}"
+        deed = f"heals{whom}{f' for {action.dice}' if action.dice else ''}"
     return f"{action.by} {deed}{f' ({cost})' if cost else ''}."
 
 
 def _special(action: a.Special, narrator: OutcomeNarrator) -> str:
     if action.command == "rest":
-        return f"{listed(action.names)} takes a long rest."
+        return f"{listed(action.names)} take{'s' * (len(action.names) == 1)} a long rest."
     return f"{action.command.title()}: {' against '.join(action.names)}."
 
 

@@ -51,6 +51,14 @@ class Combatant(Struct, frozen=True, gc=False):
     gauges: dict[str, int | None]
 
 
+class Contest(Struct, frozen=True):
+    """An objection to an action."""
+
+    action: int
+    by: str | None
+    text: str
+
+
 class Status(Struct, frozen=True):
     fight: str
     rules: str
@@ -65,6 +73,9 @@ class Status(Struct, frozen=True):
     conflicts: tuple[Conflict, ...]
     seal: str
     combatants: tuple[Combatant, ...]
+    # Those that nobody has answered.
+    contests: tuple[Contest, ...] = ()
+    seeded: bool = False
 
     def __getitem__(self, name: str) -> Combatant:
         for combatant in self.combatants:
@@ -86,7 +97,13 @@ def status(
 ) -> Status:
     """Now, or just after the action `at`."""
     view = View(fight, at, viewer, players)
-    return status_of(view.state, view.name, view.conflicts, view.seal)
+    contests = tuple(
+        Contest(d.number, d.stamp.user or None if d.stamp else None, d.text)
+        for d in view.disputes()
+        if d.is_open
+    )
+    now = status_of(view.state, view.name, view.conflicts, view.seal)
+    return replace(now, contests=contests, seeded=view.seeded)
 
 
 def initiative(

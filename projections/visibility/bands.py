@@ -5,6 +5,11 @@ from msgspec.structs import replace
 from ...core.dice.die import Die
 from ...core.model.state import Creature, Sheet
 
+SEEDED = (
+    "The dice are seeded: whoever knows the seed can foresee each die, and choose among them by "
+    "recording other actions first."
+)
+
 
 def band(creature: Creature) -> str:
     """How it looks from across the room."""

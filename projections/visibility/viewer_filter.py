@@ -4,14 +4,16 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ...core.history.commits import Amendment
+from ...core.history.commits import Amendment, Objection, Stamp
 from ...core.history.entry import AutoPass, Entry, StoredConflict
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import Creature, State
+from ...core.model.values import REFEREE
 from ...core.model.viewer import Viewer
 from . import states
 from .actions import declared, is_private
+from .bands import SEEDED
 from .outcomes import OutcomeFilter
 from .secrets import Secrets
 
@@ -34,6 +36,7 @@ class ViewerFilter:
         self._hidden = {*everyone, *(x.who for x in struck_out if x.secret)} - self._open
         self._cast: list[tuple[str, bool, bool]] = []
         self._secrets = Secrets(self._hidden, (), ())
+        self._names = Secrets(self._hidden, self._open, ())
         self._shown: dict[str, tuple[Creature, Creature]] = {}
 
     def state(self, state: State) -> State:
@@ -50,6 +53,8 @@ class ViewerFilter:
             if _is_news(shown := outcome_filter.outcomes(one.outcomes))
         )
         dice = outcome_filter.dice(entry.dice, entry.outcomes, outcomes)
+        if isinstance(entry.action, a.New) and after.opened.seed is not None:
+            outcomes += (o.Remarked(REFEREE, SEEDED),)
         if not (_is_news(outcomes) or _speaks_for_itself(action, entry, secrets)):
             if not auto_passes:
                 return None
@@ -85,13 +90,27 @@ class ViewerFilter:
             for entry in versions
         ):
             return bare
-        bare = replace(bare, why=secrets.prose(amendment.why))
+        bare = replace(bare, why=None if amendment.secret else secrets.prose(amendment.why))
         if amendment.action is None:
             return bare
         action = declared(replace(versions[-1], action=amendment.action), secrets)
         if isinstance(action, a.Deed) and not secrets.tells((amendment.faces, amendment.added)):
             bare = replace(bare, faces=amendment.faces)
         return replace(bare, action=action)
+
+    def stamp(self, stamp: Stamp | None) -> Stamp | None:
+        """Who and when, without the salt."""
+        if stamp is None:
+            return None
+        return Stamp(stamp.time, user="" if self._names.tells(stamp.user) else stamp.user)
+
+    def objection(self, objection: Objection, state: State) -> str:
+        """A player may quote figures, as they know none that is hidden."""
+        secrets, by = self.secrets_in(state), objection.stamp.user if objection.stamp else ""
+        text = objection.text
+        if by == self._own or (by in secrets.characters and not secrets.tells(text)):
+            return text
+        return secrets.prose(text) or "(not shown)"
 
     def secrets_in(self, state: State) -> Secrets:
         cast = [(c.name, c.secret, c.pc) for c in (*state.gone.values(), *state.creatures.values())]

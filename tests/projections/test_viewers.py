@@ -62,7 +62,7 @@ def test_every_outcome_has_a_sentence_and_a_players_rule(kind):
         (lambda f: f.apply(Damage(("Ooze", "Orc"), "5"), before=5), "Ooze", "Put 6 before 5"),
         (lambda f: f.apply(Damage(("Ooze",), "1d12"), before=5), "d12", "Nothing that"),
         (lambda f: f.amend(3, hp=6543), "6543", "Nothing that"),
-        (lambda f: f.undo(2, why="no Ooze"), "Ooze", "undid"),
+        (lambda f: f.undo(2, why="no Ooze"), "Ooze", "Undid action 5"),
     ],
 )
 def test_what_a_command_gives_back(fight, record, secret, told):

@@ -14,7 +14,7 @@ from support.rules import DUEL, go_on, play
     ("set A --str 6", "attack A B --d20 15", "vs AC 10, no damage. B 20/20."),
     ("", "effect B charmed --by A --cost action", "A spends an action. B gains the condition"),
     ("", 'damage B "4 fire + 4 cold" --save dex --dc 5 --half --d20 9', "2 cold (halved)."),
-    ("damage A 5", "heal A 3 --by A", "A heals itself for 3. A regains 3 HP."),
+    ("damage A 5", "heal A 3 --by A", "A heals for 3. A regains 3 HP."),
     ("", "arm A mace --magic 1", "A is armed with mace +1: 1d6 bludgeoning."),
     ("", "act A don --armor hide", "A starts to don hide, which takes 50 rounds' actions."),
     ("add C --hp 5 --mp 0/4 --d20 1", "rest C", "C takes a long rest. C has 4 MP."),

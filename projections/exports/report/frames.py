@@ -11,8 +11,8 @@ from ....core.model.values import Cell, Slot
 from ....core.text.escaping import printable
 from ...narration.phrases import health
 from ...narration.transcript import line_of
+from ...scenes import Scene
 from ...tracking.status import combatant, remarks
-from ...view import Scene
 
 # How much of a bar stands for a band.
 _BAND_FILL = {"unhurt": 100, "hurt": 75, "bloodied": 25}
