@@ -61,10 +61,10 @@ class Evaluator(Struct, eq=False, gc=False):
             return _Shown(shown, self.worth(pool.sides, shown) if self.worth else shown)
 
         def another() -> _Shown | None:
-            return die() if self._has_room(1) else None
+            return die() if self._has_room() else None
 
-        self._has_room(pool.count)
-        dice = [die() for _ in range(pool.count)]
+        # The pool's own dice are rolled even past the limit.
+        dice = [another() or die() for _ in range(pool.count)]
         for suffix in pool.suffixes:
             _SUFFIXES[suffix.name](dice, suffix, another)
         total = 0
@@ -74,8 +74,8 @@ class Evaluator(Struct, eq=False, gc=False):
                 kept.append((pool.sides, shown.face))
         return total, ", ".join(map(str, dice))
 
-    def _has_room(self, count: int) -> bool:
-        if self.rolled + count <= limits.DICE * (2 if self.again else 1):
+    def _has_room(self) -> bool:
+        if self.rolled < limits.DICE * (2 if self.again else 1):
             return True
         self.overrun(too_many_dice(), f"No die explodes or is rerolled past {limits.DICE:,} dice.")
         return False
