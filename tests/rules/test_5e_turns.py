@@ -223,3 +223,25 @@ def test_the_surprised_may_be_concentrating(table):
         effect B bless --concentration
         expect B conditions=bless,surprised
     """)
+
+
+@pytest.mark.parametrize("rules", ["5e", "5e-house", "metric"])
+def test_a_latecomer_that_has_had_its_turn_gets_no_second_from_a_new_count(table, rules):
+    script = """
+        init A 20
+        init B 10
+        start
+        add C --hp 9 --init 15
+        next
+        next
+        init C 5
+        next
+        expect round=2 turn=A order=A,B,C
+    """
+    play(table, PAIR, script, rules=rules)
+
+
+def test_no_hint_leads_back_to_a_reaction_that_is_spent(table):
+    play(table, DUEL, "attack B A --reaction --d20 2")
+    assert "--cost free" not in table.refused("attack B A --reaction")
+    assert "--reaction" not in table.refused("attack B A --cost free")

@@ -196,3 +196,26 @@ def test_an_unclear_name_is_refused_with_candidates(typed, offered):
 def test_search_looks_at_names_and_types():
     assert [m.block.name for m in search("goblin")] == ["Bugbear", "Goblin", "Hobgoblin"]
     assert len(search("")) == 334
+
+
+@pytest.mark.parametrize(
+    ("monster", "bonus"),
+    [("purple worm", 14), ("brown bear", 6), ("black bear", 4), ("gynosphinx", 8)],
+)
+def test_bonuses_to_hit_that_the_source_has_wrong(monster, bonus):
+    assert {attack.to_hit for attack in find_monster(monster).block.weapons} == {bonus}
+
+
+@pytest.mark.parametrize(
+    "monster",
+    [
+        "black pudding", "flying sword", "ochre jelly", "rug of smothering", "shambling mound",
+        "shrieker", "violet fungus",
+    ],
+)  # fmt: skip
+def test_what_has_no_ears_cannot_be_deafened(table, monster):
+    table.run(f"new test\nadd It --monster '{monster}'\neffect It deafened\nexpect It conditions=")
+
+
+def test_the_giant_wasp_does_not_swim():
+    assert "swim" not in find_monster("giant wasp").block.sheet

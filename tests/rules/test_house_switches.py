@@ -91,3 +91,8 @@ def test_a_played_fight_is_judged_again(table):
         amend 1 --add --option crit-ones
         expect B hp=12
     """)
+
+
+@pytest.mark.parametrize("option", OPTIONS)
+def test_another_systems_option_is_refused_whichever_switch_is_on(table, option):
+    play(table, "! add A --hp 9 --dr 1  # has no --dr", option=option)
