@@ -1,5 +1,7 @@
 """Initiative, the order of turns, and surprise."""
 
+import pytest
+
 from support.rules import DUEL, PAIR, given, leaning, play
 
 TRIO = "add A --hp 9\nadd B --hp 9\nadd C --hp 9\ninit A 20\ninit B 15\ninit C 10\nstart"
