@@ -1,5 +1,6 @@
 """The `fightlog` command."""
 
+import errno
 import io
 import os
 import re
@@ -39,7 +40,9 @@ class _Commands(click.Group):
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
-        except BrokenPipeError:
+        except OSError as error:
+            if not _is_closed_pipe(error):
+                raise
             name = ctx.invoked_subcommand
             if name is None or getattr(catalogue.find_command(name), "does", "") == "reads":
                 raise
@@ -69,17 +72,22 @@ class _Commands(click.Group):
     help="A SQLite file (fightlog.db), a postgresql:// URL or :memory:.",
 )  # fmt: skip
 @click.option("--fight", envvar="FIGHTLOG_FIGHT", metavar="NAME", help="Not the current fight.")
+@click.option("--user", envvar="FIGHTLOG_USER", metavar="NAME", help="Who gives the command.")
+@click.option("--key", metavar="KEY", help="Sent again with this key, it records nothing more.")
+@click.option("--if-seal", metavar="HASH", help="Refuse if the fight's seal is no longer this.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @click.version_option(package_name="fightlog", message="fightlog %(version)s")
 @click.pass_context
-def fightlog(ctx: click.Context, where: str, fight: str | None, as_json: bool) -> None:
+def fightlog(
+    ctx: click.Context, /, where: str, fight: str | None, user: str | None, as_json: bool, **_: str
+) -> None:
     """A combat log for tabletop role-playing games: amend a ruling, keep the dice."""
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
         return
     session = ctx.ensure_object(TerminalSession)
     session.where, session.choice, session.fight_name = where, fight, fight
-    session.json = as_json
+    session.json, session.user = as_json, user
     ctx.call_on_close(session.close)
 
 
@@ -128,6 +136,11 @@ def _for_the_shell(refusal: Refusal) -> Refusal:
     return Refusal(url.sub(r"\1...", refusal.reason), hint)
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument."""
+    return error.errno == errno.EPIPE or (sys.platform == "win32" and error.errno == errno.EINVAL)
+
+
 def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
@@ -157,7 +170,7 @@ def main(session: TerminalSession) -> int:
         sys.stdout.flush()
     except OSError as error:
         _discard_output()
-        if not isinstance(error, BrokenPipeError):
+        if not _is_closed_pipe(error):
             reason = f"The output cannot be written: {error.strerror}."
             say_refusal(Refusal(reason, _STANDS), False)
         status = 1

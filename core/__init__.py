@@ -4,7 +4,7 @@ from .app.fight import Fight
 from .app.log import Log, open_log
 from .app.receipt import Conflict, Enrolment, Receipt
 from .dice.die import Die
-from .errors import MissingDie, Refusal, StoreError
+from .errors import MissingDie, Refusal, SealMoved, StoreError
 from .model.actions import (
     Act,
     Action,
@@ -43,6 +43,6 @@ __all__ = [
     "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Check", "Clear", "Conflict", "Damage",
     "Damaged", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight", "Grapple", "Heal",
     "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass", "React", "Receipt",
-    "Refusal", "Release", "Remove", "Roll", "Save", "Set", "Shove", "Special", "Start",
+    "Refusal", "Release", "Remove", "Roll", "Save", "SealMoved", "Set", "Shove", "Special", "Start",
     "StateChanged", "StoreError", "Tested", "Viewer", "Wield", "open_log",
 ]  # fmt: skip

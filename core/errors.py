@@ -44,6 +44,10 @@ class MissingDie(Refusal):
         self.purpose = purpose
 
 
+class SealMoved(Refusal):
+    """The command was for a fight with a certain seal, and something has been recorded since."""
+
+
 class StoreError(Refusal):
     """The log could not be opened, read or written."""
 

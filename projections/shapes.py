@@ -14,7 +14,7 @@ from ..core.errors import Misuse, Refusal, StoreError
 from ..core.history.commits import Played
 from ..core.language.command import Command
 from ..core.model.viewer import THE_REFEREE, Viewer
-from ..core.text.matching import match_keyword, suggestion
+from ..core.text.matching import match_keyword, match_name, suggestion
 from .view import View
 
 if TYPE_CHECKING:
@@ -38,9 +38,12 @@ def reply(command: Command, session: Session, viewer: Viewer = THE_REFEREE) -> A
     from .commands import refusals_for, resolved_for
 
     fight, values = session.fight, dict(command.values)
+    view = View(fight, viewer=viewer)
     for name in ("ref", "before", "after", "to"):
-        if values.get(name) is not None:
-            values[name] = View(fight, viewer=viewer).number_of(values[name])
+        if (name, command.name) == ("to", "next") and name in values:
+            values[name] = match_name(values[name], view.state.creatures, "creature", "")
+        elif values.get(name) is not None:
+            values[name] = view.number_of(values[name])
     action = command.action and resolved_for(fight, command.action, viewer)
     with refusals_for(fight, viewer):
         done = execute(replace(command, action=action, values=values), session)
@@ -82,6 +85,11 @@ def executed(
         shape["fight"] = done.fight.name
     if done.enrolment:
         shape |= {"ignored": done.enrolment.ignored, "skipped": done.enrolment.skipped}
+    if done.notes and viewer.referee:
+        shape["notes"] = done.notes
+    if len(each) > 1 and not done.enrolment:
+        shape["results"] = each
+        shape["text"] = " ".join(one["text"].rstrip(".") + "." for one in each)
     if done.enrolment or len(each) > 1:
         shape["actions"] = [one["action"] for one in each]
         shape["events"] = [event for one in each for event in one["events"]]

@@ -14,7 +14,7 @@ settings.load_profile("quick")
 @pytest.fixture
 def table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("FIGHTLOG_LOG", "FIGHTLOG_FIGHT"):
+    for name in ("FIGHTLOG_LOG", "FIGHTLOG_FIGHT", "FIGHTLOG_USER"):
         monkeypatch.delenv(name, raising=False)
     return Table()
 

@@ -48,7 +48,7 @@ def run_line(session: TerminalSession, line: ScriptLine) -> None:
 
 def _plain_action(line: ScriptLine) -> Action | None:
     command = line.command
-    if isinstance(command, Command) and not (command.values or line.must_fail):
+    if isinstance(command, Command) and not (command.values or command.terms or line.must_fail):
         return None if command.name == "new" else command.action
     return None
 
@@ -68,7 +68,8 @@ def _run_in_batches(session: TerminalSession, lines: Lines) -> None:
         while batch := list(islice(group, _BATCH)):
             try:
                 if plain:
-                    session.fight.apply_all(filter(None, (_plain_action(x) for _, x in batch)))
+                    actions = filter(None, (_plain_action(line) for _, line in batch))
+                    session.fight.apply_all(actions, user=session.user)
                     continue
             except StoreError as error:
                 raise error.at(batch[0][0]) from None

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 import click
+from msgspec.structs import replace
 
-from ...core.errors import COMMON_DICE
+from ...core.errors import COMMON_DICE, Misuse
 from ...core.language.catalogue import (
     AMEND,
-    BULK,
     HELP,
-    JSON,
-    PLACING,
     REACTION,
     Signature,
     find_command,
+    general,
+    steering,
 )
 from ...core.language.command import parse_command, usage
 from ...core.language.vocabulary import options_by_system
@@ -46,7 +46,15 @@ class ShellCommand(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         from .dispatch import carry_out
 
-        if not carry_out(ctx.params["command"], ctx.obj):
+        command, given = ctx.params["command"], ctx.find_root().params
+        if terms := {name: given[name] for name in ("key", "if_seal") if given[name] is not None}:
+            if command.does != "records" and command.name != "new":
+                raise Misuse(
+                    f"--key and --if-seal are for a command that records, not `{command.name}`.",
+                    "In a script or at the prompt, put them on the line.",
+                )
+            command = replace(command, terms=terms | command.terms)
+        if not carry_out(command, ctx.obj):
             ctx.exit(1)
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
@@ -55,7 +63,9 @@ class ShellCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         form = self.form
         options = (
-            _sections(form) if isinstance(form, Verb) else {"Options": [*form.options, JSON, HELP]}
+            _sections(form)
+            if isinstance(form, Verb)
+            else {"Options": [*form.options, *general(form), HELP]}
         )
         sections = {title: [*map(_row, some)] for title, some in options.items() if some}
         if form is AMEND or not isinstance(form, Signature):
@@ -73,11 +83,11 @@ def _sections(verb: Verb) -> dict[str, list[Option]]:
     holders: dict[tuple[str, str], tuple[Option, list[str]]] = {}
     for system, option in options_by_system(verb.name):
         holders.setdefault((option.name, option.help), (option, []))[1].append(system)
-    sections = {"Options": [*verb.options, *(BULK if verb.name == "add" else ())]}
+    sections = {"Options": [*verb.options, *steering(verb)]}
     for option, names in holders.values():
         sections.setdefault(f"In {listed(names)}", []).append(option)
     sections["For its d20"] = list(D20) if verb.d20 else []
-    return sections | {"For every action": [*COMMON, REACTION, *PLACING, JSON]}
+    return sections | {"For every action": [*COMMON, REACTION, *general(verb)]}
 
 
 def _row(option: Option) -> tuple[str, str]:

@@ -8,14 +8,14 @@ from msgspec import Struct
 from ...core.errors import COMMON_DICE, Refusal
 from ...core.language.catalogue import (
     AMEND,
-    BULK,
     FILE,
     HELP,
     JSON,
-    PLACING,
     REACTION,
     find_command,
+    general,
     sections,
+    steering,
 )
 from ...core.language.parser import arguments_as_options
 from ...core.language.shorthand import implied_actor, takes_actor
@@ -56,15 +56,15 @@ def command_names(rules: Ruleset) -> list[str]:
 
 def own_options(verb: Verb, rules: Ruleset) -> list[Option]:
     """The command's options in this system, without those of every action or every d20."""
-    shared = (*verb.options, *(BULK if verb.name == "add" else ()))
+    shared = (*verb.options, *steering(verb))
     return [*_had(shared, rules), *rules.details_of(verb.name)]
 
 
 def all_options(verb: Verb, rules: Ruleset) -> list[Option]:
     if verb.name == "new":
         return [*verb.options, JSON]
-    general = _had(options_of(verb)[len(verb.options) :], rules)
-    return [*own_options(verb, rules), *general, REACTION, *_FACES, *PLACING, JSON]
+    usual = _had(options_of(verb)[len(verb.options) :], rules)
+    return [*own_options(verb, rules), *usual, REACTION, *_FACES, *general(verb)]
 
 
 def _had(options: Sequence[Option], rules: Ruleset) -> list[Option]:
@@ -131,11 +131,19 @@ def _syntax(
 ) -> tuple[Sequence[Option], Sequence[Option]]:
     """A command's arguments and options."""
     if name == "amend":
-        return [argument("REF", kinds.REF)], [*_amendable(lookup, words), *AMEND.options, JSON]
+        return [argument("REF", kinds.REF)], [
+            *_amendable(lookup, words),
+            *AMEND.options,
+            *general(AMEND),
+        ]
     if name == "expect":
         return [argument("NAME", kinds.NAME)], []
     form = find_command(name)
-    own = all_options(form, lookup.rules) if isinstance(form, Verb) else [*form.options, JSON]
+    own = (
+        all_options(form, lookup.rules)
+        if isinstance(form, Verb)
+        else [*form.options, *general(form)]
+    )
     return form.arguments, own
 
 

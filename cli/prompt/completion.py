@@ -32,6 +32,9 @@ complete -o nosort -F %(complete_func)s %(prog_name)s 2>/dev/null ||
 _GLOBAL = {
     "--log": "The log.",
     "--fight": "Not the current fight.",
+    "--user": "Who gives the command.",
+    "--key": "Safe to send twice.",
+    "--if-seal": "Only if the fight has not moved on.",
     "--json": "Print JSON.",
     "--version": "",
     "--help": "",
@@ -50,6 +53,7 @@ def shell_candidates(words: list[str], partial: str) -> list["Candidate"]:
     from .choices import Lookup
 
     given = {f"--{name}": os.environ.get(f"FIGHTLOG_{name.upper()}") for name in ("log", "fight")}
+    given |= dict.fromkeys(("--user", "--key", "--if-seal"))
     words, pending, head = words[:], "", ""
     while words and (pending or words[0].startswith("-")):
         word = words.pop(0)
@@ -67,7 +71,7 @@ def shell_candidates(words: list[str], partial: str) -> list["Candidate"]:
     session = Session(given["--log"] or "fightlog.db", given["--fight"] or None)
     try:
         if pending:
-            found = matching(Lookup(session).fights(), partial)
+            found = matching(Lookup(session).fights() if pending == "--fight" else {}, partial)
             return [Candidate(head + c.word, c.shown) for c in found]
         return candidates(Lookup(session), words, partial)
     finally:

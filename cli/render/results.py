@@ -46,7 +46,8 @@ def show(command: Command, done: Executed, session: TerminalSession) -> None:
         say_done(session, _MANAGED.get(command.name, "").format_map(shape), shape)
         return
     for receipt in done.receipts:
-        say_all(_receipt_lines(receipt))
+        say_all(_receipt_lines(receipt, receipt is done.receipts[-1]))
+    say_all(line for note in done.notes for line in wrapped("", note))
     if done.enrolment and (ignored := done.enrolment.ignored):
         say(f"Ignored the column{'s' * (len(ignored) > 1)} {listed(ignored, most=100)}.")
     if done.enrolment and done.enrolment.skipped:
@@ -60,10 +61,11 @@ def say_done(session: TerminalSession, text: str, shape: shapes.Shape) -> None:
         say(text)
 
 
-def _receipt_lines(receipt: Receipt) -> Iterator[str]:
+def _receipt_lines(receipt: Receipt, is_last: bool) -> Iterator[str]:
     commit = change_of(receipt).commit
     if not isinstance(commit, Played) or receipt.dry_run:
         yield from _difference_lines(projections.difference(receipt), receipt.dry_run)
+        yield from conflict_lines(receipt.conflicts if is_last else ())
         return
     yield from numbered(result(receipt))
     entry = commit.entry
@@ -103,7 +105,6 @@ def _difference_lines(changed: "Difference", dry_run: bool) -> Iterator[str]:
         or changed.ruling.startswith("Accepted")
     ):
         yield "  No result changes."
-    yield from conflict_lines(changed.conflicts)
 
 
 def _without_what_stayed(was: str | None, now: str | None) -> tuple[str | None, str | None]:

@@ -1,18 +1,25 @@
 """Carrying out a command that records in a fight or manages the log. Nothing is printed."""
 
 import sys
-from typing import Any
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, cast
 
 from msgspec import Struct
 
+from ..engine.requests import Amend, Close, Contest, Declare, Redo, Request, Undo, amended_number
 from ..errors import Misuse, Refusal
+from ..history.timeline import Timeline
 from ..language.command import Command
 from ..language.parser import take_apart
 from ..language.vocabulary import find_verb
 from ..model import actions as a
 from ..schema.verbs import command_name
-from .fight import Fight
+from .fight import Fight, reason
+from .journal import Plan
 from .receipt import Enrolment, Receipt
+from .sending import Terms, sending
+from .series import requests_of, series_of
 from .session import Session
 
 
@@ -22,42 +29,103 @@ class Executed(Struct, frozen=True):
     receipts: tuple[Receipt, ...] = ()
     enrolment: Enrolment | None = None
     fight: Fight | None = None
+    # What a series left out.
+    notes: tuple[str, ...] = ()
 
 
 def execute(command: Command, session: Session) -> Executed:
     """One that only reads is answered by `projections.shapes.reply`, which takes these too."""
-    action, values = command.action, command.values
+    values = command.values
+    terms = cast(Terms, {"user": session.user, **command.terms})
     if command.does == "manages":
-        return _manage(command, session)
+        return _manage(command, session, terms)
     if "roster" in values or "from" in values:
-        return _add_many(command, session)
-    fight = session.fight
-    match command.name:
-        case "amend":
-            receipt = _amend(command, session)
-        case "undo" | "redo":
-            if values["steps"] is not None and values.get("to") is not None:
-                raise Misuse("--steps and --to both say how far.", "Give one of them.")
-            given = {name: value for name, value in values.items() if value is not None}
-            receipt = fight.undo(**given) if command.name == "undo" else fight.redo(**given)
-        case "drop":
-            receipt = fight.drop(**values)
-        case "accept":
-            receipt = fight.accept(**values)
-        case _:
-            assert action, command.name
-            receipt = fight.apply(action, ask=session.ask, **values)
-    return Executed((receipt,))
+        return _add_many(command, session, terms)
+    notes: list[str] = []
+    if command.name == "amend":
+        plan = _amendment(command, session)
+    elif action := command.action:
+        plan = partial(_declared, action, values, notes)
+    else:
+        plan = partial(_about_the_past, command.name, values)
+    sent = sending(terms.get("key") and command.gist, **terms)
+    receipts = session.fight._journal.record(plan, sent, bool(values.get("dry_run")), session.ask)
+    return Executed(tuple(receipts), notes=tuple(notes))
 
 
-def _manage(command: Command, session: Session) -> Executed:
+def _declared(
+    action: a.Action, values: dict[str, Any], notes: list[str], timeline: Timeline
+) -> Iterable[Request]:
+    notes.clear()
+    if series := series_of(action, values, timeline):
+        return requests_of(series, action, notes)
+    return [Declare(action, before=values.get("before"), after=values.get("after"))]
+
+
+def _about_the_past(name: str, values: dict[str, Any], timeline: Timeline) -> list[Request]:
+    if name == "contest":
+        return [Contest(values["ref"], values["text"])]
+    why = _reason(values)
+    if name in ("undo", "redo"):
+        steps = 1 if values["steps"] is None else values["steps"]
+        if values["steps"] is not None and values.get("to") is not None:
+            raise Misuse("--steps and --to both say how far.", "Give one of them.")
+        return [Undo(steps, values["to"], **why) if name == "undo" else Redo(steps, **why)]
+    text = str(values["ref"])
+    refs = [text] if timeline.labelled(text) else [ref for ref in text.split(",") if ref] or [text]
+    # The latest first, so that none is left in conflict on the way.
+    places = timeline.track.places
+    numbers = sorted({*map(timeline.number_of, refs)}, key=lambda number: -places[number])
+    return [Close("drop" if name == "drop" else "accept", number, **why) for number in numbers]
+
+
+def _reason(values: dict[str, Any]) -> dict[str, Any]:
+    why = reason(values.get("why"), values.get("secret_why"))
+    if values.get("secret") and why["why"] is None:
+        raise Misuse("--secret keeps a reason from the players.", "Give one with --why TEXT.")
+    return why | {"secret": True} if values.get("secret") else why
+
+
+def _amendment(command: Command, session: Session) -> Plan:
+    """Only the fight can say whose options the words are. Its answer holds for every attempt."""
+    values, requests = command.values, list[Request]()
+    session.state()  # catch up first
+
+    def plan(timeline: Timeline) -> list[Request]:
+        if requests:
+            return requests
+        number = amended_number(timeline, values["ref"])
+        verb = find_verb(command_name(command.action or timeline.track.action(number)))
+        assert verb
+        try:
+            parsed = take_apart(verb, command.words, amending=True)
+        except Misuse as misuse:
+            raise Refusal(f"Action {number} is `{verb.name}`, and {misuse}", misuse.hint) from None
+        changes, given = parsed.changes(verb), parsed.control
+        # Beside --why, --secret is about the reason; but it still hides a creature or a note.
+        hidden = given.get("secret") or ("why" in given and changes.get("secret"))
+        if hidden and verb.name not in ("add", "set", "note"):
+            changes.pop("secret", None)
+        request = Amend(
+            number, command.action, changes, given.get("add", False), [*given.get("unset", ())],
+            session.ask is not None and not given.get("dry_run"),
+            before=values.get("before"), after=values.get("after"),
+            **_reason(given | {"secret": hidden}),
+        )  # fmt: skip
+        requests.append(request)
+        return requests
+
+    return plan
+
+
+def _manage(command: Command, session: Session, terms: Terms) -> Executed:
     log, values = session.log, command.values
     if isinstance(command.action, a.New):
-        if values:
+        if values or "if_seal" in terms:
             raise Misuse(
                 "`new` opens a fight, so it has no place in one.", "Leave that option out."
             )
-        fight, receipt = log._open(command.action)
+        fight, receipt = log._open(command.action, terms.get("user"), terms.get("key"))
         session.choose(fight)
         return Executed((receipt,), fight=fight)
     if command.name == "use":
@@ -74,7 +142,7 @@ def _manage(command: Command, session: Session) -> Executed:
     return Executed(fight=log._import(stream_bytes(sys.stdin.buffer), "standard input", name))
 
 
-def _add_many(command: Command, session: Session) -> Executed:
+def _add_many(command: Command, session: Session, terms: Terms) -> Executed:
     values, action = command.values, command.action
     assert isinstance(action, a.Add)
     alone = action == a.Add() if "from" in values else not action.name and not action.label
@@ -84,21 +152,9 @@ def _add_many(command: Command, session: Session) -> Executed:
             "A roster takes only defaults for its rows, such as --pc; --from stands alone.",
         )
     if "roster" in values:
-        added = session.fight.add_roster(values["roster"], defaults=action, ask=session.ask)
+        added = session.fight.add_roster(
+            values["roster"], defaults=action, ask=session.ask, **terms
+        )
     else:
-        added = session.fight.add_from(session.log.fight(values["from"]), ask=session.ask)
+        added = session.fight.add_from(session.log.fight(values["from"]), ask=session.ask, **terms)
     return Executed(added.receipts, added)
-
-
-def _amend(command: Command, session: Session) -> Receipt:
-    """Only now is it known whose options the words are."""
-    options: dict[str, Any] = dict(command.values)
-    with session.timeline() as timeline:
-        number = timeline.number_of(options.pop("ref"))
-        verb = find_verb(command_name(command.action or timeline.track.action(number)))
-    assert verb
-    try:
-        changes = take_apart(verb, command.words, amending=True).changes(verb)
-    except Misuse as misuse:
-        raise Refusal(f"Action {number} is `{verb.name}`, and {misuse}", misuse.hint) from None
-    return session.fight.amend(number, command.action, ask=session.ask, **options, **changes)

@@ -1,27 +1,27 @@
 """One fight in a log: everything that records in it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Unpack
 
 from ..engine.live import rules_of
-from ..engine.requests import Amend, Close, Declare, Redo, Ref, Request, Undo
-from ..errors import MissingDie, require
+from ..engine.requests import Amend, Close, Contest, Declare, Redo, Ref, Request, Undo
+from ..errors import Misuse, require
 from ..files.paths import AnyPath, as_path
 from ..model.actions import Action, Add
 from ..model.values import Event
 from ..rules.ruleset import Ruleset
 from ..stores.store import Row, Store
-from .journal import Journal
+from .journal import Ask, Journal
 from .receipt import Enrolment, Receipt
-
-Ask = Callable[[MissingDie], int]
+from .sending import Terms, sending
 
 
 class Fight:
     """Get one from a `Log`. It follows what other processes record, and threads may share it.
 
     A REF is an action's number, its label or `"last"`. Whatever is refused raises `Refusal` and
-    records nothing. With `dry_run` nothing is recorded either, and no die is rolled.
+    records nothing. With `dry_run` nothing is recorded either, and no die is rolled. Each call
+    that records takes `user`, `key` and `if_seal`. The players are not shown a `secret_why`.
     """
 
     def __init__(self, store: Store, stream: str, name: str) -> None:
@@ -45,27 +45,38 @@ class Fight:
         after: Ref | None = None,
         dry_run: bool = False,
         ask: Ask | None = None,
+        **terms: Unpack[Terms],
     ) -> Receipt:
         """Record an action, now or in the past. Under `table-dice`, `ask` gives missing faces."""
-        return self._record([Declare(action, before=before, after=after)], dry_run, ask)[0]
+        return self._record([Declare(action, before=before, after=after)], terms, dry_run, ask)[0]
 
-    def apply_all(self, actions: Iterable[Action], *, ask: Ask | None = None) -> list[Receipt]:
+    def apply_all(
+        self, actions: Iterable[Action], *, ask: Ask | None = None, **terms: Unpack[Terms]
+    ) -> list[Receipt]:
         """Record several actions, all or none."""
         require(actions, Iterable, "The actions", "Give a list of them, or use `apply`.")
-        return self._record([Declare(action) for action in actions], ask=ask)
+        return self._record([Declare(action) for action in actions], terms, ask=ask)
 
     def add_roster(
-        self, path: AnyPath, *, defaults: Add | None = None, ask: Ask | None = None
+        self,
+        path: AnyPath,
+        *,
+        defaults: Add | None = None,
+        ask: Ask | None = None,
+        **terms: Unpack[Terms],
     ) -> Enrolment:
         """Add every row of a CSV, TSV, JSON or TOML file, or none. `defaults` fill in its gaps."""
         from ..files.rosters import read_roster
 
         require(defaults, Add | None, "The defaults", "Give them as an Add, such as Add(pc=True).")
         roster = read_roster(as_path(path), self._rules(), defaults)
-        receipts = self._record([Declare(row, place=place) for place, row in roster.rows], ask=ask)
+        requests: list[Request] = [Declare(row, place=place) for place, row in roster.rows]
+        receipts = self._record(requests, terms, ask=ask)
         return Enrolment(tuple(receipts), roster.ignored, roster.skipped)
 
-    def add_from(self, earlier: "Fight", *, ask: Ask | None = None) -> Enrolment:
+    def add_from(
+        self, earlier: "Fight", *, ask: Ask | None = None, **terms: Unpack[Terms]
+    ) -> Enrolment:
         """Carry the party over from another fight, with the hit points that it has there."""
         from .party import carried_over
 
@@ -73,8 +84,8 @@ class Fight:
         rules = self._rules()
         with earlier._reading() as timeline:
             party = carried_over(timeline.state, rules)
-        requests = [Declare(one, place=str(one.name)) for one in party]
-        return Enrolment(tuple(self._record(requests, ask=ask)))
+        requests: list[Request] = [Declare(one, place=str(one.name)) for one in party]
+        return Enrolment(tuple(self._record(requests, terms, ask=ask)))
 
     def amend(
         self,
@@ -84,10 +95,14 @@ class Fight:
         add: bool = False,
         unset: Iterable[str] = (),
         why: str | None = None,
+        secret_why: str | None = None,
         before: Ref | None = None,
         after: Ref | None = None,
         dry_run: bool = False,
         ask: Ask | None = None,
+        user: str | None = None,
+        key: str | None = None,
+        if_seal: str | None = None,
         **changes: Any,
     ) -> Receipt:
         """Change an action's fields, or its whole `declaration`, and decide again from there.
@@ -99,17 +114,38 @@ class Fight:
         names = [unset] if isinstance(unset, str) else list(unset)
         can_ask = ask is not None and not dry_run
         request = Amend(
-            ref, declaration, changes, add, names, can_ask, why=why, before=before, after=after
-        )
-        return self._record([request], dry_run, ask)[0]
+            ref, declaration, changes, add, names, can_ask, before=before, after=after,
+            **reason(why, secret_why),
+        )  # fmt: skip
+        return self._record([request], Terms(user=user, key=key, if_seal=if_seal), dry_run, ask)[0]
 
-    def drop(self, ref: Ref, *, why: str | None = None, dry_run: bool = False) -> Receipt:
+    def drop(
+        self,
+        ref: Ref,
+        *,
+        why: str | None = None,
+        secret_why: str | None = None,
+        dry_run: bool = False,
+        **terms: Unpack[Terms],
+    ) -> Receipt:
         """Strike one action out, and decide again from there."""
-        return self._record([Close("drop", ref, why=why)], dry_run)[0]
+        return self._record([Close("drop", ref, **reason(why, secret_why))], terms, dry_run)[0]
 
-    def accept(self, ref: Ref, *, why: str | None = None, dry_run: bool = False) -> Receipt:
-        """Close an action's conflict and leave things as they are."""
-        return self._record([Close("accept", ref, why=why)], dry_run)[0]
+    def accept(
+        self,
+        ref: Ref,
+        *,
+        why: str | None = None,
+        secret_why: str | None = None,
+        dry_run: bool = False,
+        **terms: Unpack[Terms],
+    ) -> Receipt:
+        """Close an action's conflict or contest, and leave things as they are."""
+        return self._record([Close("accept", ref, **reason(why, secret_why))], terms, dry_run)[0]
+
+    def contest(self, ref: Ref, text: str, **terms: Unpack[Terms]) -> Receipt:
+        """Object to an action. That changes nothing; `amend`, `drop` or `accept` answers it."""
+        return self._record([Contest(ref, text)], terms)[0]
 
     def undo(
         self,
@@ -117,13 +153,23 @@ class Fight:
         *,
         to: Ref | None = None,
         why: str | None = None,
+        secret_why: str | None = None,
         dry_run: bool = False,
+        **terms: Unpack[Terms],
     ) -> Receipt:
         """Step back over actions and amendments; `to` leaves that action as the latest."""
-        return self._record([Undo(steps, to, why=why)], dry_run)[0]
+        return self._record([Undo(steps, to, **reason(why, secret_why))], terms, dry_run)[0]
 
-    def redo(self, steps: int = 1, *, why: str | None = None, dry_run: bool = False) -> Receipt:
-        return self._record([Redo(steps, why=why)], dry_run)[0]
+    def redo(
+        self,
+        steps: int = 1,
+        *,
+        why: str | None = None,
+        secret_why: str | None = None,
+        dry_run: bool = False,
+        **terms: Unpack[Terms],
+    ) -> Receipt:
+        return self._record([Redo(steps, **reason(why, secret_why))], terms, dry_run)[0]
 
     def events(self) -> Iterator[Event]:
         """The events now in force, in order: each action, then its dice, then its outcomes."""
@@ -145,18 +191,15 @@ class Fight:
             return rules_of(timeline)
 
     def _record(
-        self, requests: Sequence[Request], dry_run: bool = False, ask: Ask | None = None
+        self, requests: list[Request], terms: Terms, dry_run: bool = False, ask: Ask | None = None
     ) -> list[Receipt]:
-        while True:
-            try:
-                return self._journal.record(requests, dry_run)
-            except MissingDie as missing:
-                if ask is None:
-                    raise
-                require(ask, Callable, "`ask`", "Give a function from a MissingDie to a face.")
-                asked = next(request.asked for request in requests if request.lacks is missing)
-                die = f"d{missing.sides}"
-                asked[die] = (*asked.get(die, ()), ask(missing))
+        return self._journal.record(lambda _: requests, sending(requests, **terms), dry_run, ask)
+
+
+def reason(why: str | None, secret_why: str | None) -> dict[str, Any]:
+    if why is not None and secret_why is not None:
+        raise Misuse("A change has one reason.", "Give an open one or a secret one.")
+    return {"why": why} if secret_why is None else {"why": secret_why, "secret": True}
 
 
 def require_fight(fight: Fight) -> None:

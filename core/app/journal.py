@@ -1,18 +1,23 @@
 """Keeping one fight's timeline in step with its stream in a store."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from threading import RLock
 
 from ..dice.commit_dice import CommitDice
 from ..dice.sources import AVERAGE, SYSTEM
 from ..engine.requests import Request
-from ..errors import Refusal, StoreError
+from ..errors import MissingDie, Refusal, StoreError, require
 from ..history.codec import open_line, seal_commit
-from ..history.commits import BrokenChain
+from ..history.commits import BrokenChain, Faces
 from ..history.timeline import Timeline
 from ..stores.store import COMMIT_TOPIC, Clash, Row, Store
 from .receipt import Receipt, receipt_for
+from .sending import Sending
 
+Ask = Callable[[MissingDie], int]
+# What to record, given the timeline. It is called anew for each attempt. A generator is read as the
+# timeline moves on.
+Plan = Callable[[Timeline], Iterable[Request]]
 _TRIES = 1_000
 
 
@@ -42,14 +47,42 @@ class Journal:
         """As they are stored, unchecked."""
         return self._store.read(self._stream)
 
-    def record(self, requests: Sequence[Request], dry_run: bool = False) -> list[Receipt]:
-        """Decide and store. If another writer gets in first, catch up and decide again."""
+    def record(
+        self, plan: Plan, sent: Sending, dry_run: bool = False, ask: Ask | None = None
+    ) -> list[Receipt]:
+        """Store all that the plan asks for, or none. `ask` is called with the fight let go."""
+        asked: dict[int, Faces] = {}
+        while True:
+            receipts: list[Receipt] = []
+            try:
+                return self._record(plan, sent, dry_run, asked, receipts)
+            except MissingDie as missing:
+                if ask is None:
+                    raise
+                require(ask, Callable, "`ask`", "Give a function from a MissingDie to a face.")
+                faces, die = asked.setdefault(len(receipts), {}), f"d{missing.sides}"
+                faces[die] = (*faces.get(die, ()), ask(missing))
+
+    def _record(
+        self,
+        plan: Plan,
+        sent: Sending,
+        dry_run: bool,
+        asked: dict[int, Faces],
+        receipts: list[Receipt],
+    ) -> list[Receipt]:
+        """If another writer gets in first, catch up and decide again."""
         with self._lock:
             if dry_run or not self._timeline.commits:
                 self._catch_up()
             for attempt in range(_TRIES):
+                receipts.clear()
                 try:
-                    return self._attempt(requests, dry_run)
+                    if sent.key and (places := sent.sent_before(self._timeline)):
+                        return receipts_again(self._timeline, places)
+                    sent.check_seal(self._timeline)
+                    self._attempt(plan(self._timeline), sent, dry_run, asked, receipts)
+                    return receipts
                 except Clash:
                     self._store.back_off(attempt)
                     self._catch_up()
@@ -80,31 +113,58 @@ class Journal:
             raise
         return True
 
-    def _attempt(self, requests: Sequence[Request], dry_run: bool) -> list[Receipt]:
-        timeline = self._timeline
+    def _attempt(
+        self,
+        requests: Iterable[Request],
+        sent: Sending,
+        dry_run: bool,
+        asked: dict[int, Faces],
+        receipts: list[Receipt],
+    ) -> None:
+        """Each request meets the timeline as those before it left it; a failure takes that back."""
+        timeline, source = self._timeline, AVERAGE if dry_run else SYSTEM
         stored, seal = len(timeline.commits), timeline.seal
-        receipts: list[Receipt] = []
+        alone = isinstance(requests, list) and len(requests) == 1
         lines: list[bytes] = []
-        touched = False
+        refusal, kept = None, alone
         try:
             for request in requests:
-                commit, state = request.commit(
-                    timeline, CommitDice(timeline.ledger, AVERAGE if dry_run else SYSTEM)
-                )
-                if dry_run:
-                    return [receipt_for(timeline, commit, seal, dry_run)]
-                seal, line = seal_commit(seal, commit)
+                request.asked = asked.get(len(receipts), {})
+                try:
+                    commit, state = request.commit(timeline, CommitDice(timeline.ledger, source))
+                except Refusal as refused:
+                    if not request.optional or isinstance(refused, MissingDie):
+                        raise
+                    request.refused, refusal = refused, refusal or refused
+                    continue
+                if not dry_run:
+                    seal, line = seal_commit(seal, commit := sent.stamped(commit, timeline))
+                    lines.append(line)
                 receipts.append(receipt_for(timeline, commit, seal, dry_run))
-                lines.append(line)
-                if len(lines) == len(requests):
+                if alone and dry_run:
+                    return
+                if alone:  # a clash then costs no rebuilding
                     self._store.append(self._stream, stored, lines)
-                touched = True
+                kept = False
                 timeline.apply(commit, seal, state)
-        except BaseException:
-            if touched:
+            if refusal and not receipts:
+                raise refusal
+            if lines and not alone:
+                self._store.append(self._stream, stored, lines)
+            kept = not dry_run
+        finally:
+            if receipts and not kept:
                 self._timeline = timeline.as_it_was(stored)
-            raise
-        return receipts
+
+
+def receipts_again(timeline: Timeline, places: Sequence[int]) -> list[Receipt]:
+    """As they were given for these commits, which follow one another."""
+    past, receipts = timeline.as_it_was(places[0]), []
+    for place in places:
+        commit, seal = timeline.commits[place], timeline.seals[place]
+        receipts.append(receipt_for(past, commit, seal, dry_run=False))
+        past.apply(commit, seal)
+    return receipts
 
 
 def check_row(row: Row, expected: int) -> None:

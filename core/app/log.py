@@ -18,7 +18,9 @@ from ..stores import open_store
 from ..stores.store import Clash, Store
 from ..text.matching import match_name, name_key
 from .fight import Fight
+from .journal import receipts_again
 from .receipt import Receipt, receipt_for
+from .sending import Sending, sending
 
 _FIGHT = "fight/"
 # Holds a fight's name as it was typed, where its stream's name does not.
@@ -61,11 +63,13 @@ class Log:
         rules: str = "5e",
         options: Iterable[str] = (),
         seed: int | None = None,
+        user: str | None = None,
+        key: str | None = None,
     ) -> Fight:
         """Open a fight and make it the current one. A name that is taken gets a suffix."""
         require(options, Iterable, "The options", "Give their names, or leave them out.")
         chosen = (options,) if isinstance(options, str) else tuple(options)
-        return self._open(New(name, rules, chosen, seed))[0]
+        return self._open(New(name, rules, chosen, seed), user, key)[0]
 
     def fight(self, name: str | None = None) -> Fight:
         """The fight of that name, or the current one."""
@@ -142,17 +146,30 @@ class Log:
             self._store.add_note(_CURRENT, name)
         return Fight(self._store, _FIGHT + key, name)
 
-    def _open(self, action: New) -> tuple[Fight, Receipt]:
+    def _open(self, action: New, user: str | None, key: str | None) -> tuple[Fight, Receipt]:
+        sent = sending(action, user, key)
         for attempt in range(1_000):
             timeline, name = Timeline(), self._free_name(word(action.name))
-            commit, _ = play_live(
+            if sent.key and (again := self._opened_by(sent, word(action.name))):
+                return again
+            played, _ = play_live(
                 timeline, replace(action, name=name), {}, CommitDice(timeline.ledger)
             )
-            seal, line = seal_commit("", commit)
+            seal, line = seal_commit("", commit := sent.stamped(played, timeline))
             if fight := self._create(name, [line], choose=True):
                 return fight, receipt_for(timeline, commit, seal, dry_run=False)
             self._store.back_off(attempt)
         raise StoreError("Others keep taking that name.", "Choose another.")
+
+    def _opened_by(self, sent: Sending, wanted: str) -> tuple[Fight, Receipt] | None:
+        """The fight of that name, or with a suffix to it, that was opened with this key."""
+        stem = name_key(wanted[: limits.NAME - 8])
+        for name in self.fights():
+            if name_key(name) == name_key(wanted) or name_key(name).rpartition("-")[0] == stem:
+                with (fight := self.fight(name))._reading() as timeline:
+                    if places := sent.sent_before(timeline):
+                        return fight, receipts_again(timeline, places)[0]
+        return None
 
     def _import(self, data: bytes, source: str, name: str | None) -> Fight:
         from ..files.exports import verified

@@ -92,13 +92,15 @@ def _fixes(number: int, conflict: StoredConflict) -> tuple[str, ...]:
 
 def receipt_for(timeline: Timeline, commit: Commit, seal: str, dry_run: bool) -> Receipt:
     """Made before the commit is applied."""
+    conflicts = open_conflicts(timeline.in_conflict()) if timeline.conflicted else ()
     if isinstance(commit, Played):
         entry = commit.entry
-        conflicts = open_conflicts(timeline.in_conflict()) if timeline.conflicted else ()
         receipt = Receipt(entry.number, entry.events, conflicts, seal, dry_run)
         change = Change(commit, timeline.state, (), (entry,), timeline.ledger.last_id)
+    elif isinstance(commit, Objection):
+        receipt = Receipt(commit.number, (replace(commit, stamp=None),), conflicts, seal, dry_run)
+        change = Change(commit, timeline.state, (), (), timeline.ledger.last_id)
     else:
-        assert not isinstance(commit, Objection)
         receipt, change = _for_the_past(timeline, commit, seal, dry_run)
     force_setattr(receipt, "_change", change)
     return receipt
@@ -117,4 +119,6 @@ def _for_the_past(
         return Receipt(commit.amendment.number, events, conflicts, seal, dry_run), change
     steps = timeline.steps_of(commit)
     change = replace(change, stepped=[step.commit for step in steps])
-    return Receipt(steps[-1].number, (commit,), conflicts, seal, dry_run), change
+    return Receipt(
+        steps[-1].number, (replace(commit, stamp=None),), conflicts, seal, dry_run
+    ), change

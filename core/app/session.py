@@ -4,7 +4,8 @@ from contextlib import AbstractContextManager
 
 from ..history.timeline import Timeline
 from ..model.state import State
-from .fight import Ask, Fight
+from .fight import Fight
+from .journal import Ask
 from .log import Log, open_log
 
 
@@ -15,6 +16,8 @@ class Session:
         self.where = where
         self.choice = fight
         self.fight_name = fight if isinstance(fight, str) else None
+        # The author of what is recorded, unless a command names its own.
+        self.user: str | None = None
         self.ask: Ask | None = None
 
     @property

@@ -1,5 +1,6 @@
 """What can be asked of a fight. Each is decided against the timeline, as often as it takes."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -9,9 +10,10 @@ from ..dice.commit_dice import CommitDice
 from ..errors import MissingDie, Misuse, Refusal
 from ..history import commits as c
 from ..history.timeline import Timeline
-from ..model.actions import Action
+from ..model.actions import Action, Add, newcomers
 from ..model.state import State
 from ..schema import kinds
+from ..text.matching import match_name, name_key
 from .live import next_number, play_live
 
 Ref = int | str
@@ -25,15 +27,18 @@ class Request(Struct, kw_only=True):
     after: Ref | None = None
     # Where it was written, such as a row of a roster.
     place: str = ""
-    # The faces that the table has been asked for, and the die that was last found missing.
+    # Keeps the reason from the players.
+    secret: bool = False
+    # The faces that the table has been asked for.
     asked: c.Faces = {}
-    lacks: MissingDie | None = None
+    # If it is optional, the requests beside it go on without it, and `refused` says why.
+    optional: bool = False
+    refused: Refusal | None = None
 
     def commit(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
         try:
             return self.decide(timeline, commit_dice)
         except Refusal as refusal:
-            self.lacks = refusal if isinstance(refusal, MissingDie) else None
             raise (refusal.at(self.place) if self.place else refusal) from None
 
     def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
@@ -52,7 +57,8 @@ class Request(Struct, kw_only=True):
             raise Misuse("An action has one place.", "Give --before or --after, not both.")
         sides = {"before": self.before, "after": self.after}
         numbers = {side: timeline.number_of(ref) for side, ref in sides.items() if ref is not None}
-        return amend(timeline, replace(amendment, why=self.reason, **numbers), commit_dice)
+        amendment = replace(amendment, why=self.reason, secret=self.secret, **numbers)
+        return amend(timeline, amendment, commit_dice)
 
 
 class Declare(Request):
@@ -82,7 +88,7 @@ class Amend(Request):
         from .revising import redeclared, revised
 
         # Once a face has been asked for, `last` stays the action that it was asked for.
-        self.number = number = timeline.number_of(self.number if self.asked else self.ref)
+        self.number = number = amended_number(timeline, self.number if self.asked else self.ref)
         changes = dict(self.changes)
         faces = changes.pop("faces", None) or getattr(self.declaration, "faces", {})
         old = timeline.track.action(number)
@@ -100,6 +106,20 @@ class Amend(Request):
         return commit, None
 
 
+def amended_number(timeline: Timeline, ref: Ref) -> int:
+    """Where no action has that label, a creature's name means its `add`."""
+    try:
+        return timeline.number_of(ref)
+    except Refusal:
+        adds = [(e.number, e.action) for e in timeline.entries if isinstance(e.action, Add)]
+        numbers = {add.name: number for number, add in adds if add.name}
+        numbers |= {name: number for number, add in adds for name in newcomers(add)}
+        if not str(ref).strip().isdigit() and name_key(str(ref)) not in timeline.labels:
+            with suppress(Refusal):
+                return numbers[match_name(str(ref), numbers, "creature", "")]
+        raise
+
+
 def _with(faces: c.Faces, asked: c.Faces) -> c.Faces:
     """Those asked for come after those given; the empty qualifiers keep their keys apart."""
     return {**faces, **{f"::{die}": more for die, more in asked.items()}} if asked else faces
@@ -114,13 +134,23 @@ class Close(Request):
         return self.amended(timeline, commit_dice, amendment), None
 
 
+class Contest(Request):
+    ref: Ref
+    text: str
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        if not (text := kinds.TEXT.clean(self.text).strip()):
+            raise Refusal("A contest needs its grounds.", 'For example: contest 7 "I had cover"')
+        return c.Objection(timeline.number_of(self.ref), text), None
+
+
 class Undo(Request):
     steps: int
     to: Ref | None
 
     def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
         if self.to is None:
-            return c.Undone(kinds.whole(self.steps), self.reason), None
+            return c.Undone(kinds.whole(self.steps), self.reason, self.secret), None
         number = timeline.number_of(self.to)
         steps = next(
             count
@@ -129,11 +159,11 @@ class Undo(Request):
         )
         if not steps:
             raise Refusal(f"Action {number} is the latest already.", "Plain `undo` takes it back.")
-        return c.Undone(steps, self.reason), None
+        return c.Undone(steps, self.reason, self.secret), None
 
 
 class Redo(Request):
     steps: int
 
     def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
-        return c.Redone(kinds.whole(self.steps), self.reason), None
+        return c.Redone(kinds.whole(self.steps), self.reason, self.secret), None

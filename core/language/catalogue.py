@@ -44,7 +44,19 @@ BULK = (
     Option("roster", FILE, "Add every row of a CSV, TSV, JSON or TOML file."),
     Option("from", kinds.WORD, "Carry the party over from that fight."),
 )
-_REASON = (Option("why", kinds.TEXT, "A reason, kept in the log."),)
+TO = Option("to", kinds.NAME, "Pass every turn up to that creature's.")
+# Of every command that records.
+TERMS = (
+    Option("user", _NAME, "Who gives the command, kept under the seal."),
+    Option("key", Kind("KEY", str), "Sent again with this key, the command records nothing more."),
+    Option("if-seal", Kind("HASH", str), "Refuse if this is no longer the fight's seal."),
+)
+SECRET = flag("secret", "Keep the reason from the players.")
+_REASON = (
+    Option("why", kinds.TEXT, "A reason, kept in the log."),
+    SECRET,
+    Option("secret-why", kinds.TEXT, "The same as --why TEXT --secret."),
+)
 _ACTION, _FILE = (argument("REF", _REF),), (argument("FILE", FILE),)
 _STEPS = Option("steps", _N, "How many actions or amendments.")
 _PLAYERS = flag("players", "Show only what the players may know.")
@@ -53,7 +65,7 @@ AMEND = Signature(
     "amend", "records", "",
     "Change a past action, keep its dice, and see what follows.\n\nIt takes the options of that "
     "action; those named replace the old ones, and each flag has a --no- form. Faces correct its "
-    "dice.",
+    "dice. A creature's name as REF means its `add`.",
     'amend 7 --cover half --why "behind the cart"', _ACTION,
     (
         flag("add", "Add bonuses, damage and faces to those that it has."),
@@ -79,10 +91,13 @@ _LISTED: dict[str, tuple[str | Signature, ...]] = {
         Signature("redo", "records", "", "Bring back what was undone.", "redo", (),
                   (_STEPS, *_REASON, DRY_RUN)),
         AMEND,
-        Signature("drop", "records", "", "Strike one action out, and see what follows.", "drop 9",
+        Signature("drop", "records", "", "Strike actions out, and see what follows.", "drop 9,12",
                   _ACTION, (*_REASON, DRY_RUN)),
-        Signature("accept", "records", "", "Close a conflict and leave things as they are.",
+        Signature("accept", "records", "",
+                  "Close a conflict or a contest, and leave things as they are.",
                   "accept 9", _ACTION, (*_REASON, DRY_RUN)),
+        Signature("contest", "records", "", "Object to an action, for the referee to answer.",
+                  'contest 7 "I was behind the cart"', (*_ACTION, argument("TEXT", kinds.TEXT))),
     ),
     "Look": (
         Signature("status", "reads", "commands.reading",
@@ -151,6 +166,17 @@ _LISTED: dict[str, tuple[str | Signature, ...]] = {
 COMMANDS: dict[str, Verb | Signature] = {**VERBS} | {
     item.name: item for items in _LISTED.values() for item in items if isinstance(item, Signature)
 }
+
+
+def steering(verb: Verb) -> tuple[Option, ...]:
+    """The verb's own options that are no part of its action."""
+    return {"add": BULK, "next": (TO,)}.get(verb.name, ())
+
+
+def general(form: Verb | Signature) -> tuple[Option, ...]:
+    """The options that it has because of the kind of command that it is."""
+    records = isinstance(form, Verb) or form.does == "records"
+    return (*(PLACING if isinstance(form, Verb) else ()), *(TERMS if records else ()), JSON)
 
 
 def sections() -> dict[str, list[str]]:

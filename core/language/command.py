@@ -10,7 +10,7 @@ from ..model import actions as a
 from ..schema.option import Verb
 from ..schema.verbs import VERBS
 from ..text.phrasing import clipped
-from .catalogue import AMEND, BULK, COMMANDS, FILE, Signature, find_command
+from .catalogue import AMEND, BULK, COMMANDS, FILE, TERMS, Signature, find_command
 from .parser import UnknownOption, Words, take_apart
 from .tokens import split
 from .vocabulary import find_verb
@@ -28,6 +28,8 @@ class Command(Struct, frozen=True):
     action: a.Action | None = None
     options: tuple[str, ...] = ()
     json: bool = False
+    # `user`, `key` and `if_seal`, where they are given.
+    terms: dict[str, str] = {}
 
     @property
     def does(self) -> str:
@@ -36,6 +38,16 @@ class Command(Struct, frozen=True):
         if isinstance(found, Signature):
             return found.does
         return {"new": "manages", "expect": "reads"}.get(self.name, "records")
+
+    @property
+    def gist(self) -> list[str]:
+        """Its words without those that say how it is sent, which a second try may change."""
+        sending, words = {f"--{option.name}" for option in TERMS}, (self.name, *self.words)
+        return [
+            word
+            for before, word in zip(("", *words), words, strict=False)
+            if word != "--json" and not sending & {before, word.partition("=")[0]}
+        ]
 
     @property
     def touches_files(self) -> bool:
@@ -69,7 +81,8 @@ def parse_command(words: Sequence[str]) -> Command:
         parsed = take_apart(found, rest)
         _fill_in(found, parsed)
     as_json = parsed.control.pop("json", False)
-    return Command(found.name, rest, parsed.control, action, tuple(parsed.options), as_json)
+    terms = {o.field: parsed.control.pop(o.field) for o in TERMS if o.field in parsed.control}
+    return Command(found.name, rest, parsed.control, action, tuple(parsed.options), as_json, terms)
 
 
 def parse_declaration(words: Sequence[str]) -> a.Action:
@@ -109,7 +122,7 @@ def _arguments(form: Verb | Signature, given: list[str]) -> dict[str, Any]:
 def _action(verb: Verb, parsed: Words) -> a.Action:
     fields = _arguments(verb, parsed.arguments)
     if verb.action is a.Special:
-        fields = {"command": verb.name, "names": tuple(parsed.arguments)}
+        fields = {"command": verb.name, "names": fields.get("targets") or tuple(parsed.arguments)}
     return verb.action(**fields, **parsed.changes(verb))
 
 

@@ -18,7 +18,7 @@ from ..schema.option import Option, Verb
 from ..schema.verbs import options_of
 from ..text.matching import near_miss
 from ..text.phrasing import clipped
-from .catalogue import AMEND, BULK, JSON, PLACING, Signature, find_command
+from .catalogue import AMEND, SECRET, Signature, find_command, general, steering
 from .vocabulary import options_by_system
 
 _DIE_OPTIONS = {f"d{sides}" for sides in COMMON_DICE}
@@ -60,12 +60,13 @@ def _table(command: str, amending: bool) -> dict[str, tuple[Option, bool]]:
     """Each spelling of each option, and whether it steers the command rather than the action."""
     form = find_command(command)
     own: list[Option] = []
-    control = [*form.options, JSON]
+    control = [*form.options, *general(form)]
     if isinstance(form, Verb):
         own += options_of(form)
         own += arguments_as_options(form) if amending and form.action is not a.Special else ()
-        bulk = BULK if command == "add" else ()
-        control = [*(AMEND.options if amending else (*PLACING, *bulk)), JSON]
+        control = [*(AMEND.options if amending else steering(form)), *general(form)]
+        if any(option.name == SECRET.name for option in own):
+            control = [option for option in control if option is not SECRET]
     return {
         spelling: (option, steers)
         for options, steers in ((own, False), (control, True))

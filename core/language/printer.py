@@ -10,6 +10,7 @@ from ..model import actions as a
 from ..schema.option import Option
 from ..schema.verbs import BY_TYPE, command_name, given, options_of
 from ..text.escaping import printable
+from .vocabulary import find_verb
 
 _BARE = re.compile(r"[\w@%+=:,./-]+")
 
@@ -58,7 +59,9 @@ def _text(value: Any) -> str:
 
 def argument_words(action: a.Action) -> list[str]:
     if isinstance(action, a.Special):
-        return list(action.names)
+        verb = find_verb(action.command)
+        several = verb and any(option.many for option in verb.arguments)
+        return [_text(action.names)] if several else list(action.names)
     values = (getattr(action, option.field) for option in BY_TYPE[type(action)].arguments)
     return [_text(value) for value in values if value is not None]
 

@@ -1,6 +1,7 @@
 """Splitting a line as a shell would, and as a word processor may have left it."""
 
 import re
+import sys
 
 from ..errors import Misuse
 
@@ -17,11 +18,16 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|.)")
+_IN_A_PATH = {False: r"[\w.]", True: r"""[^\s'"]"""}
 _NAMED_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b"}
 
 
 def split(line: str) -> list[str]:
-    """A `#` that starts a word starts a comment."""
+    """A `#` that starts a word starts a comment.
+
+    A backslash before a letter, a digit or a dot is part of a path. On Windows it is so before
+    anything but a space or a quotation mark.
+    """
     if _PLAIN_LINE.fullmatch(line):
         return line.split()
     words: list[str] = []
@@ -42,6 +48,8 @@ def split(line: str) -> list[str]:
             text = _ESCAPE.sub(_unescape, text)
         elif kind == "double":
             text = re.sub(r'\\(["\\$`])', r"\1", text)
+        elif kind == "literal" and re.match(_IN_A_PATH[sys.platform == "win32"], text):
+            text = piece[0]
         elif kind == "bare" and not in_word:
             text = _straighten_dash(text)
         if in_word:

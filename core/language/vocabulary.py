@@ -25,7 +25,7 @@ def system_verbs() -> dict[str, Verb]:
             Special,
             command.help,
             command.example,
-            tuple(argument(word, kinds.NAME) for word in command.arguments),
+            tuple(argument(word, kinds.NAME, many=word == "TARGETS") for word in command.arguments),
         )
         for rules in all_systems()
         for name, command in with_every_option(rules).commands.items()

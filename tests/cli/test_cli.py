@@ -189,6 +189,7 @@ def test_replay_step_shows_the_status_after_each_action(duel):
     assert re.findall(r"(\d+)/30  AC", duel("replay --step")) == ["30", "30", "25", "20"]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX terminal")
 @pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_is_for_a_terminal_and_honours_no_color(duel, environment, coloured):
     env = {"PATH": os.environ["PATH"], "TERM": "xterm", **environment}

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from fightlog.core.language.tokens import split
+
 modes = pytest.mark.parametrize("run", ["run", "run --quiet"])
 
 
@@ -75,3 +77,16 @@ def test_a_script_goes_on_in_the_fight_that_it_opens_or_uses(duel):
     duel("--fight duel run -", "new other\nadd Imp --hp 3\nuse duel\ndamage Orc 1")
     assert duel.json("--fight other status")["combatants"][0]["name"] == "Imp"
     assert duel.creature("Orc")["hp"] == 29
+
+
+@pytest.mark.parametrize(
+    ("platform", "typed", "word"),
+    [
+        ("linux", r"..\saves\a.jsonl", r"..\saves\a.jsonl"),
+        ("linux", r"Old\ Osk\!", "Old Osk!"),
+        ("win32", r"\\nas\games\(old)\a.csv", r"\\nas\games\(old)\a.csv"),
+    ],
+)
+def test_a_path_keeps_its_backslashes(monkeypatch, platform, typed, word):
+    monkeypatch.setattr("sys.platform", platform)
+    assert split(typed) == [word]

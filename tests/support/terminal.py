@@ -5,12 +5,15 @@ import time
 
 import pexpect
 import pyte
+import pytest
 
 PATIENCE = 30
 
 
 class Terminal:
     def __init__(self, command, rows=24, columns=80, **env):
+        if os.name != "posix":
+            pytest.skip("needs a POSIX terminal")
         self.screen = pyte.Screen(columns, rows)
         self.raw = b""
         self._stream = pyte.ByteStream(self.screen)

@@ -1,0 +1,131 @@
+"""A command that becomes several actions, each chosen once the one before it has been decided.
+
+A series is a generator of actions that reads the timeline as it goes. They are stored together.
+One that is refused is left out and the rest stand, since their dice have been rolled.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..dice.commit_dice import CommitDice
+from ..dice.die import Key, Owner
+from ..dice.sources import SYSTEM, DiceSource
+from ..engine.live import play_live, rules_of
+from ..engine.requests import Decided, Request
+from ..engine.resolve import Resolver
+from ..errors import Misuse, Refusal, face_option
+from ..history.commits import Faces
+from ..history.timeline import Timeline
+from ..model import actions as a
+from ..model.outcomes import TurnLost, TurnSkipped, TurnStarted
+from ..schema.verbs import VERBS
+from ..text.phrasing import listed
+
+Series = Iterator[a.Action]
+
+
+def series_of(action: a.Action, values: dict[str, Any], timeline: Timeline) -> Series | None:
+    """None for a command that is one action."""
+    if isinstance(action, a.Next) and "to" in values:
+        series = _turns(action, _resolver(timeline).name(values["to"]), timeline)
+    elif isinstance(action, a.Attack) and (group := _group(action.actor, timeline)):
+        series = _attacks(action, group, timeline)
+    else:
+        return None
+    if "before" in values or "after" in values:
+        raise Misuse("Several actions cannot go into the past at once.", "Put in one at a time.")
+    return series
+
+
+def _resolver(timeline: Timeline) -> Resolver:
+    return Resolver(rules_of(timeline), timeline.state, timeline.number_of)
+
+
+def _group(actor: str, timeline: Timeline) -> tuple[str, ...]:
+    """Empty unless only as TARGETS would the word be understood."""
+    if actor in timeline.state.creatures:
+        return ()
+    resolver = _resolver(timeline)
+    names: tuple[str, ...] = resolver.value(VERBS["damage"].arguments[0], actor)
+    try:
+        return () if names == (resolver.name(actor),) else names
+    except Refusal:
+        return names
+
+
+def _attacks(action: a.Attack, group: tuple[str, ...], timeline: Timeline) -> Series:
+    """By each whose turn it is. If it is no one's, the rules say so of each, or are overridden."""
+    state, shares = timeline.state, rules_of(timeline).shares_turn
+    acting = state.acting
+    due = [n for n in group if acting and (n == acting or (shares and shares(state[n], acting)))]
+    for name in group if action.force or action.cost == "reaction" else due or group:
+        yield replace(action, actor=name)
+
+
+def _turns(action: a.Next, name: str, timeline: Timeline) -> Series:
+    creature, first_round = timeline.state[name], timeline.state.round
+    if timeline.state.acting == name:
+        raise Refusal(f"It is {name}'s turn already.", "Plain `next` ends it.")
+    if creature.benched or creature.state in ("dead", "subdued"):
+        raise Refusal(f"{name} takes no turn.", "`status` shows the order.")
+    while timeline.state.round <= first_round + 1:
+        yield action
+        for outcome in timeline.entries[-1].outcomes:
+            if isinstance(outcome, TurnStarted | TurnSkipped | TurnLost) and outcome.who == name:
+                return
+
+
+def requests_of(series: Series, declared: a.Action, notes: list[str]) -> Iterator[Request]:
+    """The faces go to the actions in the order needed, and the label to the first.
+
+    An action that is refused and then offered again ends the series. `notes` says what is left out.
+    """
+    faces, label = dict(declared.faces), declared.label
+    refused: dict[str, list[str]] = {}
+    last = None
+    for action in series:
+        if last and last.refused and action == last.declared:
+            break
+        yield (last := _Part(action, faces, label, optional=True))
+        if last.refused:
+            refused.setdefault(last.refused.reason, []).append(a.author(action) or "the rest")
+        else:
+            faces, label = last.faces, None
+    notes += (f"Left out {listed(who)}: {reason}" for reason, who in refused.items())
+    for key, left in faces.items():
+        words = face_option(int(key.rpartition("d")[2]), ",".join(map(str, left)))
+        notes.append(f"Not needed, and not recorded: {words}.")
+
+
+class _SameAgain(DiceSource, frozen=True):
+    """Rolls each die once, however often its action is decided."""
+
+    rolled: dict[tuple[Owner, Key], int]
+
+    def face(self, owner: Owner, key: Key, die_id: int, rerolled: bool) -> int:
+        return self.rolled.setdefault((owner, key), SYSTEM.face(owner, key, die_id, rerolled))
+
+
+class _Part(Request):
+    """Once it is decided, `faces` holds those that it did not need."""
+
+    declared: a.Action
+    faces: Faces
+    label: str | None
+
+    def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
+        action = replace(self.declared, faces=self.faces, label=self.label)
+        if not self.faces:
+            return play_live(timeline, action, self.asked, commit_dice)
+        source = _SameAgain({}) if commit_dice.source is SYSTEM else commit_dice.source
+        trial, _ = play_live(timeline, action, self.asked, CommitDice(timeline.ledger, source))
+        needed, self.faces = dict(trial.faces), {}
+        for die in trial.entry.dice:
+            key = f"{die.who}:{die.purpose}:d{die.sides}".removeprefix("::")
+            if die.use == "spare" and needed.get(key):
+                needed[key] = needed[key][:-1]
+                self.faces[key] = trial.faces[key][len(needed[key]) :]
+        action = replace(action, faces={key: some for key, some in needed.items() if some})
+        return play_live(timeline, action, self.asked, CommitDice(timeline.ledger, source))
