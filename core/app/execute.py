@@ -57,7 +57,7 @@ def _declared(
     action: a.Action, values: dict[str, Any], notes: list[str], timeline: Timeline
 ) -> Iterable[Request]:
     notes.clear()
-    if series := series_of(action, values, timeline):
+    if series := series_of(action, values, timeline, notes):
         return requests_of(series, action, notes)
     return [Declare(action, before=values.get("before"), after=values.get("after"))]
 

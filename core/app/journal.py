@@ -1,6 +1,7 @@
 """Keeping one fight's timeline in step with its stream in a store."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from threading import RLock
 
 from ..dice.commit_dice import CommitDice
@@ -77,20 +78,24 @@ class Journal:
                 self._catch_up()
             for attempt in range(_TRIES):
                 receipts.clear()
-                try:
-                    if sent.key and (places := sent.sent_before(self._timeline)):
-                        return receipts_again(self._timeline, places)
-                    sent.check_seal(self._timeline)
-                    self._attempt(plan(self._timeline), sent, dry_run, asked, receipts)
-                    return receipts
-                except Clash:
-                    self._store.back_off(attempt)
-                    self._catch_up()
-                except StoreError:
-                    raise
-                except Refusal:
-                    if not self._catch_up():
+                # After a loss others must wait, or a slow decision would lose for ever.
+                with self._store.turn(self._stream) if attempt and not dry_run else nullcontext():
+                    try:
+                        if attempt:
+                            self._catch_up()
+                        if sent.key and (places := sent.sent_before(self._timeline)):
+                            return receipts_again(self._timeline, places)
+                        if sent.seal:
+                            sent.check_seal(self._timeline)
+                        self._attempt(plan(self._timeline), sent, dry_run, asked, receipts)
+                        return receipts
+                    except Clash:
+                        pass
+                    except StoreError:
                         raise
+                    except Refusal:
+                        if not self._catch_up():
+                            raise
         raise StoreError("Others keep writing to this fight.", "Try again in a moment.")
 
     def _catch_up(self) -> bool:

@@ -62,10 +62,15 @@ class Sending(Struct, frozen=True):
             )
 
 
+_PLAINLY = Sending()
+
+
 def sending(
     command: object, user: str | None = None, key: str | None = None, if_seal: str | None = None
 ) -> Sending:
     """The `repr` of `command` tells it from any other that might come with the same key."""
+    if user is None and key is None and if_seal is None:
+        return _PLAINLY
     if if_seal is not None and not re.fullmatch("[0-9a-fA-F]{8,64}", str(if_seal)):
         raise Misuse(f"'{clipped(if_seal)}' is not a seal.", "Give its first 8 digits or more.")
     user, key = ("" if text is None else _word(text, what) for text, what in (

@@ -26,12 +26,14 @@ from ..text.phrasing import listed
 Series = Iterator[a.Action]
 
 
-def series_of(action: a.Action, values: dict[str, Any], timeline: Timeline) -> Series | None:
+def series_of(
+    action: a.Action, values: dict[str, Any], timeline: Timeline, notes: list[str]
+) -> Series | None:
     """None for a command that is one action."""
     if isinstance(action, a.Next) and "to" in values:
         series = _turns(action, _resolver(timeline).name(values["to"]), timeline)
     elif isinstance(action, a.Attack) and (group := _group(action.actor, timeline)):
-        series = _attacks(action, group, timeline)
+        series = _attacks(action, group, timeline, notes)
     else:
         return None
     if "before" in values or "after" in values:
@@ -55,13 +57,35 @@ def _group(actor: str, timeline: Timeline) -> tuple[str, ...]:
         return names
 
 
-def _attacks(action: a.Attack, group: tuple[str, ...], timeline: Timeline) -> Series:
-    """By each whose turn it is. If it is no one's, the rules say so of each, or are overridden."""
-    state, shares = timeline.state, rules_of(timeline).shares_turn
-    acting = state.acting
-    due = [n for n in group if acting and (n == acting or (shares and shares(state[n], acting)))]
-    for name in group if action.force or action.cost == "reaction" else due or group:
-        yield replace(action, actor=name)
+def _attacks(
+    action: a.Attack, group: tuple[str, ...], timeline: Timeline, notes: list[str]
+) -> Series:
+    """By each whose turn it is; then by those who follow on the same initiative, in their turns."""
+    shares, left = rules_of(timeline).shares_turn, list(group)
+    while True:
+        state, before = timeline.state, timeline.last_number
+        acting = state.acting or ""
+        due = [n for n in left if n == acting or (acting and shares and shares(state[n], acting))]
+        if not due or action.force or action.cost == "reaction":
+            due = left  # the rules judge each of them
+        yield from (replace(action, actor=name) for name in due)
+        if not (left := [name for name in left if name not in due]):
+            return
+        if timeline.last_number == before or _tied_with_next(timeline) not in left:
+            notes.append(f"Left out {listed(left)}: it is {acting}'s turn.")
+            return
+        yield a.Next()
+
+
+def _tied_with_next(timeline: Timeline) -> str | None:
+    """Who comes next on the same initiative, while the last attack's target is there to be hit."""
+    state = timeline.state
+    coming = (state.creatures.get(slot.who) for slot in state.slots[state.current + 1 :])
+    follower = next((c for c in coming if c and c.state != "dead"), None)
+    felled = any(state[name].state == "dead" for name in a.targets(timeline.entries[-1].action))
+    if not (follower and state.acting) or felled or state.windows or follower.initiative is None:
+        return None
+    return follower.name if follower.initiative == state[state.acting].initiative else None
 
 
 def _turns(action: a.Next, name: str, timeline: Timeline) -> Series:

@@ -10,7 +10,7 @@ def pack(table):
         new pack
         add Mira --pc --hp 40 --ac 16
         add Rat --hp 1 --ac 1
-        add --monster goblin --count 3
+        add --monster goblin --count 3 --group gobs
         init Mira 2
         init Rat 1
         start --d20 15
@@ -33,8 +33,24 @@ def test_faces_that_nobody_needed_are_named(pack):
 
 
 def test_only_those_whose_turn_it_is_attack(pack):
-    assert pack.json("attack Rat,gob1,gob3 Mira").keys().isdisjoint({"notes"})
-    assert pack.json("log")["lines"][-1]["action"] == 9
+    done = pack.json("attack Rat,gob1,gob3 Mira")
+    assert (done["actions"], done["notes"]) == ([8, 9], ["Left out Rat: it is Goblin1's turn."])
+
+
+def test_those_who_merely_tie_attack_each_in_its_own_turn(table):
+    table.run("""
+        new tie
+        add Mira --hp 40 --ac 1
+        add Rat --hp 3 --count 3
+        init Rat1 9
+        init Rat2 9
+        init Rat3 8
+        init Mira 1
+        start
+        attack Rat1,Rat2,Rat3 Mira --d20 10,10,10
+        expect Mira hp=38
+        expect turn=Rat2
+    """)
 
 
 def test_attacks_that_were_rolled_stand_when_a_later_one_is_refused(pack):
