@@ -20,6 +20,7 @@ from ..history.commits import Faces
 from ..history.timeline import Timeline
 from ..model import actions as a
 from ..model.outcomes import TurnLost, TurnSkipped, TurnStarted
+from ..model.state import State
 from ..schema.verbs import VERBS
 from ..text.phrasing import listed
 
@@ -71,21 +72,25 @@ def _attacks(
         yield from (replace(action, actor=name) for name in due)
         if not (left := [name for name in left if name not in due]):
             return
-        if timeline.last_number == before or _tied_with_next(timeline) not in left:
-            notes.append(f"Left out {listed(left)}: it is {acting}'s turn.")
+        if why := _pause(state, timeline, left, attacked=timeline.last_number > before):
+            notes.append(f"Left out {listed(left)}: {why}.")
             return
         yield a.Next()
 
 
-def _tied_with_next(timeline: Timeline) -> str | None:
-    """Who comes next on the same initiative, while the last attack's target is there to be hit."""
+def _pause(was: State, timeline: Timeline, left: list[str], attacked: bool) -> str:
+    """Why the turn does not pass on to one of those who are left, if it does not."""
     state = timeline.state
-    coming = (state.creatures.get(slot.who) for slot in state.slots[state.current + 1 :])
-    follower = next((c for c in coming if c and c.state != "dead"), None)
-    felled = any(state[name].state == "dead" for name in a.targets(timeline.entries[-1].action))
-    if not (follower and state.acting) or felled or state.windows or follower.initiative is None:
-        return None
-    return follower.name if follower.initiative == state[state.acting].initiative else None
+    for name in a.targets(timeline.entries[-1].action) if attacked else ():
+        if state[name].state != was[name].state:
+            return f"{name} is {state[name].state}"
+    if attacked and state.acting and not state.windows:
+        coming = (state.creatures.get(slot.who) for slot in state.slots[state.current + 1 :])
+        follower = next((c for c in coming if c and c.state != "dead"), None)
+        initiative = state[state.acting].initiative
+        if follower and follower.name in left and follower.initiative == initiative is not None:
+            return ""
+    return f"it is {state.acting or 'nobody'}'s turn"
 
 
 def _turns(action: a.Next, name: str, timeline: Timeline) -> Series:

@@ -19,10 +19,10 @@ def pack(table):
 
 
 def test_each_of_a_group_attacks_and_takes_the_faces_that_it_needs(pack):
-    done = pack.json("attack gob1,gob2,gob3 Mira --d20 14,3,18 --d6 4,1 --label volley")
-    assert done["actions"] == [8, 9, 10]
+    done = pack.json("attack goblins Mira --d20 14,3,18 --d6 4,1 --label volley")
+    assert done["actions"] == [8, 9, 10, 11, 12]
     dice = [[e["face"] for e in one["events"] if e["type"] == "Die"] for one in done["results"]]
-    assert dice == [[14, 4], [3], [18, 1]]
+    assert dice == [[14, 4], [], [3], [], [18, 1]]
     assert pack.creature("Mira")["hp"] == 31
     assert pack.json("explain volley")["action"] == 8
     assert pack.json("audit")["ok"]
@@ -33,11 +33,11 @@ def test_faces_that_nobody_needed_are_named(pack):
 
 
 def test_only_those_whose_turn_it_is_attack(pack):
-    done = pack.json("attack Rat,gob1,gob3 Mira")
-    assert (done["actions"], done["notes"]) == ([8, 9], ["Left out Rat: it is Goblin1's turn."])
+    done = pack.json("attack Rat,gob1,gob2 Mira")
+    assert (done["actions"], done["notes"]) == ([8, 9, 10], ["Left out Rat: it is Goblin2's turn."])
 
 
-def test_those_who_merely_tie_attack_each_in_its_own_turn(table):
+def test_the_attacks_end_where_the_initiative_does(table):
     table.run("""
         new tie
         add Mira --hp 40 --ac 1
@@ -54,6 +54,12 @@ def test_those_who_merely_tie_attack_each_in_its_own_turn(table):
 
 
 def test_attacks_that_were_rolled_stand_when_a_later_one_is_refused(pack):
+    pack("effect gob2 stunned")
+    assert "Left out Goblin2: Goblin2 is" in pack("attack goblins Mira --d20 14 --d6 1")
+    pack.run("expect Mira hp=37\nexpect turn=Goblin2")
+
+
+def test_the_attacks_stop_when_the_target_drops(pack):
     printed = pack("attack gob1,gob2,gob3 Rat --d20 15")
     assert "Left out Goblin2 and Goblin3: Rat is dead." in printed
     assert pack.creature("Rat")["state"] == "dead"
