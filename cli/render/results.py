@@ -14,7 +14,7 @@ from ...projections import shapes
 from ...projections.narration.phrases import faces_line
 from ...projections.narration.transcript import Line, result
 from ..session import TerminalSession
-from .output import joined, say, say_all, say_json, styled, wrapped
+from .output import joined, say, say_all, say_json, styled, width, wrapped
 
 if TYPE_CHECKING:
     from ...projections.narration.changes import Difference
@@ -35,7 +35,10 @@ def numbered(line: Line, pad: int = 0) -> list[str]:
     aside = f" [{'; '.join(remarks)}]" if remarks else ""
     stands = line.standing == "in force"
     number = styled(f"{line.action:>{pad}}", bold=stands, dim=not stands)
-    return wrapped(joined(number, "  "), line.text + aside)
+    *rows, last = line.rows or (line.text,)
+    prefixes = (joined(number, "  "), *[" " * (width(number) + 2)] * len(rows))
+    pairs = zip(prefixes, (*rows, last + aside), strict=True)
+    return [piece for prefix, row in pairs for piece in wrapped(prefix, row)]
 
 
 def show(command: Command, done: Executed, session: TerminalSession) -> None:

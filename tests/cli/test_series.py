@@ -21,7 +21,7 @@ def pack(table):
 def test_each_of_a_group_attacks_and_takes_the_faces_that_it_needs(pack):
     done = pack.json("attack goblins Mira --d20 14,3,18 --d6 4,1 --label volley")
     assert done["actions"] == [8, 9, 10, 11, 12]
-    dice = [[e["face"] for e in one["events"] if e["type"] == "Die"] for one in done["results"]]
+    dice = [[e["face"] for e in one["events"] if "face" in e] for one in done["results"]]
     assert dice == [[14, 4], [], [3], [], [18, 1]]
     assert pack.creature("Mira")["hp"] == 31
     assert pack.json("explain volley")["action"] == 8
@@ -132,3 +132,8 @@ def test_a_secret_reason_is_stored_as_such(duel, line):
 def test_amending_an_add_with_secret_still_hides_the_creature(duel):
     duel("amend Orc --secret")
     assert duel.creature("Orc")["secret"]
+
+
+def test_a_result_with_several_targets_has_a_row_for_each(pack):
+    rows = pack("damage goblins 2 --save dex --dc 30").splitlines()
+    assert [row[:10] for row in rows[-3:]] == ["   Goblin1", "   Goblin2", "   Goblin3"]
