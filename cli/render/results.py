@@ -105,7 +105,7 @@ def _difference_lines(changed: "Difference", dry_run: bool) -> Iterator[str]:
         changed.results
         or changed.creatures
         or changed.notes
-        or changed.ruling.startswith("Accepted")
+        or changed.ruling.startswith(("Accepted", "Contested"))
     ):
         yield "  No result changes."
 

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from msgspec import Struct
 
+from ..engine.groups import group
 from ..engine.requests import Amend, Close, Contest, Declare, Redo, Request, Undo, amended_number
 from ..errors import Misuse, Refusal
 from ..history.timeline import Timeline
@@ -19,7 +20,6 @@ from .fight import Fight, reason
 from .journal import Plan
 from .receipt import Enrolment, Receipt
 from .sending import Terms, sending
-from .series import requests_of, series_of
 from .session import Session
 
 
@@ -57,9 +57,16 @@ def _declared(
     action: a.Action, values: dict[str, Any], notes: list[str], timeline: Timeline
 ) -> Iterable[Request]:
     notes.clear()
-    if series := series_of(action, values, timeline, notes):
-        return requests_of(series, action, notes)
+    if "to" in values or (isinstance(action, a.Attack) and _is_group(action.actor, timeline)):
+        from .series import requests_of, series_of
+
+        return requests_of(series_of(action, values, timeline, notes), action, notes)
     return [Declare(action, before=values.get("before"), after=values.get("after"))]
+
+
+def _is_group(actor: str, timeline: Timeline) -> bool:
+    state = timeline.state
+    return actor not in state.creatures and ("," in actor or group(state, actor) is not None)
 
 
 def _about_the_past(name: str, values: dict[str, Any], timeline: Timeline) -> list[Request]:

@@ -29,33 +29,15 @@ Series = Iterator[a.Action]
 
 def series_of(
     action: a.Action, values: dict[str, Any], timeline: Timeline, notes: list[str]
-) -> Series | None:
-    """None for a command that is one action."""
-    if isinstance(action, a.Next) and "to" in values:
-        series = _turns(action, _resolver(timeline).name(values["to"]), timeline)
-    elif isinstance(action, a.Attack) and (group := _group(action.actor, timeline)):
-        series = _attacks(action, group, timeline, notes)
-    else:
-        return None
+) -> Series:
+    """For a group's attack, or `next --to`."""
     if "before" in values or "after" in values:
         raise Misuse("Several actions cannot go into the past at once.", "Put in one at a time.")
-    return series
-
-
-def _resolver(timeline: Timeline) -> Resolver:
-    return Resolver(rules_of(timeline), timeline.state, timeline.number_of)
-
-
-def _group(actor: str, timeline: Timeline) -> tuple[str, ...]:
-    """Empty unless only as TARGETS would the word be understood."""
-    if actor in timeline.state.creatures:
-        return ()
-    resolver = _resolver(timeline)
-    names: tuple[str, ...] = resolver.value(VERBS["damage"].arguments[0], actor)
-    try:
-        return () if names == (resolver.name(actor),) else names
-    except Refusal:
-        return names
+    resolver = Resolver(rules_of(timeline), timeline.state, timeline.number_of)
+    if isinstance(action, a.Attack):
+        group = resolver.value(VERBS["damage"].arguments[0], action.actor)
+        return _attacks(action, group, timeline, notes)
+    return _turns(action, resolver.name(values["to"]), timeline)
 
 
 def _attacks(
@@ -93,7 +75,7 @@ def _pause(was: State, timeline: Timeline, left: list[str], attacked: bool) -> s
     return f"it is {state.acting or 'nobody'}'s turn"
 
 
-def _turns(action: a.Next, name: str, timeline: Timeline) -> Series:
+def _turns(action: a.Action, name: str, timeline: Timeline) -> Series:
     creature, first_round = timeline.state[name], timeline.state.round
     if timeline.state.acting == name:
         raise Refusal(f"It is {name}'s turn already.", "Plain `next` ends it.")

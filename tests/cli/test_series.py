@@ -136,4 +136,4 @@ def test_amending_an_add_with_secret_still_hides_the_creature(duel):
 
 def test_a_result_with_several_targets_has_a_row_for_each(pack):
     rows = pack("damage goblins 2 --save dex --dc 30").splitlines()
-    assert [row[:10] for row in rows[-3:]] == ["   Goblin1", "   Goblin2", "   Goblin3"]
+    assert [row[:10] for row in rows] == ["8  Goblin1", "   Goblin2", "   Goblin3"]
