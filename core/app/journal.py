@@ -20,6 +20,7 @@ Ask = Callable[[MissingDie], int]
 # timeline moves on.
 Plan = Callable[[Timeline], Iterable[Request]]
 _TRIES = 1_000
+_FREELY = nullcontext()
 
 
 class Journal:
@@ -79,7 +80,7 @@ class Journal:
             for attempt in range(_TRIES):
                 receipts.clear()
                 # After a loss others must wait, or a slow decision would lose for ever.
-                with self._store.turn(self._stream) if attempt and not dry_run else nullcontext():
+                with self._store.turn(self._stream) if attempt and not dry_run else _FREELY:
                     try:
                         if attempt:
                             self._catch_up()

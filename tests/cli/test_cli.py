@@ -1,11 +1,13 @@
 """Arguments, names, errors, help and JSON."""
 
+import errno
 import json
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pexpect
 import pytest
@@ -233,3 +235,13 @@ def test_an_import_has_the_keys_of_a_command_that_records(duel):
 )
 def test_the_hint_for_a_die_after_one_dash_fits_the_command(duel, line, hint):
     assert hint in duel.refused(line, status=2)
+
+
+def test_on_windows_an_invalid_argument_is_a_closed_pipe(duel, monkeypatch):
+    def closed(_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("fightlog.cli.render.results.say_all", closed)
+    monkeypatch.setattr("fightlog.cli.main._discard_output", lambda: None)
+    monkeypatch.setattr("fightlog.cli.main.sys", SimpleNamespace(platform="win32"))
+    assert "The output was closed" in duel.call("note hello").err

@@ -2,15 +2,17 @@
 
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 import pytest
 
-from fightlog.core import Next, Refusal, SealMoved, Viewer, open_log
+from fightlog.core import Add, Next, Note, Refusal, SealMoved, Start, Viewer, open_log
 from fightlog.core.app.session import Session
 from fightlog.core.language.command import parse_command
 from fightlog.core.language.tokens import split
 from fightlog.projections import shapes, status
+from support.postgres_server import postgres_server, postgres_url  # noqa: F401
 
 
 def stamps(table):
@@ -67,16 +69,33 @@ def test_terms_that_would_do_nothing_are_refused(duel, line):
     duel.refused(line, status=2)
 
 
-def test_a_writer_that_is_behind_checks_key_and_seal_again(duel):
-    with open_log() as log:
-        one, two, three = log.fight(), log.fight(), log.fight()
-        seal = one.seal
+@pytest.fixture(params=["sqlite", "postgres"])
+def where(request, tmp_path):
+    return (
+        tmp_path / "x.db" if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+    )
+
+
+def test_a_writer_that_is_behind_checks_key_and_seal_again(where):
+    with open_log(where) as log:
+        one = log.new("x")
+        one.apply_all([Add("Mira", hp=9), Add("Orc", hp=9), Start(order=("Mira", "Orc"))])
+        two, three, seal = log.fight(), log.fight(), one.seal
         assert two.seal == three.seal == seal
         first = one.apply(Next(), key="tap")
         assert two.apply(Next(), key="tap") == first
         with pytest.raises(SealMoved):
             three.apply(Next(), if_seal=seal)
         assert status(one).turn == "Orc"
+
+
+def test_taps_at_the_same_moment_open_one_fight_and_record_once(where):
+    def tap(_):
+        with open_log(where) as log:
+            return log.new("x", key="open").apply(Note("hello"), key="tap").seal
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(tap, range(4)))) == 1
 
 
 def test_a_contest_is_not_last_and_no_step_for_undo_or_redo(duel):

@@ -1,6 +1,12 @@
 """One line that records several actions, and shorter ways to name what to change."""
 
+from contextlib import closing
+
 import pytest
+
+from fightlog.core.app.execute import execute
+from fightlog.core.app.session import Session
+from fightlog.core.language.command import parse_command
 
 
 @pytest.fixture
@@ -137,3 +143,12 @@ def test_amending_an_add_with_secret_still_hides_the_creature(duel):
 def test_a_result_with_several_targets_has_a_row_for_each(pack):
     rows = pack("damage goblins 2 --save dex --dc 30").splitlines()
     assert [row[:10] for row in rows] == ["8  Goblin1", "   Goblin2", "   Goblin3"]
+
+
+def test_the_table_is_asked_for_each_attackers_own_faces(pack):
+    pack("amend 1 --option table-dice")
+    faces = {("Goblin1", 20): 2, ("Goblin2", 20): 19, ("Goblin2", 6): 5, ("Goblin3", 20): 3}
+    with closing(Session()) as session:
+        session.ask = lambda missing: faces.pop((missing.who, missing.sides))
+        execute(parse_command(["attack", "goblins", "Mira"]), session)
+    assert (faces, pack.creature("Mira")["hp"]) == ({}, 33)
