@@ -270,6 +270,42 @@ def test_a_full_disk_leaves_no_half_of_a_copy(bridge, command):
     assert files() == before
 
 
+@posix
+@pytest.mark.parametrize("killed", [False, True], ids=["closed", "left by a killed writer"])
+def test_a_log_is_read_where_no_side_file_has_room(bridge, killed):
+    if killed:
+        program = "import os; from fightlog.core import *\n"
+        program += "log = open_log(); log.fight().apply(Note('last')); os._exit(0)"
+        subprocess.run([sys.executable, "-c", program], check=True)
+    status, out, err = finish(start("export", preexec_fn=room_for(0)))
+    assert (status, err, len(out.splitlines())) == (0, "", 4 + killed)
+    # Room for the copy, but not for the 32 kB of the -shm file.
+    assert finish(start("backup", "copy.db", preexec_fn=room_for(30_000)))[::2] == (0, "")
+    assert "full" in finish(start("note", "more", preexec_fn=room_for(0)))[2]
+    assert bridge("--log copy.db export") == bridge("export") == out
+
+
+def test_commits_are_synced_whatever_sqlites_default(monkeypatch, table):
+    connect, made = sqlite3.connect, []
+
+    def lax(*arguments, **options):
+        made.append(connect(*arguments, **options))
+        made[-1].execute("PRAGMA synchronous = OFF")
+        return made[-1]
+
+    monkeypatch.setattr(sqlite3, "connect", lax)
+    with open_log(LOG) as log:
+        log.new("bridge")
+        assert made[-1].execute("PRAGMA synchronous").fetchone()[0] == 2
+
+
+@posix
+def test_a_private_logs_backup_is_private(bridge):
+    LOG.chmod(0o600)
+    bridge("backup copy.db")
+    assert Path("copy.db").stat().st_mode & 0o777 == 0o600
+
+
 # Root ignores modes. The other user may be unable to read Python itself, so all is loaded first.
 AS_A_USER = """
 import contextlib, io, os, sys
@@ -305,6 +341,55 @@ def test_a_read_only_log_can_be_read_and_gains_no_side_files(read_only):
     done = as_a_user(read_only, "status")
     assert (done.returncode, done.stderr) == (0, "")
     assert files(read_only) == before
+
+
+FOLLOWER = """
+import os, sys
+from fightlog.core import open_log
+with open_log("rehearsal.db") as log:
+    log.fight().seal
+os.setgid(65534)
+os.setuid(65534)
+fight = open_log(sys.argv[1]).fight()
+for _ in sys.stdin:
+    print(fight.seal, flush=True)
+"""
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="needs root, to be two users")
+def test_a_reader_who_may_not_write_follows_the_log(read_only):
+    command = [sys.executable, "-c", FOLLOWER, read_only / LOG]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as reader:
+
+        def seen():
+            print(file=reader.stdin, flush=True)
+            return reader.stdout.readline().strip()
+
+        assert seen()
+        for _ in range(2):
+            with open_log(read_only / LOG) as log:
+                assert log.fight().apply(Note("while open")).seal == seen()
+                seal = log.fight().apply(Note("then closed")).seal
+            assert seal == seen()
+    assert list(files(read_only)) == ["fightlog.db"]
+
+
+def test_a_read_without_locks_is_done_again_if_the_file_changed(bridge, monkeypatch):
+    connect, writes = sqlite3.connect, ["between"]
+
+    def overtaken(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.execute("SELECT * FROM stored_events").fetchall()
+        if writes:
+            assert finish(start("note", writes.pop()))[0] == 0
+        return db
+
+    with open_log(LOG) as log:
+        monkeypatch.setattr(os, "access", lambda *_: False)
+        fight = log.fight()
+        monkeypatch.setattr(sqlite3, "connect", overtaken)
+        assert Note("between") in list(fight.events())
 
 
 @posix

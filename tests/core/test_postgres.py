@@ -143,6 +143,22 @@ def test_a_restart_in_mid_write_loses_and_doubles_nothing(
     assert audit(direct).ok
 
 
+def test_a_shutdown_during_the_first_connection_is_waited_out(postgres_url, direct, monkeypatch):
+    import psycopg
+
+    connect = psycopg.connect
+
+    def cut_once(*arguments, **options):
+        monkeypatch.undo()
+        connection = connect(*arguments, **options)
+        sql(postgres_url, f"SELECT pg_terminate_backend({connection.info.backend_pid}, 5000)")
+        return connection
+
+    monkeypatch.setattr(psycopg, "connect", cut_once)
+    with open_log(postgres_url) as log:
+        assert log.fights() == ["bridge"]
+
+
 def test_a_write_waits_for_no_other_writer(postgres_url, direct):
     import psycopg
 
@@ -242,6 +258,34 @@ def test_the_command_line_plays_from_the_environment(table, postgres_url, monkey
     done = subprocess.run([*FIGHTLOG, "damage", "Orc", "4"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert table.creature("Orc")["hp"] == 5
+
+
+def test_libpqs_variables_say_where_the_log_is(table, postgres_server, postgres_url, monkeypatch):
+    parts = {"HOST": "127.0.0.1", "PORT": postgres_server.port, "DATABASE": "games"}
+    for name, value in {**parts, "USER": USER, "PASSWORD": PASSWORD}.items():
+        monkeypatch.setenv(f"PG{name}", str(value))
+    place = f"database games on 127.0.0.1:{postgres_server.port}"
+    assert place in table.refused("--log postgresql:// status")
+    table("--log postgresql:// new bridge")
+    assert "bridge" in table(f"--log {postgres_url} fights")
+
+
+@pytest.mark.parametrize(("query", "seconds"), [("", "17"), ("?connect_timeout=3", "3")])
+def test_pgconnect_timeout_yields_only_to_the_url(postgres_url, monkeypatch, query, seconds):
+    import psycopg
+
+    monkeypatch.setenv("PGCONNECT_TIMEOUT", "17")
+    connect, used = psycopg.connect, []
+
+    def watched(*arguments, **options):
+        connection = connect(*arguments, **options)
+        used.extend(o.val for o in connection.pgconn.info if o.keyword == b"connect_timeout")
+        return connection
+
+    monkeypatch.setattr(psycopg, "connect", watched)
+    with open_log(postgres_url + query) as log:
+        log.fights()
+    assert set(used) == {seconds.encode()}
 
 
 def test_without_the_extra_it_says_how_to_install_it():

@@ -1,5 +1,6 @@
 """One contract, kept by the memory, SQLite and PostgreSQL stores alike."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Barrier, Event
@@ -7,6 +8,7 @@ from threading import Barrier, Event
 import pytest
 
 from fightlog.core import Add, Damage, Next, Note, Refusal, Roll, Start, StoreError, open_log
+from fightlog.core.stores.store import Store
 from fightlog.projections import audit, export, status
 from support.postgres_server import postgres_server  # noqa: F401
 
@@ -146,6 +148,42 @@ def test_threads_may_share_a_fight_or_a_log(log, shared):
     told = {number: text for part in together(write, 12) for number, text in part.items()}
     assert notes(fight) == [told[number] for number in range(5, 125)]
     assert audit(fight).ok
+
+
+def test_a_slow_writer_does_not_starve_behind_a_quick_one(log, monkeypatch):
+    slow, quick, done, tries = skirmish(log), log.fight(), Event(), []
+    append = Store.append
+
+    def slowly(store, stream, after, lines, *more):
+        """Long enough for the quick writer to get in first, if it is let."""
+        if b"slow" in lines[0]:
+            tries.append(after)
+            assert len(tries) < 20
+            time.sleep(0.1)
+        append(store, stream, after, lines, *more)
+
+    def write(n):
+        while n and not done.wait(0.002):
+            quick.apply(Note("quick"))
+        try:
+            (quick if n else slow).apply(Note("last" if n else "slow"))
+        finally:
+            done.set()
+
+    monkeypatch.setattr(Store, "append", slowly)
+    together(write, 2)
+    assert len(tries) <= 2
+    assert notes(slow)[-1] == "last"
+    assert audit(slow).ok
+
+
+def test_a_writer_who_is_refused_in_its_turn_holds_nobody_up(log):
+    first, second = skirmish(log), log.fight()
+    assert first.seal == second.seal
+    first.apply(Add("Troll", hp=9))
+    with pytest.raises(Refusal, match="Troll"):
+        second.apply(Add("Troll", hp=9))
+    assert together(lambda _: first.apply(Note("on")).action, 1) == [6]
 
 
 @lasting
