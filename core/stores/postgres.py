@@ -21,6 +21,7 @@ try:
     from eventsourcing.postgres import PostgresDatastore
     from psycopg.rows import dict_row
     from psycopg.sql import Identifier
+    from psycopg_pool import PoolTimeout
 
     from .postgres_url import Address
 except ImportError:
@@ -81,7 +82,7 @@ class _Datastore(PostgresDatastore):
     def __init__(self, address: Address, schema: str) -> None:
         super().__init__(
             "", "", "", "", "", connect_timeout=address.timeout / 10, max_overflow=_CONNECTIONS - 1,
-            schema=schema, originator_id_type="text",
+            schema=schema.replace("%", "%%"), originator_id_type="text",
         )  # fmt: skip
         self.pool.conninfo = address.conninfo
         self.pool.kwargs = {"autocommit": True, "row_factory": dict_row}
@@ -89,6 +90,9 @@ class _Datastore(PostgresDatastore):
 
     def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], Any]:
         return lambda connection: connection.execute(_SETTINGS)
+
+    def register_type_adapters(self) -> None:
+        """Only the recorder's insert needs them, and the search fails in a schema like `a-b`."""
 
 
 class PostgresStore(Store):
@@ -134,11 +138,12 @@ class PostgresStore(Store):
 
     def _patiently(self, request: Callable[[], T]) -> T:
         """Ask again while the server restarts or another program holds a lock."""
-        began, again = time.monotonic(), False
+        began, error, again = time.monotonic(), None, False
         while not self._closed:
             try:
-                if again and self._opened:
+                if isinstance(error, PoolTimeout):
                     self._connect().close()
+                if again and self._opened:
                     self._opened.datastore.pool.check()
                 return request()
             except (psycopg.Error, PersistenceError) as failure:

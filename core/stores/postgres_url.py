@@ -43,7 +43,12 @@ _CAUSES = (
     ),
     ("read-only transaction", "is read-only", "Write to the primary server."),
     ("No space left", "cannot be written, as its disk is full", "Free some; nothing was lost."),
-    ("get a connection", "has no connection to spare", "Try again in a moment."),
+    ("relation .* does not exist", "has lost its log", "Import your exports, or open a backup."),
+    (
+        "get a connection|too many c|connection slots",
+        "has no connection to spare",
+        "Try again in a moment.",
+    ),
     ("lock timeout", "is locked by another program", "Try again when that has finished."),
     ("has no equivalent in encoding", "cannot hold that name", "Use a database in UTF8."),
 )
@@ -51,7 +56,7 @@ _CAUSES = (
 
 class Address:
     def __init__(self, url: str) -> None:
-        given = _parts(url)
+        given = _parts(url.rstrip("\r\n"))
         # What libpq takes from PGHOST, PGCONNECT_TIMEOUT and their like.
         defaults = psycopg.pq.Conninfo.get_defaults()
         around = {o.keyword.decode(): os.fsdecode(o.val) for o in defaults if o.val}
@@ -77,7 +82,7 @@ class Address:
         said = str(error)
         for secret in filter(None, map(self.settings.get, ("password", "sslpassword"))):
             said = said.replace(secret, "***")
-        said = said.partition("\n")[0].rstrip(".")
+        said = re.split("failed: |FATAL: +|is bad: ", said.partition("\n")[0])[-1].rstrip(".")
         return StoreError(f"The {self.name} cannot be used: {said}.", "Check the URL and server.")
 
 

@@ -9,6 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from threading import Event, Thread
+from urllib.parse import quote
 
 import pytest
 
@@ -187,10 +188,36 @@ def test_another_programs_table_of_our_name_is_refused(table, postgres_url):
     assert "another program's" in table.call(f"--log {postgres_url} new bridge").err
 
 
-def test_the_search_path_chooses_the_schema(table, postgres_url):
-    sql(postgres_url, 'CREATE SCHEMA "Games"')
-    table(["--log", f"{postgres_url}?options=-csearch_path%3D%22Games%22", "new", "bridge"])
-    assert sql(postgres_url, 'SELECT count(*) FROM "Games".fightlog_events') == [(2,)]
+@pytest.mark.parametrize("schema", ["Games", "my-games", "100%s{}"])
+def test_the_search_path_chooses_the_schema(table, postgres_url, schema):
+    sql(postgres_url, f'CREATE SCHEMA "{schema}"')
+    url = f"{postgres_url}?options=-csearch_path%3D%22{quote(schema)}%22"
+    table(["--log", url, "new", "bridge"])
+    assert "bridge" in table(["--log", url, "fights"])
+    assert sql(postgres_url, f'SELECT count(*) FROM "{schema}".fightlog_events') == [(2,)]
+
+
+def test_one_connection_is_enough_for_one_writer(table, postgres_url, direct):
+    sql(postgres_url, f"CREATE USER frugal PASSWORD '{PASSWORD}' CONNECTION LIMIT 1")
+    sql(postgres_url, "GRANT USAGE ON SCHEMA public TO frugal")
+    sql(postgres_url, "GRANT SELECT, INSERT ON fightlog_events TO frugal")
+    assert "Orc" in table(f"--log {postgres_url.replace(USER, 'frugal')} next")
+
+
+def test_a_server_that_is_slow_to_connect_to_is_waited_for(postgres_url, direct):
+    with open_log(f"{postgres_url}?connect_timeout=3&options=-cpost_auth_delay%3D1") as log:
+        assert log.fights() == ["bridge"]
+
+
+def test_a_line_ending_after_the_url_does_no_harm(postgres_url, direct):
+    with open_log(f"{postgres_url}\r\n") as log:
+        assert log.fights() == ["bridge"]
+
+
+def test_a_table_that_is_dropped_under_an_open_log_is_said_to_be_lost(postgres_url, direct):
+    sql(postgres_url, "DROP TABLE fightlog_events")
+    with pytest.raises(StoreError, match="has lost its log"):
+        direct.apply(Next())
 
 
 def test_a_user_who_may_only_read_is_told_so(table, postgres_url, direct):
