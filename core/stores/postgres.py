@@ -138,25 +138,33 @@ class PostgresStore(Store):
 
     def _patiently(self, request: Callable[[], T]) -> T:
         """Ask again while the server restarts or another program holds a lock."""
-        began, error, again = time.monotonic(), None, False
+        began, again = time.monotonic(), False
         while not self._closed:
             try:
-                if isinstance(error, PoolTimeout):
-                    self._connect().close()
                 if again and self._opened:
                     self._opened.datastore.pool.check()
                 return request()
             except (psycopg.Error, PersistenceError) as failure:
-                error = failure.__cause__ if isinstance(failure, PersistenceError) else failure
+                error = self._cause(failure)
                 if not self._closed and time.monotonic() > began + self._patience(error, again):
-                    raise self._address.explain(error or failure) from None
+                    raise self._address.explain(error) from None
             except UnicodeError:
                 raise StoreError("That host or name is not valid text.", "Type it again.") from None
             again = True
             time.sleep(0.05)
         raise closed_log()
 
-    def _patience(self, error: BaseException | None, again: bool) -> float:
+    def _cause(self, error: BaseException) -> BaseException:
+        if isinstance(error, PersistenceError):
+            error = error.__cause__ or error
+        if isinstance(error, PoolTimeout):
+            try:
+                self._connect().close()
+            except psycopg.Error as real:
+                return real
+        return error
+
+    def _patience(self, error: BaseException, again: bool) -> float:
         if isinstance(error, psycopg.errors.LockNotAvailable):
             return LOCK_SECONDS
         passing = _is_cut_off(error) and (again or self._opened or _BUSY.search(str(error)))
@@ -256,7 +264,7 @@ def _sql(recorder: Recorder, statement: str) -> str:
     return statement.format(table=Identifier(recorder.datastore.schema, _TABLE).as_string())
 
 
-def _is_cut_off(error: BaseException | None) -> bool:
+def _is_cut_off(error: BaseException) -> bool:
     if not isinstance(error, psycopg.OperationalError) or _TURNED_AWAY.search(str(error)):
         return False
     return not error.sqlstate or error.sqlstate.startswith(_CUT_OFF)

@@ -114,6 +114,14 @@ def test_a_write_that_cannot_be_checked_says_so_and_the_log_recovers(relay, rela
     assert fight.apply(Note("back")).action == 6
 
 
+def test_a_server_that_goes_away_is_said_to_be_out_of_reach(relay, relayed):
+    relayed.fights()
+    relay.down = True
+    relay.close()
+    with pytest.raises(StoreError, match="cannot be reached"):
+        [relayed.fights() for _ in range(3)]
+
+
 @pytest.mark.parametrize("mode", ["immediate", "fast"])
 def test_a_restart_in_mid_write_loses_and_doubles_nothing(
     postgres_server, postgres_url, direct, mode
