@@ -111,6 +111,8 @@ class SQLiteStore(Store):
                 except (IntegrityError, sqlite3.IntegrityError):
                     raise Clash from None
                 except (PersistenceError, sqlite3.Error, OSError, Changed) as error:
+                    if self._opened and self._db.in_transaction:  # the commit itself failed
+                        self._disconnect()
                     passing = isinstance(error, Changed) or "is locked" in str(error)
                     if not passing or time.monotonic() > deadline:
                         raise explain(self._name, error) from None

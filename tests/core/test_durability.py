@@ -12,6 +12,7 @@ import tempfile
 from contextlib import closing, suppress
 from hashlib import sha256
 from pathlib import Path
+from threading import Timer
 
 import pytest
 from eventsourcing.sqlite import SQLiteApplicationRecorder, SQLiteDatastore
@@ -228,6 +229,16 @@ def test_processes_that_create_the_log_at_once_all_succeed(table):
     openers = [start("new", "ambush") for _ in range(6)]
     assert [finish(opener)[::2] for opener in openers] == [(0, "")] * 6
     assert len(table.json("fights")["fights"]) == 6
+
+
+def test_a_commit_that_a_reader_holds_up_is_made_afterwards(bridge):
+    """Only without the write-ahead file, as in the first moment of a new log."""
+    sql("PRAGMA journal_mode = DELETE")
+    with closing(sqlite3.connect(LOG, check_same_thread=False)) as reader, open_log(LOG) as log:
+        fight = log.fight()
+        reader.executescript("BEGIN; SELECT * FROM stored_events")
+        Timer(0.2, reader.rollback).start()
+        assert fight.apply(Note("late")).action == 5
 
 
 def test_a_backup_holds_all_that_another_process_has_printed(bridge):
