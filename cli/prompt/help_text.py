@@ -28,7 +28,7 @@ def prompt_usage(verb: Verb) -> str:
 
 def overview(session: Session) -> Iterator[str]:
     rules = Lookup(session).rules
-    usable = set(command_names(rules)) - {"play", "run"}
+    usable = set(command_names(rules)) - {"play", "run", "serve"}
     for task, names in {**sections(), f"In {rules.name}": list(rules.commands)}.items():
         if listing := " ".join(name for name in names if name in usable):
             yield from wrapped(styled(f"{task:<19}", bold=True), listing)

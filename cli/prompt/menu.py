@@ -72,7 +72,9 @@ class Menu:
         lookup = Lookup(self._session)
         if words and words != ["help"]:
             return candidates(lookup, words, partial, at_prompt=True)
-        found = [c for c in candidates(lookup, [], partial) if c.word not in ("play", "run")]
+        found = [
+            c for c in candidates(lookup, [], partial) if c.word not in ("play", "run", "serve")
+        ]
         return found if words else found + matching(plain(["help", "quit"]), partial)
 
     def _choose(self, candidate: Candidate) -> None:

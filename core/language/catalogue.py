@@ -79,6 +79,11 @@ _LISTED: dict[str, tuple[str | Signature, ...]] = {
     "Play": (
         Signature("play", "runs", "prompt.play",
                   "Play at a prompt, with completion and the tracker in view.", "play"),
+        Signature("serve", "runs", "web.serving",
+                  "Serve the referee's screen, the players' phones and an API for bots.",
+                  "serve --lan", (),
+                  (Option("port", _N, "8020 by default; 0 takes any that is free."),
+                   flag("lan", "Let phones on this network join, over plain HTTP."))),
         "attack", "move", "act", "grapple", "escape", "release", "shove", "react", "pass", "next",
         "end",
     ),
