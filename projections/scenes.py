@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from ..core.app.receipt import Change
 from ..core.errors import require
-from ..core.history.commits import Amendment, Stamp
+from ..core.history.commits import Amended, Amendment, Stamp, entries_of
 from ..core.history.entry import Entry
-from ..core.history.timeline import fold_entries
+from ..core.history.timeline import Timeline, fold_entries
 from ..core.model.fold import evolve
 from ..core.model.outcomes import EffectEnded
 from ..core.model.state import State
@@ -42,6 +42,18 @@ class Rewrite(Struct, frozen=True):
     # By action, the states that the old and the new versions left, where their words depend on it.
     moments: tuple[dict[int, State], dict[int, State]]
     stamp: Stamp | None = None
+
+
+class Dispute(Struct, frozen=True):
+    """An objection, and the amendment that answered it, with the version that this replaced."""
+
+    number: int
+    text: str
+    stamp: Stamp | None
+    is_open: bool
+    answer: Amendment | None = None
+    answer_stamp: Stamp | None = None
+    contested: Entry | None = None
 
 
 def folded(base: State, entries: Iterable[Entry]) -> State:
@@ -123,6 +135,45 @@ def _moments(
         if entry.number in wanted and EffectEnded in map(type, entry.all_outcomes):
             moments[entry.number] = state.fork()
     return state, moments
+
+
+def first_stamps(timeline: Timeline) -> dict[int, Stamp | None]:
+    """For each action, the stamp of the commit that brought it in."""
+    return {e.number: c.stamp for c in reversed(timeline.commits) for e in entries_of(c)}
+
+
+def disputes_in(timeline: Timeline, hiding: "ViewerFilter | None", commits: int) -> list[Dispute]:
+    """Those raised in the first so many commits, as they stand now."""
+    found = (_dispute(timeline, place, hiding) for place in timeline.contests if place < commits)
+    return [dispute for dispute in found if dispute]
+
+
+def _dispute(timeline: Timeline, place: int, hiding: "ViewerFilter | None") -> Dispute | None:
+    objection, step = timeline.contests[place], timeline.answer_to(place)
+    number, track = objection.number, timeline.track
+    dispute = Dispute(number, objection.text, objection.stamp, number in track and not step)
+    versions = [e for e in (*step.old, *step.new) if e.number == number] if step else []
+    if step and isinstance(step.commit, Amended):
+        answer, stamp = step.commit.amendment, step.commit.stamp
+        dispute = replace(dispute, answer=answer, answer_stamp=stamp, contested=versions[0])
+    if hiding is None:
+        return dispute
+    if number in track:
+        before = timeline.state_before(track.places[number])
+        after = folded(before, [track[number]])
+        shown = hiding.entry(track[number], before, after)
+        old = hiding.old_entry(versions[0], before, after) if versions else None
+    else:
+        shown = old = hiding.retired_entry(timeline.retired[number], timeline)
+    if shown is None:
+        return None
+    answered = (
+        hiding.amendment(dispute.answer, versions, timeline.state) if dispute.answer else None
+    )
+    return Dispute(
+        number, hiding.objection(objection, timeline.state), hiding.stamp(dispute.stamp),
+        dispute.is_open, answered, hiding.stamp(dispute.answer_stamp), old,
+    )  # fmt: skip
 
 
 def alike(one: Entry | None, other: Entry | None) -> bool:

@@ -145,20 +145,20 @@ def _replay(session: Session, viewer: Viewer, players: bool, step: bool) -> Shap
     return {"fight": session.fight.name, "frames": told}
 
 
-def _for_the_referee(viewer: Viewer) -> None:
-    if not viewer.referee:
-        raise Refusal("That holds the referee's secrets.", "`log` shows what the players know.")
+def _audit(
+    session: Session, viewer: Viewer, whole_log: bool, seal: str | None, players: bool, **_: Any
+) -> Any:
+    subject = session.log if whole_log else session.fight
+    return projections.audit(subject, seal=seal, players=players, viewer=viewer)
 
 
-def _audit(session: Session, viewer: Viewer, whole_log: bool, seal: str | None, **_: Any) -> Any:
-    _for_the_referee(viewer)
-    return projections.audit(session.log if whole_log else session.fight, seal=seal)
-
-
-def _export(session: Session, viewer: Viewer, format: str | None, output: None) -> Shape:
-    _for_the_referee(viewer)
-    format = format or "jsonl"
-    return exported(format, projections.export(session.fight, format))
+def _export(
+    session: Session, viewer: Viewer, format: str | None, output: None, players: bool
+) -> Shape:
+    format = format or ("jsonl" if viewer.referee and not players else "markdown")
+    return exported(
+        format, projections.export(session.fight, format, players=players, viewer=viewer)
+    )
 
 
 def fights(session: Session, viewer: Viewer = THE_REFEREE) -> Shape:

@@ -17,7 +17,17 @@ from ..core.model.fold import evolve
 from ..core.model.state import State
 from ..core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from ..core.text.matching import name_key
-from .scenes import Rewrite, Scene, alike, filter_for, rewrite_of, scenes_of
+from .scenes import (
+    Dispute,
+    Rewrite,
+    Scene,
+    alike,
+    disputes_in,
+    filter_for,
+    first_stamps,
+    rewrite_of,
+    scenes_of,
+)
 
 if TYPE_CHECKING:
     from .visibility.viewer_filter import ViewerFilter
@@ -30,18 +40,6 @@ class Version(Struct, frozen=True):
     amendment: Amendment | None
     standing: str
     stamp: Stamp | None = None
-
-
-class Dispute(Struct, frozen=True):
-    """An objection, and the amendment that answered it, with the version that this replaced."""
-
-    number: int
-    text: str
-    stamp: Stamp | None
-    is_open: bool
-    answer: Amendment | None = None
-    answer_stamp: Stamp | None = None
-    contested: Entry | None = None
 
 
 class View:
@@ -103,21 +101,15 @@ class View:
 
     def stamps(self) -> dict[int, Stamp | None]:
         """Who first recorded each action, and when."""
-        found: dict[int, Stamp | None] = {}
         with self._fight._reading() as timeline:
-            for commit in timeline.commits:
-                for entry in entries_of(commit):
-                    if entry.number not in found:
-                        found[entry.number] = self._stamp(commit.stamp)
-        return found
+            return {n: self._stamp(stamp) for n, stamp in first_stamps(timeline).items()}
 
     def disputes(self) -> list[Dispute]:
         """Every contest up to here, as it stands now, in the order raised."""
         if not self._contested:
             return []
         with self._fight._reading() as timeline:
-            raised = (place for place in timeline.contests if place < self._commits)
-            return [found for place in raised if (found := self._dispute(timeline, place))]
+            return disputes_in(timeline, self.hiding, self._commits)
 
     def number_of(self, ref: Ref) -> int:
         with self._fight._reading() as timeline:
@@ -182,26 +174,6 @@ class View:
         pairs = zip(timeline.commits, timeline.seals, strict=True)
         safe = {timeline.seal, *(seal for c, seal in pairs if c.stamp and c.stamp.salt)}
         return {number: seal if seal in safe else "" for number, seal in seals.items()}
-
-    def _dispute(self, timeline: Timeline, place: int) -> Dispute | None:
-        objection, step, hiding = timeline.contests[place], timeline.answer_to(place), self.hiding
-        number, text = objection.number, objection.text
-        in_force = number in timeline.track
-        answered = step.commit if step and isinstance(step.commit, Amended) else None
-        answer = answered.amendment if answered else None
-        old = next((e for e in step.old if e.number == number), None) if step else None
-        if hiding:
-            if old and step:
-                versions = [old, *(e for e in step.new if e.number == number)]
-                answer = answer and hiding.amendment(answer, versions, timeline.state)
-                old = hiding.old_entry(old, timeline.state, timeline.state)
-            if not (self._scene_at(timeline, number) if in_force else old):
-                return None
-            text = hiding.objection(objection, timeline.state)
-        return Dispute(
-            number, text, self._stamp(objection.stamp), in_force and not step, answer,
-            self._stamp(answered.stamp) if answered else None, old,
-        )  # fmt: skip
 
     def _number_in(self, timeline: Timeline, ref: Ref, retired: bool) -> int:
         if self.hiding is None:

@@ -23,9 +23,9 @@ def _summary(fight: dict[str, Any]) -> tuple[str, str]:
     return fight["rules"], "ended" if fight["ended"] else moment
 
 
-def export(session: TerminalSession, format: str | None, output: str | None) -> None:
-    format = format or "jsonl"
-    text = projections.export(session.fight, format)
+def export(session: TerminalSession, format: str | None, output: str | None, players: bool) -> None:
+    format = format or ("markdown" if players else "jsonl")
+    text = projections.export(session.fight, format, players=players)
     if output and output != "-":
         # Without the mark, a spreadsheet takes UTF-8 for the local code page.
         marked = format.lower() == "csv" and not text.isascii()

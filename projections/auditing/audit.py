@@ -1,29 +1,28 @@
 """The audit of a fight, a whole log, an export or another tool's log."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 
 from msgspec.structs import replace
 
 from ...core.app.fight import Fight
 from ...core.app.log import Log, open_log
+from ...core.dice.die import Die
 from ...core.errors import Refusal, require
 from ...core.files.exports import export_lines, is_export
 from ...core.files.paths import AnyPath, as_path, is_database
 from ...core.files.textfile import read_text
-from ...core.model.outcomes import Overridden
+from ...core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from ...core.stores.store import COMMIT_TOPIC, Row
-from ...core.text.phrasing import counted, listed
+from ...core.text.phrasing import counted
 from ..view import View
-from .fairness import DiceRow, FaceCounts, dice_rows
+from ..visibility.bands import SEEDED
+from .fairness import dice_rows, rows_in_order
 from .findings import FAULTS, Audit, Deeds, Finding
+from .headline import luck_of, of_dice, of_rulings
 from .inspection import Inspection, count_deeds
-from .rulings import forced, ruled
 
-_WHOLE = "The record is whole: every commit is sealed, and was decided again."
-_BROKEN = "The record is broken. The referee's audit names the place."
 Progress = Callable[[int, int], None]
 
 
@@ -32,20 +31,30 @@ def audit(
     *,
     seal: str | None = None,
     die: int | None = None,
+    column: str | None = None,
     progress: Progress | None = None,
+    players: bool = False,
+    viewer: Viewer = THE_REFEREE,
 ) -> Audit:
     """Check the record, list the rulings and test the dice.
 
     `seal` is one shared earlier, which must be in the chain. `die` gives the sides for a file that
-    holds only faces. `progress` is told now and then how much is done, and of how much.
+    holds only faces, and `column` the heading of a spreadsheet's faces. `progress` is told now and
+    then how much is done, and of how much. Only a fight can be audited for the `players`.
     """
     require(seal, str | None, "A seal", "Give it as text.")
     require(die, int | None, "The die", "Give its number of sides.")
+    require(column, str | None, "The column", "Give its heading.")
     require(progress, Callable | None, "`progress`", "Give a function of two numbers.")
     if seal is not None and not re.fullmatch("[0-9a-f]{12,64}", seal := seal.strip().lower()):
         raise Refusal("That is not a seal.", "Give all of it, or its first 12 characters or more.")
+    if players or viewer != THE_REFEREE:
+        if not isinstance(subject, Fight):
+            raise Refusal("--players is for one fight in the log.", "Choose it with --fight.")
+        _ours(die, column)
+        return _audit_for(subject, THE_PLAYERS if players else viewer, seal, progress)
     if isinstance(subject, Fight | Log):
-        _no_die(die)
+        _ours(die, column)
         if isinstance(subject, Fight):
             return _audit_fights(subject.name, [(subject.name, subject._rows)], seal, progress)
         fights = [(f.name, f._rows) for f in subject._every_fight() or [subject.fight()]]
@@ -53,7 +62,7 @@ def audit(
     name = as_path(subject)
     if is_database(name):
         with open_log(name) as log:
-            return audit(log, seal=seal, die=die, progress=progress)
+            return audit(log, seal=seal, die=die, column=column, progress=progress)
     text = read_text(name)
     if not is_export(text):
         if seal:
@@ -61,14 +70,31 @@ def audit(
                 f"{name} is not a fightlog export, so it has no seal.", "Leave out --seal."
             )
         return _audit_rolls(text, name, die, progress)
-    _no_die(die)
+    _ours(die, column)
     rows = [Row(n, COMMIT_TOPIC, line) for n, (_, line) in enumerate(export_lines(text), 1)]
     return _audit_fights(name, [(None, lambda: rows)], seal, progress)
 
 
-def _no_die(die: int | None) -> None:
+def _ours(die: int | None, column: str | None) -> None:
     if die is not None:
         raise Refusal("--die is for a file that holds only faces.", "Leave it out.")
+    if column is not None:
+        raise Refusal("--column is for a spreadsheet of rolls.", "Leave it out.")
+
+
+def _audit_for(fight: Fight, viewer: Viewer, seal: str | None, progress: Progress | None) -> Audit:
+    from .players import players_audit
+
+    whole = _audit_fights(fight.name, [(fight.name, fight._rows)], seal, progress)
+    if not whole.ok:
+        faults = tuple(finding for finding in whole.findings if finding.kind == "seal")
+        cause = faults[0].text if faults else "The referee's audit names the place."
+        return Audit(False, f"The record is broken. {cause}", fight.name, 0, 0, faults, ())
+    record = "The record is whole: every commit is sealed, and was decided again."
+    record += " The seal given is in the chain." if seal else ""
+    with fight._reading() as timeline:
+        commits = timeline.commits[:]
+    return players_audit(whole, View(fight, viewer=viewer), commits, record)
 
 
 def _audit_fights(
@@ -78,39 +104,40 @@ def _audit_fights(
     progress: Progress | None,
 ) -> Audit:
     findings: list[Finding] = []
-    tally: FaceCounts = Counter()
+    rolled: list[Die] = []
     deeds: dict[str, Deeds] = {}
     checked = unchecked = 0
-    sealed, last_seal = None, None
+    sealed, last_seal, seeded = "", None, False
     for done, (name, read) in enumerate(fights):
         rows = read()
         inspection = Inspection(rows, _stepper(progress, done, len(fights), len(rows)))
         timeline = inspection.timeline
         findings += [replace(finding, fight=name) for finding in inspection.findings]
-        tally += inspection.tally()
+        rolled += inspection.dice()
         deeds |= {who: deeds.get(who, Deeds(who)) for who in timeline.state.creatures}
         count_deeds(timeline.entries, deeds)
         checked, unchecked = checked + inspection.checked, unchecked + inspection.unchecked
-        last_seal = timeline.seal
+        last_seal, seeded = timeline.seal, seeded or inspection.seeded
         for place, known in enumerate(timeline.seals, 1) if seal else ():
             if known.startswith(str(seal)):
-                sealed = f" The seal given is that of commit {place} of {len(rows)}."
+                sealed = f"The seal given is that of commit {place} of {len(rows)}."
     if seal and not sealed:
         text = f"The seal {seal[:12]} is not in the chain: the log was cut short or rewritten."
         findings.append(Finding("seal", None, text))
     findings.sort(key=lambda finding: finding.kind not in FAULTS)
     faults = [finding for finding in findings if finding.kind in FAULTS]
-    dice = dice_rows(tally)
+    dice = rows_in_order(rolled)
     if faults:
         where = f"{faults[0].fight}: " if len(fights) > 1 and faults[0].fight else ""
         verdict = f"The record is broken. {where}{faults[0].text}"
     else:
-        verdict = f"The record is whole: {counted(checked, 'commit')} sealed and decided again."
-        verdict += f"{sealed or ''} {_of_dice(dice)}"
+        record = f"The record is whole: {counted(checked, 'commit')} sealed and decided again."
+        said = (record, sealed, of_rulings(findings), of_dice(dice), SEEDED if seeded else "")
+        verdict = " ".join(filter(None, said))
     only_seal = last_seal if len(fights) == 1 and not faults else None
     return Audit(
         not faults, verdict, subject, checked, unchecked, tuple(findings), dice,
-        tuple(deeds.values()), only_seal,
+        tuple(deeds.values()), only_seal, luck_of(dice), seeded,
     )  # fmt: skip
 
 
@@ -139,36 +166,6 @@ def _audit_rolls(text: str, name: str, die: int | None, progress: Progress | Non
         verdict += f" {counted(rolls.unchecked, 'roll')} could not be checked."
     findings = tuple(Finding("wrong", None, text) for text in rolls.wrong)
     return Audit(
-        not findings, f"{verdict} {_of_dice(dice)}", f"{name} ({rolls.kind})", rolls.checked,
-        rolls.unchecked, findings, dice,
-    )  # fmt: skip
-
-
-def _of_dice(rows: Iterable[DiceRow]) -> str:
-    tested = [row for row in rows if row.verdict != "too few"]
-    biased = [row for row in tested if row.verdict == "biased"]
-    named = [row for row in biased if row.roller] or biased
-    if named:
-        dice = dict.fromkeys(f"{row.roller or 'the table'}'s d{row.sides}" for row in named)
-        return f"These dice look biased: {listed(dice)}."
-    return "The dice look fair." if tested else "There are too few dice to test."
-
-
-def players_audit(whole: Audit, view: View) -> Audit:
-    """The referee's verdict, and otherwise only what the players' own log holds."""
-    entries = [scene.entry for scene in view.scenes()]
-    rolled = (die for entry in entries for die in entry.all_dice)
-    dice = dice_rows(Counter((die.who, die.source, die.sides, die.face) for die in rolled))
-    deeds = {name: Deeds(name) for name in view.state.creatures}
-    count_deeds(entries, deeds)
-    overrides = []
-    for entry in entries:
-        overrides += [
-            forced(entry, x.objection) for x in entry.outcomes if isinstance(x, Overridden)
-        ]
-        if rule := getattr(entry.action, "rule", None):
-            overrides.append(ruled(entry, rule))
-    return Audit(
-        whole.ok, f"{_WHOLE} {_of_dice(dice)}" if whole.ok else _BROKEN, view.name, 0, 0,
-        tuple(overrides), dice, tuple(deeds.values()), whole.seal,
+        not findings, f"{verdict} {of_dice(dice)}", f"{name} ({rolls.kind})", rolls.checked,
+        rolls.unchecked, findings, dice, luck=luck_of(dice),
     )  # fmt: skip

@@ -6,6 +6,7 @@ from .fairness import DiceRow
 
 # These make an audit fail. All other kinds are for information.
 FAULTS = ("broken", "wrong", "seal")
+NOT_RULINGS = ("response", "contest", "clock")
 
 
 class Finding(Struct, frozen=True):
@@ -13,6 +14,19 @@ class Finding(Struct, frozen=True):
     action: int | None
     text: str
     fight: str | None = None
+    # Who recorded it and when (ISO 8601), where that is known.
+    by: str | None = None
+    time: str | None = None
+
+
+class Luck(Struct, frozen=True):
+    """A roller's d20s. `chance` is how often fair dice stray as far to the same side."""
+
+    name: str
+    count: int
+    mean: float
+    chance: float
+    text: str
 
 
 class Deeds(Struct):
@@ -45,3 +59,5 @@ class Audit(Struct, frozen=True):
     dice: tuple[DiceRow, ...]
     creatures: tuple[Deeds, ...] = ()
     seal: str | None = None
+    luck: tuple[Luck, ...] = ()
+    seeded: bool = False

@@ -1,11 +1,11 @@
 """Going through one fight's commits in order, and deciding each again."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from ...core.app.journal import check_row
+from ...core.app.receipt import open_conflicts
 from ...core.dice.commit_dice import CommitDice
 from ...core.dice.die import Die
 from ...core.dice.sources import Recorded
@@ -21,9 +21,10 @@ from ...core.model.outcomes import Attacked, Damaged, Healed
 from ...core.model.values import REFEREE
 from ...core.rules.versions import VERSION
 from ...core.stores.store import Row
-from .fairness import FaceCounts
+from ..narration.contests import answered
+from ..scenes import disputes_in, first_stamps
 from .findings import Deeds, Finding
-from .rulings import left_over, rulings_in
+from .rulings import contested, left_over, rulings_in
 
 
 class Inspection:
@@ -33,6 +34,8 @@ class Inspection:
         self.timeline = Timeline()
         self.findings: list[Finding] = []
         self.checked = 0
+        # Whether it ever was: an amendment may have taken the seed away.
+        self.seeded = False
         self._dice: dict[int, Die] = {}
         self._mistyped: set[int] = set()
         fault = None
@@ -41,7 +44,12 @@ class Inspection:
                 break
             step()
         self.unchecked = len(rows) - self.checked
-        self.findings = [*([fault] if fault else []), *self.findings, *left_over(self.timeline)]
+        timeline = self.timeline
+        self.findings[:0] = [fault] if fault else []
+        self.findings += left_over(timeline, open_conflicts(timeline.in_conflict()))
+        if timeline.contests:
+            disputes = disputes_in(timeline, None, len(timeline.commits))
+            self.findings += contested(answered(disputes, first_stamps(timeline)))
 
     def _inspect(self, row: Row) -> Finding | None:
         timeline = self.timeline
@@ -57,7 +65,7 @@ class Inspection:
                 return self._fault("wrong", commit, problem)
             rulings = list(rulings_in(timeline, commit))
             timeline.apply(commit, seal)
-            timeline.state  # noqa: B018
+            self.seeded |= timeline.state.opened.seed is not None
         except Refusal as refusal:
             self.timeline = timeline.as_it_was(place - 1)
             return self._fault("wrong", commit, f"it could not have been recorded: {refusal}")
@@ -106,6 +114,8 @@ class Inspection:
                 if dice != [die for entry in c.entries_of(again) for die in entry.all_dice]:
                     return "its dice are not those that the seed, the table or the rules gave"
                 return "its result does not follow from its dice and the rules"
+        elif isinstance(commit, c.Objection) and commit.number not in timeline.track:
+            return "there was no such action to contest"
         self.checked += 1
         return None
 
@@ -121,10 +131,9 @@ class Inspection:
                 if replaced and replaced.source == "entered" and isinstance(commit, c.Amended):
                     self._mistyped.add(replaced.id)
 
-    def tally(self) -> FaceCounts:
+    def dice(self) -> list[Die]:
         """Every face once, but for entered ones that an amendment corrected: those were typos."""
-        dice = (die for die in self._dice.values() if die.id not in self._mistyped)
-        return Counter((die.who, die.source, die.sides, die.face) for die in dice)
+        return [die for die in self._dice.values() if die.id not in self._mistyped]
 
 
 def count_deeds(entries: Iterable[Entry], deeds: dict[str, Deeds]) -> None:

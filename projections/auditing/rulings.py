@@ -1,33 +1,130 @@
-"""Where the referee stepped in."""
+"""Where the referee stepped in. With `hiding`, only as far as a viewer may know."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec.structs import replace
 
-from ...core.app.receipt import open_conflicts, receipt_for
+from ...core.app.receipt import Conflict, change_of, receipt_for
 from ...core.dice.die import Die
-from ...core.history.commits import Amended, Commit, Played, Undone
+from ...core.history.commits import Amended, Commit, Objection, Played, Redone, Stamp, Undone
 from ...core.history.entry import Entry
 from ...core.history.timeline import Timeline
-from ...core.language.printer import declaration
+from ...core.language.printer import declaration, option_words
 from ...core.model import actions as a
-from ...core.model.outcomes import Overridden
+from ...core.model.outcomes import InitiativeSet, Overridden
+from ...core.model.state import State
 from ...core.text.phrasing import counted
-from ..narration.changes import difference, each_die_once
+from ..narration.changes import NOTHING_SEEN, difference_of, each_die_once
+from ..narration.contests import AnsweredContest
 from ..narration.phrases import faces_line, in_brackets
+from ..narration.times import byline, duration, time_of, user_of
+from ..scenes import folded, scenes_of
+from ..visibility.bands import anonymous
 from .findings import Finding
 
+if TYPE_CHECKING:
+    from ..visibility.viewer_filter import ViewerFilter
+
+_Hiding: TypeAlias = "ViewerFilter | None"
 _KINDS = {"insert": "inserted", "drop": "dropped", "accept": "accepted"}
 
 
-def rulings_in(timeline: Timeline, commit: Commit) -> Iterator[Finding]:
+def rulings_in(timeline: Timeline, commit: Commit, hiding: _Hiding = None) -> Iterator[Finding]:
     """Of a commit that has not been applied yet."""
+    stamp = hiding.stamp(commit.stamp) if hiding else commit.stamp
+    found: Iterable[Finding] = ()
     if isinstance(commit, Played):
-        yield from _overrides(commit.entry, None)
-        yield from _corrections(timeline, commit.entry, commit.entry.all_dice)
+        found = _in_play(timeline, commit.entry, hiding)
+    elif not isinstance(commit, Objection):
+        found = _of_the_past(timeline, commit, stamp, hiding)
+    for finding in (*found, *_clock(timeline, commit)):
+        yield replace(finding, by=user_of(stamp), time=time_of(stamp))
+
+
+def _clock(timeline: Timeline, commit: Commit) -> Iterator[Finding]:
+    now = commit.stamp.time if commit.stamp else None
+    if now is None:
         return
+    times = (c.stamp.time for c in reversed(timeline.commits) if c.stamp)
+    last = next((time for time in times if time is not None), now)
+    if now < last:
+        text = f"A commit is dated {duration(last - now)} before the one that it follows."
+        yield Finding("clock", None, text)
+
+
+def _in_play(timeline: Timeline, whole: Entry, hiding: _Hiding) -> Iterator[Finding]:
+    state, entry = timeline.state, whole
+    changes_a_sheet = state.round and _changes_a_sheet(whole.action)
+    if hiding:
+        shown, state = _shown(whole, state, hiding), hiding.state(state)
+        name = getattr(whole.action, "name", "")
+        if changes_a_sheet and name not in hiding.secrets_in(timeline.state).characters:
+            if name in state.creatures:
+                yield Finding("sheet", None, f"{name}'s sheet was changed in round {state.round}.")
+            return
+        if shown is None:
+            return
+        entry = shown
+    action, number = entry.action, entry.number
+    yield from _overrides(entry, None)
+    yield from _corrections(timeline, entry, whole.all_dice, hiding)
+    if changes_a_sheet and isinstance(action, a.Set) and (action.hp is not None or action.state):
+        yield Finding("override", number, f"Set by hand: {declaration(action)}")
+    elif changes_a_sheet and isinstance(action, a.Set | a.Arm):
+        yield Finding("sheet", number, f"Changed after the start: {declaration(action)}")
+    if action.reroll:
+        faces = faces_line(entry.dice) or "no dice"
+        yield Finding("reroll", number, f"Rolled afresh{in_brackets(action.why)}: {faces}.")
+    yield from _made_again(entry, state, timeline.entries[-1] if timeline.entries else None)
+
+
+def _shown(entry: Entry, before: State, hiding: "ViewerFilter") -> Entry | None:
+    return hiding.entry(entry, before, folded(before, [entry]))
+
+
+def _changes_a_sheet(action: a.Action) -> bool:
+    """Revealing a creature, or hiding it, changes none of its figures."""
+    if isinstance(action, a.Set):
+        return not option_words(action).keys() <= {"secret", "no-secret", "why", "label"}
+    return isinstance(action, a.Arm)
+
+
+def _made_again(entry: Entry, before: State, previous: Entry | None) -> Iterator[Finding]:
+    """Rolls that a new action makes over again, with no undo or amendment to show for it."""
+    action, number, why = entry.action, entry.number, in_brackets(entry.action.why)
+    counts = [x for x in entry.outcomes if isinstance(x, InitiativeSet)]
+    for count in counts if isinstance(action, a.Init) else ():
+        if (creature := before.creatures.get(count.who)) and creature.initiative is not None:
+            kind, verb = ("reroll", "rolled again") if entry.dice else ("override", "set by hand")
+            change = f"{creature.initiative} became {count.total}"
+            yield Finding(kind, number, f"{count.who}'s initiative was {verb}{why}: {change}.")
+    if not entry.dice:
+        return
+    if (
+        isinstance(action, a.Save | a.Check)
+        and previous
+        and _bare(action) == _bare(previous.action)
+    ):
+        yield Finding(
+            "reroll", number, f"The same roll again at once{why}: {faces_line(entry.dice)}."
+        )
+    elif any(name in before.gone for name in a.newcomers(action)):
+        yield Finding("reroll", number, f"Removed and added again{why}: {faces_line(entry.dice)}.")
+
+
+def _bare(action: a.Action) -> a.Action:
+    return replace(action, why=None, label=None, secret=None)
+
+
+def _of_the_past(
+    timeline: Timeline, commit: Amended | Undone | Redone, stamp: Stamp | None, hiding: _Hiding
+) -> Iterator[Finding]:
     receipt = receipt_for(timeline, commit, "", dry_run=False)
-    changed = difference(receipt)
+    change = change_of(receipt)
+    changed = difference_of(change, (), hiding)
+    if changed.ruling == NOTHING_SEEN:
+        return
     effect = "; ".join(f"{c.name} {c.text}" for c in changed.creatures[:6])
     results = counted(len(changed.results), "result")
     effect = effect or (f"{results} changed, but no creature" if changed.results else "no change")
@@ -36,11 +133,28 @@ def rulings_in(timeline: Timeline, commit: Commit) -> Iterator[Finding]:
         kind = "response" if _is_response(timeline, commit) else _KINDS.get(how, "amended")
     else:
         kind = "undone" if isinstance(commit, Undone) else "redone"
-    yield Finding(kind, receipt.action, f"{changed.ruling}: {effect}.")
-    if isinstance(commit, Amended):
-        for entry, dice in each_die_once(commit.entries):
-            yield from _overrides(entry, timeline.track.get(entry.number))
-            yield from _corrections(timeline, entry, dice)
+    # An action put into the past is as late as the one that it was put beside is old.
+    number = receipt.action
+    if isinstance(commit, Amended) and commit.amendment.how == "insert":
+        number = commit.amendment.before or commit.amendment.after or number
+    steps = (s for s in reversed(timeline.done) if s.number == number and s.recorded)
+    first = next(steps, None) if stamp and stamp.time is not None else None
+    ruling = ", ".join(
+        filter(None, (changed.ruling, byline(stamp, first.commit.stamp if first else None)))
+    )
+    yield Finding(kind, receipt.action, f"{ruling}: {effect}.")
+    if not isinstance(commit, Amended):
+        return
+    old, new = (
+        {s.entry.number: s.entry for s in scenes_of(change.base, entries, hiding)}
+        if hiding
+        else {entry.number: entry for entry in entries}
+        for entries in (change.old, change.new)
+    )
+    for whole, dice in each_die_once(commit.entries):
+        if entry := new.get(whole.number):
+            yield from _overrides(entry, old.get(entry.number))
+            yield from _corrections(timeline, entry, dice, hiding)
 
 
 def _is_response(timeline: Timeline, commit: Amended) -> bool:
@@ -63,15 +177,6 @@ def _is_response(timeline: Timeline, commit: Amended) -> bool:
     return amendment.how == "insert" and reaction and amendment.before in latest
 
 
-def forced(entry: Entry, past: str) -> Finding:
-    return Finding("override", entry.number, f"Forced{in_brackets(entry.action.why)}: {past}")
-
-
-def ruled(entry: Entry, verdict: str) -> Finding:
-    text = f"Ruled a {verdict}{in_brackets(entry.action.why)}, whatever the dice said."
-    return Finding("override", entry.number, text)
-
-
 def _overrides(entry: Entry, old: Entry | None) -> Iterator[Finding]:
     """What this version of an action overrides that the `old` one did not."""
     number, action = entry.number, entry.action
@@ -81,38 +186,49 @@ def _overrides(entry: Entry, old: Entry | None) -> Iterator[Finding]:
         x.objection for x in entry.outcomes if isinstance(x, Overridden) and x not in known
     ]
     if objections or (action.force and not (old and old.action.force)):
-        yield forced(entry, " ".join(objections) or "The rules had no objection.")
+        past = " ".join(objections) or "The rules had no objection."
+        yield Finding("override", number, f"Forced{why}: {past}")
     rule = getattr(action, "rule", None)
     if rule and rule != (old and getattr(old.action, "rule", None)):
-        yield ruled(entry, rule)
-    if old is None and isinstance(action, a.Set) and entry.turn.round:
-        if action.hp is not None or action.state:
-            yield Finding("override", number, f"Set by hand: {declaration(action)}")
-    if old is None and action.reroll:
-        yield Finding(
-            "reroll", number, f"Rolled afresh{why}: {faces_line(entry.dice) or 'no dice'}."
-        )
+        yield Finding("override", number, f"Ruled a {rule}{why}, whatever the dice said.")
 
 
-def _corrections(timeline: Timeline, entry: Entry, dice: Iterable[Die]) -> Iterator[Finding]:
+def _corrections(
+    timeline: Timeline, shown: Entry, dice: Iterable[Die], hiding: _Hiding
+) -> Iterator[Finding]:
     for die in dice:
-        if die.was is not None and die.id > timeline.ledger.last_id and die.source == "entered":
+        corrected = die.was is not None and die.id > timeline.ledger.last_id
+        if (
+            corrected
+            and die.source == "entered"
+            and (not hiding or anonymous(die) in shown.all_dice)
+        ):
             purpose = f"{die.who}'s {die.purpose} " if die.use != "spare" else "A spare "
-            yield Finding(
-                "corrected", entry.number, f"{purpose}d{die.sides}: {die.was} became {die.face}."
-            )
+            text = f"{purpose}d{die.sides}: {die.was} became {die.face}."
+            yield Finding("corrected", shown.number, text)
 
 
-def left_over(timeline: Timeline) -> Iterator[Finding]:
+def left_over(
+    timeline: Timeline, conflicts: Iterable[Conflict], hiding: _Hiding = None
+) -> Iterator[Finding]:
     """Rolls that nothing uses any more, and conflicts that are still open."""
     accounted = {die.id for entry in timeline.entries for die in entry.all_dice}
     for number in sorted(timeline.retired, reverse=True):
-        rolled = timeline.retired[number].all_dice
-        dice = [die for die in rolled if die.use == "used" and die.id not in accounted]
+        entry = timeline.retired[number]
+        dice = [die for die in entry.all_dice if die.use == "used" and die.id not in accounted]
         accounted.update(die.id for die in dice)
+        if dice and hiding:
+            shown = hiding.retired_entry(entry, timeline)
+            dice = [die for die in dice if shown and anonymous(die) in shown.all_dice]
         if dice:
-            yield Finding(
-                "abandoned", number, f"Rolled, then undone or dropped: {faces_line(dice)}."
-            )
-    for conflict in open_conflicts(timeline.in_conflict()):
+            text = f"Rolled, then undone or dropped: {faces_line(dice)}."
+            yield Finding("abandoned", number, text)
+    for conflict in conflicts:
         yield Finding("conflict", conflict.action, f"Still open: {conflict.reason}.")
+
+
+def contested(contests: Iterable[AnsweredContest]) -> Iterator[Finding]:
+    for c in contests:
+        answer = f"Answer: {c.answer}." if c.answer else "Still open."
+        text = f"Contested {c.byline}".strip() + f': "{c.text}" {answer}'
+        yield Finding("contest", c.action, text, by=c.by, time=c.time)

@@ -1,7 +1,11 @@
 """Objections to actions, each with its answer."""
 
+from collections.abc import Iterable, Mapping
+
+from ...core.history.commits import Stamp
+from ..scenes import Dispute
 from ..tracking.status import Contest
-from ..view import Dispute, View
+from ..view import View
 from .changes import ruling_of
 from .times import byline, time_of, user_of
 
@@ -16,17 +20,22 @@ class AnsweredContest(Contest, frozen=True):
 
 def contests_in(view: View) -> list[AnsweredContest]:
     disputes = view.disputes()
-    stamps = view.stamps() if disputes else {}
+    return answered(disputes, view.stamps()) if disputes else []
+
+
+def answered(
+    disputes: Iterable[Dispute], stamps: Mapping[int, Stamp | None]
+) -> list[AnsweredContest]:
     return [
         AnsweredContest(
             d.number, user_of(d.stamp), d.text, time_of(d.stamp),
-            byline(d.stamp, stamps.get(d.number)), answer_to(d),
+            byline(d.stamp, stamps.get(d.number)), _answer_to(d),
         )
         for d in disputes
     ]  # fmt: skip
 
 
-def answer_to(dispute: Dispute) -> str | None:
+def _answer_to(dispute: Dispute) -> str | None:
     if dispute.answer is None:
         return None if dispute.is_open else "The action no longer stands"
     ruling = ruling_of(dispute.answer, dispute.contested, contested=True)

@@ -9,16 +9,14 @@ from ...core.app.receipt import Conflict, open_conflicts
 from ...core.dice.die import Die
 from ...core.engine.requests import Ref
 from ...core.history.entry import Entry
-from ...core.language.printer import declaration
 from ...core.model import outcomes as o
-from ...core.model.actions import Note
 from ...core.model.state import State
 from ...core.model.values import Modifier
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ..view import Version, View
 from .changes import ruling_of, told
 from .contests import AnsweredContest, contests_in
-from .phrases import amounts, in_brackets
+from .phrases import amounts, declared, in_brackets
 from .times import byline, time_of, user_of
 from .transcript import line_of, old_line
 
@@ -102,7 +100,7 @@ def explain(
     stamp = view.stamps().get(number)
     return Explanation(
         number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
-        _declared(entry),
+        declared(entry),
         tuple(_explained(die, entry, inherited, view.seeded) for die in dice),
         tuple(w for outcome in (*entry.all_outcomes, *later_outcomes) for w in _workings(outcome)),
         open_conflicts([entry]) if scene else (),
@@ -126,10 +124,6 @@ def _latest(dice: list[Die], versions: Iterable[Version]) -> list[Die]:
     # The players' dice have no ids.
     last = {die.id or -place: die for place, die in enumerate(dice)}
     return [die for die in last.values() if die.use != "spare" or die.id not in corrected]
-
-
-def _declared(entry: Entry) -> str:
-    return "(not shown)" if entry.action == Note("") else declaration(entry.action)
 
 
 def _explained(die: Die, entry: Entry, inherited: set[int], seeded: bool) -> ExplainedDie:
@@ -212,7 +206,7 @@ def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:
             cause = f"Followed from: {ruling_of(amendment, None)}"
         stamp = version.stamp
         yield Revision(
-            cause, _declared(entry), told(entry, state), version.standing, user_of(stamp),
+            cause, declared(entry), told(entry, state), version.standing, user_of(stamp),
             time_of(stamp), byline(stamp, versions[0].stamp if previous else None),
         )  # fmt: skip
         previous = entry if version.standing != "undone" else previous

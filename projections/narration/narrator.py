@@ -235,6 +235,8 @@ class OutcomeNarrator:
         return f"{event.who} regains {event.gained} HP{_from(event.cause)}."
 
     def on_TempHpSet(self, event: o.TempHpSet) -> str:
+        if not event.total:
+            return f"{event.who}'s temporary HP end."
         if event.total > event.offered:
             return f"{event.who} keeps {event.total} temporary HP rather than {event.offered}."
         return f"{event.who} has {event.total} temporary HP."

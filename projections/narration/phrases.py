@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from ...core.dice.die import Die
+from ...core.history.entry import Entry
+from ...core.language.printer import declaration
 from ...core.model import outcomes as o
+from ...core.model.actions import Note
 from ...core.model.state import Creature
 from ...core.model.values import D20, Weapon
 from ...core.text.phrasing import listed
@@ -43,6 +46,10 @@ def typed_damage(weapon: Weapon) -> str:
     if weapon.damage and weapon.damage_type not in weapon.damage.lower():
         return f"{weapon.damage} {weapon.damage_type}"
     return weapon.damage or "no damage"
+
+
+def declared(entry: Entry) -> str:
+    return "(not shown)" if entry.action == Note("") else declaration(entry.action)
 
 
 def in_brackets(aside: str | None) -> str:

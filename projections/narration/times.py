@@ -28,13 +28,13 @@ def duration(seconds: int) -> str:
 
 
 def byline(stamp: Stamp | None, since: Stamp | None = None) -> str:
-    """Such as `by the referee, 41 minutes later`; empty where neither is known."""
+    """Such as `by the referee, 41 minutes later`. Less than a minute goes unsaid."""
     parts = []
     if user := user_of(stamp):
         parts.append(f"by {'the referee' if user == REFEREE else user}")
     if stamp and since and stamp.time is not None and since.time is not None:
         passed = stamp.time - since.time
-        parts.append(
-            f"{duration(abs(passed))} {'later' if passed >= 0 else 'earlier by the clock'}"
-        )
+        if not 0 <= passed < 60:
+            when = "later" if passed > 0 else "earlier by the clock"
+            parts.append(f"{duration(abs(passed))} {when}")
     return ", ".join(parts)

@@ -183,6 +183,8 @@ def what_is_left(effect: Condition, round_now: int) -> str:
         parts.append(f"until {whose} {expiry.at}s")
     if effect.uses:
         parts.append(counted(effect.uses, "use"))
+    if save := effect.save_ends:
+        parts.append(f"{save.ability.title()} save DC {save.dc} ends it")
     if effect.concentration:
         parts.append(f"{effect.by} concentrates" if effect.by else "concentration")
     if effect.part_of:

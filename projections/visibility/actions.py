@@ -13,7 +13,7 @@ def declared(entry: Entry, secrets: Secrets) -> a.Action | None:
     action = entry.action
     if isinstance(action, a.New):
         return a.New(action.name, action.rules, action.options)
-    if isinstance(action, a.Note) and not secrets.prose(action.text):
+    if isinstance(action, a.Note) and (action.secret or not secrets.prose(action.text)):
         return None
     if isinstance(action, a.Pass):
         if not secrets.among(x.who for x in entry.outcomes if isinstance(x, Answered)):
@@ -21,6 +21,8 @@ def declared(entry: Entry, secrets: Secrets) -> a.Action | None:
     shown = _without_figures(entry, secrets) if is_private(entry, secrets) else action
     if shown is None:
         return None
+    if action.secret:
+        shown = replace(shown, why=None, secret=None)
     shown = _without_strangers(shown, secrets)
     named = {a.author(shown), *a.targets(shown)} - {None}
     if isinstance(shown, a.Targeted) and not shown.targets:
@@ -59,7 +61,8 @@ def _without_figures(entry: Entry, secrets: Secrets) -> a.Action | None:
         case a.Effect():
             return a.Effect(
                 action.targets, action.name, rounds=action.rounds, by=action.by, cost=action.cost,
-                concentration=action.concentration,
+                concentration=action.concentration, save=action.save, dc=action.dc,
+                save_ends=action.save_ends,
                 why=action.why if action.by in secrets.characters else None,
             )  # fmt: skip
         case a.Heal():

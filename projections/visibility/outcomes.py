@@ -94,7 +94,7 @@ class OutcomeFilter:
         """What can be seen of a change to figures that are veiled."""
         who, was = event.who, self._before.creatures.get(event.who)
         if isinstance(event, o.TempHpSet):
-            return o.Remarked(who, f"{who} gains temporary HP.")
+            return o.Remarked(who, f"{who} gains temporary HP.") if event.total else None
         if isinstance(event, o.Gauged) and event.gauge == "exhaustion":
             return event
         if isinstance(event, o.HpSet) and was and was.state == "up" and event.hp > 0:

@@ -52,7 +52,8 @@ def effect(bearer: str, whole: Condition, secrets: Secrets) -> Condition:
         expiry = replace(expiry, turn=turn(expiry.turn, secrets))
     if bearer in secrets.characters:
         return replace(whole, name=name, by=by, expiry=expiry)
-    return Condition(name, whole.source, by, whole.known, expiry, whole.uses, whole.concentration)
+    shown = Condition(name, whole.source, by, whole.known, expiry, whole.uses, whole.concentration)
+    return replace(shown, save_ends=whole.save_ends)
 
 
 def window(whole: Window, secrets: Secrets) -> Window | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ...core.history.commits import Amendment, Objection, Stamp
+from ...core.history.commits import Amendment, Objection, Stamp, entries_of
 from ...core.history.entry import AutoPass, Entry, StoredConflict
+from ...core.history.timeline import Timeline
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import Creature, State
@@ -34,6 +35,7 @@ class ViewerFilter:
         self._characters = {name for name in self._open if everyone[name].pc}
         struck_out = (x for entry in retired for x in entry.outcomes if isinstance(x, o.Profiled))
         self._hidden = {*everyone, *(x.who for x in struck_out if x.secret)} - self._open
+        self._ever_secret: set[str] | None = None
         self._cast: list[tuple[str, bool, bool]] = []
         self._secrets = Secrets(self._hidden, (), ())
         self._names = Secrets(self._hidden, self._open, ())
@@ -78,6 +80,17 @@ class ViewerFilter:
         """A version that no longer stands. A note that was taken back stays taken back."""
         return None if isinstance(entry.action, a.Note) else self.entry(entry, before, after)
 
+    def retired_entry(self, entry: Entry, timeline: Timeline) -> Entry | None:
+        """One that is undone or dropped, and so has no place. Whoever was ever secret is hidden."""
+        if self._ever_secret is None:
+            outcomes = (x for c in timeline.commits for e in entries_of(c) for x in e.outcomes)
+            self._ever_secret = {x.who for x in outcomes if isinstance(x, o.Profiled) and x.secret}
+        state = timeline.state.fork()
+        for name in self._ever_secret & state.creatures.keys():
+            state.creatures[name] = replace(state[name], secret=True)
+        state.gone = {n: c for n, c in state.gone.items() if n not in self._ever_secret}
+        return self.old_entry(entry, state, state)
+
     def amendment(self, amendment: Amendment, versions: Iterable[Entry], state: State) -> Amendment:
         """Its terms and its reason are told only if all `versions` of its action are open."""
         secrets, versions = self.secrets_in(state), list(versions)
@@ -90,7 +103,8 @@ class ViewerFilter:
             for entry in versions
         ):
             return bare
-        bare = replace(bare, why=None if amendment.secret else secrets.prose(amendment.why))
+        secret = amendment.secret or (how == "insert" and versions[-1].action.secret)
+        bare = replace(bare, why=None if secret else secrets.prose(amendment.why))
         if amendment.action is None:
             return bare
         action = declared(replace(versions[-1], action=amendment.action), secrets)

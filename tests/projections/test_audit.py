@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fightlog.core import Refusal, open_log
+from fightlog.core.rules.versions import VERSION
 from fightlog.projections import audit
 
 HISTORY = """
@@ -133,7 +134,7 @@ def test_seeded_dice_are_derived_again(table):
 
 
 def test_claiming_other_rules_does_not_hide_a_forgery(played):
-    for version in (0, 2):
+    for version in (0, VERSION - 1, VERSION + 1):
         commits = commits_of(played)
         commits[4]["rules_version"] = version
         assert failed(played, f"audit {resealed(commits)}")["action"] == 5

@@ -3,10 +3,12 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from scipy import stats
 
-from fightlog.projections.auditing.fairness import chi_square_tail, dice_rows
+from fightlog.projections.auditing.chances import chi_square_tail, face_tail, sum_tail
+from fightlog.projections.auditing.fairness import dice_rows
 
 
 def rows_of(*tallies):
@@ -59,9 +61,56 @@ def test_a_verdict_needs_five_rolls_a_face(last, verdict):
 
 
 def test_too_few_still_gives_chi_square_and_p():
-    row = rows_of(rolled([0, 0, 0, 19]))[0]
-    assert (row.verdict, row.chi2) == ("too few", 57)
-    assert row.p < 1e-9
+    row = rows_of(rolled([0, 0, 0, 4]))[0]
+    assert (row.verdict, row.chi2) == ("too few", 12)
+    assert row.p < 0.01
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict", "reason"),
+    [
+        ([0] * 19 + [12], "biased", "12 of 12 are 20s"),
+        ([0] * 15 + [8] * 5, "biased", "mean 18.0 over 40"),
+        ([8] * 5 + [0] * 15, "biased", "mean 3.0 over 40"),
+        ([12] + [1] * 18 + [10], "biased", "12 of 40 are 1s"),
+        ([0] * 19 + [3], "too few", ""),
+        ([1] * 11 + [2] * 9, "too few", ""),
+        ([1, 2] * 10, "fair", ""),
+    ],
+)
+def test_a_fights_worth_of_d20s_is_judged(counts, verdict, reason):
+    row = rows_of(rolled(counts))[0]
+    assert (row.verdict, row.reason) == (verdict, reason)
+
+
+@pytest.mark.parametrize(("count", "sides"), [(1, 20), (9, 20), (40, 6), (200, 4), (30, 100)])
+def test_a_sums_chance_agrees_with_a_convolution(count, sides):
+    chances = np.ones(1)
+    for _ in range(count):
+        chances = np.convolve(chances, np.full(sides, 1 / sides))
+    below = np.cumsum(chances)
+    for place in range(0, len(chances) // 2, 1 + len(chances) // 40):
+        for total in (count + place, count * sides - place):
+            assert sum_tail(count, sides, total) == pytest.approx(below[place], rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("sides", [2, 6, 20])
+def test_past_200_dice_a_rare_sum_is_never_made_out_rarer(sides):
+    chances = np.ones(1)
+    for _ in range(201):
+        chances = np.convolve(chances, np.full(sides, 1 / sides))
+    below = np.cumsum(chances)
+    for place in np.flatnonzero((below > 1e-9) & (below < 0.002)):
+        assert 1 <= sum_tail(201, sides, 201 + int(place)) / below[place] < 3
+
+
+@pytest.mark.parametrize(("count", "sides"), [(5, 20), (99, 20), (1000, 6), (10**6, 20), (50, 2)])
+@pytest.mark.parametrize("spreads", [-6, -2, 0, 1, 3, 12])
+def test_a_faces_chance_agrees_with_scipy(count, sides, spreads):
+    fair = stats.binom(count, 1 / sides)
+    times = min(max(round(fair.mean() + spreads * fair.std()), 0), count)
+    expected = fair.sf(times - 1) if times * sides >= count else fair.cdf(times)
+    assert face_tail(count, sides, times) == pytest.approx(expected, rel=1e-7, abs=0)
 
 
 def test_a_d1_has_nothing_to_test():
@@ -117,7 +166,9 @@ def test_rows_with_too_few_do_not_count_as_tests():
     assert rows_of(rolled([546, 454]), *others)[0].verdict == "biased"
 
 
-@pytest.mark.parametrize(("rollers", "sides", "count"), [(1, 2, 14), (1, 20, 100), (8, 6, 30)])
+@pytest.mark.parametrize(
+    ("rollers", "sides", "count"), [(1, 2, 14), (6, 20, 9), (1, 20, 100), (8, 6, 30)]
+)
 def test_a_fair_table_is_called_biased_in_under_1_audit_of_100(rollers, sides, count):
     rng = random.Random(1)
     dice = [[(f"P{n}", "", sides, face + 1) for face in range(sides)] for n in range(rollers)]

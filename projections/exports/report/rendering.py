@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ....core.app.fight import Fight
 from ....core.model.viewer import THE_REFEREE, Viewer
 from ....core.text.phrasing import counted
-from ...auditing.audit import audit, players_audit
+from ...auditing.audit import audit
 from ...narration import changes
 from ...view import View
 from .frames import ReportFrames, legible
@@ -49,7 +49,8 @@ def _cards(view: View) -> Iterator[Card]:
 
 def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE) -> str:
     """The fight as one HTML page that needs no network."""
-    view, audited = View(fight, None, viewer, players), audit(fight)
+    view = View(fight, None, viewer, players)
+    audited = audit(fight, players=players, viewer=viewer)
     frames, players = ReportFrames(), view.hiding is not None
     for scene in view.scenes():
         frames.add(scene)
@@ -72,7 +73,7 @@ def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE)
         actions=frames.actions,
         conflicts=view.conflicts,
         amendments=cards,
-        audit=players_audit(audited, view) if players else audited,
+        audit=audited,
         seal=view.seal,
         data=_json(frames.data(state.opened.hexes, [r.action for c in cards for r in c.results])),
         style=Markup(style),
