@@ -1,0 +1,1 @@
+"""`fightlog serve`: the referee's screen, the players' phones and the bots' API."""

@@ -1,0 +1,111 @@
+"""A fight's log in sentences for one viewer, kept up to date at the cost of what has changed."""
+
+from operator import is_not
+from typing import Any
+
+from msgspec import Struct
+
+from ...core.app.session import Session
+from ...core.history.commits import entries_of
+from ...core.history.entry import Entry
+from ...core.model.state import State
+from ...core.model.viewer import Viewer
+from ...projections.exports.report.looks import Sides, blows_in, fates_in, labels, legible, look_of
+from ...projections.narration.explanation import workings_of
+from ...projections.narration.transcript import line_of
+from ...projections.scenes import Scene, scenes_of
+from ...projections.view import View
+
+
+class FeedLine(Struct, frozen=True, omit_defaults=True):
+    action: int
+    round: int
+    text: str
+    why: str = ""
+    by: str = ""
+    revised: bool = False
+
+
+class Feed:
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer = viewer
+        self.lines: list[FeedLine] = []
+        self.seal = ""
+        self._entries: list[Entry] = []
+        # For each line, the place of its entry.
+        self._places: list[int] = []
+        self._fates: list[tuple[int, str, str]] = []
+        self._secrecy: dict[str, tuple[bool, bool]] = {}
+        self._authors: dict[int, str] = {}
+        self._commits = 0
+
+    def catch_up(self, session: Session) -> None:
+        with session.timeline() as timeline:
+            if timeline.seal == self.seal:
+                return
+            view = View(session.fight, viewer=self._viewer)
+            entries, now = timeline.entries[:], timeline.state
+            same = self._same_so_far(entries) if self._hides_the_same(now) else 0
+            base = timeline.state_before(same)
+            commits, self._commits = timeline.commits[self._commits :], len(timeline.commits)
+        for commit in commits:
+            for entry in entries_of(commit):
+                self._authors.setdefault(entry.number, commit.stamp.user if commit.stamp else "")
+        self._entries, self.seal = entries, view.seal
+        while self._places and self._places[-1] >= same:
+            del self._places[-1], self.lines[-1]
+        self._fates = [fate for fate in self._fates if fate[0] < same]
+        places = {entry.number: place for place, entry in enumerate(entries[same:], same)}
+        for scene in scenes_of(base, entries[same:], view.hiding):
+            line, place = line_of(scene), places[scene.entry.number]
+            by = self._authors[line.action]
+            self._places.append(place)
+            self._fates += [(place, *fate) for fate in fates_in(scene)]
+            self.lines.append(FeedLine(
+                line.action, line.round, legible("\n".join(line.rows) or line.text),
+                legible(line.why or ""), by if view.may_read(by) else "", line.revision > 1,
+            ))  # fmt: skip
+
+    def board(self, view: View, action: int) -> dict[str, Any]:
+        """What a page draws just after that action, with which the view must end."""
+        scene = view.scene(action)
+        lines = zip(reversed(self.lines), reversed(self._places), strict=True)
+        until = next((place for line, place in lines if line.action == action), 0)
+        fates = {name: text for place, name, text in self._fates if place <= until}
+        return _board(view.state, scene, fates)
+
+    def _same_so_far(self, entries: list[Entry]) -> int:
+        differs = [*map(is_not, self._entries, entries), True]
+        return differs.index(True)
+
+    def _hides_the_same(self, now: State) -> bool:
+        """Who is secret now decides what the players are told of the past as well."""
+        if self._viewer.referee:
+            return True
+        everyone = {**now.gone, **now.creatures}.values()
+        was, self._secrecy = self._secrecy, {c.name: (c.secret, c.pc) for c in everyone}
+        if was == self._secrecy:
+            return True
+        only_grew = was.items() <= self._secrecy.items()
+        return only_grew and not any(secret for secret, _ in self._secrecy.values())
+
+
+def _board(state: State, scene: Scene | None, fates: dict[str, str]) -> dict[str, Any]:
+    ids = {name: place for place, name in enumerate(state.creatures)}
+    short, sides = labels(ids), Sides()
+    blows = blows_in(scene) if scene else ()
+    return {
+        "hexes": state.opened.hexes,
+        "round": state.round,
+        "cast": [
+            {"name": name, "shown": legible(name), "label": short[name],
+             "look": look_of(creature, state, sides, fates.get(name, ""))}
+            for name, creature in state.creatures.items()
+        ],
+        "order": [ids.get(slot.who, -1) for slot in state.slots],
+        "slot": state.current,
+        "acting": ids.get(state.acting or ""),
+        "waiting": [ids[name] for name in state.waiting],
+        "blows": [(ids[x], ids[y], hit) for x, y, hit in blows if x in ids and y in ids],
+        "workings": [w for o in scene.entry.all_outcomes for w in workings_of(o)] if scene else [],
+    }  # fmt: skip

@@ -1,0 +1,223 @@
+"""The addresses that the server answers."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from importlib.resources import files
+from typing import Annotated, Any, TypeVar
+
+import jinja2
+import msgspec
+import segno
+from msgspec import Meta, Struct
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from ...core.app.session import Session
+from ...core.errors import Misuse, Refusal, SealMoved, StoreError
+from ...core.language.unfinished import split_unfinished
+from ...core.model.viewer import Viewer
+from ...projections import shapes
+from ...projections.view import View
+from ..prompt.candidates import candidates
+from ..prompt.choices import Lookup
+from . import guards
+from .guards import Rejected
+from .links import Links
+from .moves import panel
+from .permissions import Forbidden
+from .streams import Stream, Streams
+from .table import NotFound, Table
+
+T = TypeVar("T")
+_STATUSES = {Forbidden: 403, NotFound: 404, SealMoved: 409, StoreError: 503}
+_TYPES = {"js": "text/javascript", "css": "text/css"}
+_FOLDERS = {"web": f"{__package__}.static", "parts": "fightlog.projections.exports.report.parts"}
+
+
+class Sent(Struct, forbid_unknown_fields=True):
+    line: str
+    key: str | None = None
+    seal: str | None = None
+
+
+class Seen(Struct, forbid_unknown_fields=True):
+    seals: Annotated[list[str], Meta(max_length=100)]
+
+
+class Revocation(Struct, forbid_unknown_fields=True):
+    character: str | None = None
+
+
+class Call(Struct):
+    """A request from someone whose token is good."""
+
+    viewer: Viewer
+    fight: str
+    query: dict[str, str]
+    body: bytes
+
+    def read(self, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(self.body, type=kind)
+        except (ValueError, RecursionError) as error:
+            example = 'A command is {"line": "next"}, with "key" and "seal" if you wish.'
+            raise Misuse(f"The body cannot be read: {error}.", example) from None
+
+
+class Api:
+    """`address` is where the players' phones find the server."""
+
+    def __init__(self, table: Table, links: Links, streams: Streams, address: str) -> None:
+        self._table, self._links, self._streams, self._address = table, links, streams, address
+        self._rates = guards.Rates()
+
+    def routes(self) -> list[Route]:
+        fight, door = "/api/fights/{fight:path}", self._door
+        return [
+            Route("/api/events", self.events),
+            Route("/api/commands", door(self.command), methods=["POST"]),
+            Route("/api/links", door(self.links, referee=True)),
+            Route("/api/revoke", door(self.revoke, referee=True), methods=["POST"]),
+            Route(f"{fight}/status", door(self.status)),
+            Route(f"{fight}/events", self.events),
+            Route(f"{fight}/commands", door(self.command), methods=["POST"]),
+            Route(f"{fight}/moment", door(self.moment)),
+            Route(f"{fight}/panel", door(self.panel, referee=True)),
+            Route(f"{fight}/completions", door(self.completions)),
+            Route(f"{fight}/seals", door(self.seals), methods=["POST"]),
+            Route(f"{fight}/roster", door(self.roster, True, guards.UPLOAD_BYTES), methods=["POST"]),
+        ]
+
+    def _admit(self, request: Request) -> tuple[str, Viewer]:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        viewer = self._links.viewer(token) if scheme.lower() == "bearer" else None
+        if viewer is None:
+            raise Rejected(401, "This link is not good, or no longer.", "Ask the referee for one.")
+        limit = guards.REFEREE_REQUESTS if viewer.referee else guards.PLAYER_REQUESTS
+        self._rates.spend(token, limit)
+        return token, viewer
+
+    def _door(
+        self, answer: Callable[[Call], Any], referee: bool = False, most: int = guards.BODY_BYTES
+    ) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            _, viewer = self._admit(request)
+            if referee and not viewer.referee:
+                raise Forbidden("That is for the referee.", "Use the referee's link.")
+            body, name = await guards.body_of(request, most), request.path_params.get("fight", "")
+            call = Call(viewer, name, dict(request.query_params), body)
+            response = await run_in_threadpool(lambda: _json(answer(call)))
+            if request.method == "POST":
+                self._streams.stir()
+            return response
+
+        return endpoint
+
+    async def events(self, request: Request) -> Response:
+        token, viewer = self._admit(request)
+        name, streams = request.path_params.get("fight"), self._streams
+        fight = await run_in_threadpool(self._table.fight, name, viewer) if name else None
+        if sum(stream.token == token for stream in streams.open.copy()) >= guards.STREAMS_A_LINK:
+            reason = f"The limit is {guards.STREAMS_A_LINK} open pages or streams for one link."
+            raise Rejected(429, reason, "Close some.")
+        return _EventStream(Stream(token, viewer, fight), streams)
+
+    def command(self, call: Call) -> Any:
+        sent = call.read(Sent)
+        terms = {name: value for name, value in [("key", sent.key), ("if_seal", sent.seal)] if value}
+        return self._table.answer(call.fight, call.viewer, sent.line, terms)
+
+    def status(self, call: Call) -> Any:
+        return self._table.answer(call.fight, call.viewer, "status", {})
+
+    def _seat(self, call: Call) -> tuple[Session, Viewer]:
+        fight = self._table.fight(call.fight, call.viewer)
+        return Session(self._table.log, fight), self._table.seated(fight, call.viewer)
+
+    def moment(self, call: Call) -> Any:
+        session, viewer = self._seat(call)
+        return self._streams.moment(session.fight, viewer, call.query.get("at", "last"))
+
+    def panel(self, call: Call) -> Any:
+        session, viewer = self._seat(call)
+        return panel(session, View(session.fight), viewer, call.query.get("name", ""))
+
+    def completions(self, call: Call) -> Any:
+        session, viewer = self._seat(call)
+        return completed(Lookup(session, viewer, local=False), call.query.get("line", ""))
+
+    def seals(self, call: Call) -> Any:
+        session, _ = self._seat(call)
+        with session.timeline() as timeline:
+            held = set(timeline.seals)
+        return {"missing": [seal for seal in call.read(Seen).seals if seal not in held]}
+
+    def roster(self, call: Call) -> Any:
+        session, _ = self._seat(call)
+        options = [f"--{flag}" for flag in ("pc", "traits") if flag in call.query]
+        return self._table.enrol(session.fight, call.query.get("name", ""), call.body, options)
+
+    def links(self, call: Call) -> Any:
+        tokens = self._links.issued(self._table.characters(self._table.current()))
+        pages = [(None, "watch", tokens.players)]
+        pages += [(name, "player", token) for name, token in tokens.characters.items()]
+        links = [(name, f"{self._address}/{page}#{token}") for name, page, token in pages]
+        return {
+            "links": [
+                {"character": name, "url": url, "code": segno.make_qr(url).svg_data_uri(light="#fff")}
+                for name, url in links
+            ]
+        }
+
+    def revoke(self, call: Call) -> Any:
+        self._links.revoke(call.read(Revocation).character)
+        return self.links(call)
+
+
+class _EventStream(StreamingResponse):
+    def __init__(self, stream: Stream, streams: Streams) -> None:
+        super().__init__(stream.events(), media_type="text/event-stream")
+        self._stream, self._streams = stream, streams
+        streams.add(stream)
+
+    async def __call__(self, *arguments: Any) -> None:
+        try:
+            await super().__call__(*arguments)
+        finally:
+            self._streams.open.discard(self._stream)
+
+
+def application(api: Api, lan: bool) -> guards.SameSite:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(_FOLDERS["web"], ""), autoescape=True, trim_blocks=True
+    )
+    pages = {"/": "watch", "/watch": "watch", "/player": "player", "/referee": "referee"}
+    html = templates.get_template("page.html")
+    fixed: dict[str, Response] = {
+        path: HTMLResponse(html.render(role=role)) for path, role in pages.items()
+    }
+    for folder, package in _FOLDERS.items():
+        for file in files(package).iterdir():
+            if kind := _TYPES.get(file.name.rpartition(".")[2]):
+                fixed[f"/{folder}/{file.name}"] = Response(file.read_bytes(), media_type=kind)
+    routes = [*api.routes(), *(Route(path, page, methods=["GET"]) for path, page in fixed.items())]
+    faults = dict.fromkeys((Refusal, HTTPException, ClientDisconnect, Exception), _refused)
+    return guards.SameSite(Starlette(routes=routes, exception_handlers=faults), lan)  # type: ignore[arg-type]
+
+
+def _json(value: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(msgspec.json.encode(value), status, headers, "application/json")
+
+
+async def _refused(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        error = Rejected(error.status_code, f"{error.detail}.", "The manual lists the addresses.")
+    elif not isinstance(error, Refusal):
+        error = Rejected(500, "fightlog failed on that.", "What was recorded stands.")
+    kinds = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    status = error.status if isinstance(error, Rejected) else next(kinds, 422)
+    headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
+    return _json(shapes.refusal(error), status, headers)

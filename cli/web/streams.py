@@ -1,0 +1,169 @@
+"""Watching the log, and sending each open stream what has changed for its viewer."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from operator import is_not
+from threading import Event, RLock, Thread
+from typing import Any
+
+import msgspec
+
+from ... import projections
+from ...core.app.fight import Fight
+from ...core.app.session import Session
+from ...core.errors import Refusal
+from ...core.model.viewer import THE_PLAYERS, Viewer
+from ...projections import shapes
+from ...projections.view import View
+from .feed import Feed, FeedLine
+from .links import Links
+from .moves import controls
+from .table import Table
+
+# How often the log is asked what other processes have recorded, while any stream is open.
+POLL_SECONDS = 0.05
+HEARTBEAT_SECONDS = 15
+# A reader that falls this many events behind is cut off, and starts afresh when it comes back.
+BACKLOG = 64
+
+
+class Stream:
+    """A page's follows the fight on the table. A bot's stays with the fight that it named."""
+
+    def __init__(self, token: str, viewer: Viewer, fight: Fight | None) -> None:
+        self.token, self.viewer, self.fight = token, viewer, fight
+        self.moment: tuple[str, str] | None = None
+        self.lines: list[FeedLine] = []
+        self._loop = asyncio.get_running_loop()
+        self._queue: asyncio.Queue[bytes | None] = asyncio.Queue()
+
+    def send(self, event: bytes | None) -> None:
+        """From any thread. None ends it."""
+        self._loop.call_soon_threadsafe(self._queue.put_nowait, event)
+
+    @property
+    def lags(self) -> bool:
+        return self._queue.qsize() > BACKLOG
+
+    async def events(self) -> AsyncIterator[bytes]:
+        while True:
+            try:
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    event = await self._queue.get()
+            except TimeoutError:
+                event = b": still here\n\n"
+            if event is None:
+                return
+            yield event
+
+
+class Streams:
+    def __init__(self, table: Table, links: Links) -> None:
+        self._table, self._links = table, links
+        self.open: set[Stream] = set()
+        self._feeds: dict[tuple[Fight, Viewer], Feed] = {}
+        self._lock = RLock()
+        self._stirred = Event()
+        self._closed = False
+        self._thread = Thread(target=self._watch, daemon=True)
+        self._thread.start()
+
+    def add(self, stream: Stream) -> None:
+        self.open.add(stream)
+        self.stir()
+
+    def stir(self) -> None:
+        """Look now, and not only at the next poll."""
+        self._stirred.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self.stir()
+        self._thread.join()
+        for stream in self.open.copy():
+            stream.send(None)
+
+    def moment(self, fight: Fight, viewer: Viewer, ref: str) -> dict[str, Any]:
+        with self._lock:
+            view = View(fight, ref, viewer)
+            return self._feed(fight, viewer).board(view, view.number_of(ref))
+
+    def _watch(self) -> None:
+        while not self._closed:
+            self._stirred.wait(POLL_SECONDS if self.open else None)
+            self._stirred.clear()
+            with self._lock:
+                self._tell_all()
+
+    def _tell_all(self) -> None:
+        known: dict[Any, Any] = {}
+
+        def once(work: Callable[..., Any], *arguments: Any) -> Any:
+            if (key := (work, *arguments)) not in known:
+                known[key] = work(*arguments)
+            return known[key]
+
+        for stream in self.open.copy():
+            try:
+                fight = stream.fight or once(self._table.current)
+                if stream.lags or (once(self._links.viewer, stream.token) is None):
+                    self._end(stream)
+                elif stream.moment != (once(_moment, fight) if fight else ("", "")):
+                    self._tell(stream, fight, once)
+            except Exception as error:
+                told = isinstance(error, Refusal) and stream.viewer.referee
+                reason = str(error) if told else "The log cannot be read just now."
+                stream.send(_event("trouble", {"error": reason}))
+                self._end(stream)
+
+    def _end(self, stream: Stream) -> None:
+        self.open.discard(stream)
+        stream.send(None)
+
+    def _tell(self, stream: Stream, fight: Fight | None, once: Callable[..., Any]) -> None:
+        if fight is None:
+            stream.moment = ("", "")
+            stream.send(_event("status", {"fight": None, "referee": stream.viewer.referee}))
+            return
+        news, lines = once(self._news, fight, stream.viewer, stream.fight is None)
+        keep = [*map(is_not, stream.lines, lines), True].index(True)
+        stream.moment, stream.lines = (fight.name, news["seal"]), lines
+        stream.send(_event("status", news | {"keep": keep, "lines": lines[keep:]}))
+
+    def _news(self, fight: Fight, given: Viewer, page: bool) -> tuple[dict[str, Any], Any]:
+        """All of one moment: if another process records meanwhile, it is put together again."""
+        session = Session(self._table.log, fight)
+        with session.timeline():
+            for _ in range(5):
+                seal, viewer = fight.seal, self._table.seated(fight, given)
+                feed = self._feed(fight, viewer)
+                news = shapes.status(projections.status(fight, viewer=viewer))
+                if page:
+                    view = View(fight, viewer=viewer)
+                    news |= controls(session, view, viewer)
+                    news["board"] = feed.board(view, feed.lines[-1].action)
+                if fight.seal == seal:
+                    break
+        # The earliest seal, so that a mixed moment is followed by a whole one.
+        return news | {"seal": seal}, feed.lines[:]
+
+    def _feed(self, fight: Fight, viewer: Viewer) -> Feed:
+        """The players share one, but for a character who is secret from the others."""
+        session = Session(self._table.log, fight)
+        if viewer.character and not session.state()[viewer.character].secret:
+            viewer = THE_PLAYERS
+        if (fight, viewer) not in self._feeds:
+            watched = {fight, self._table.current(), *(s.fight for s in self.open.copy())}
+            self._feeds = {key: feed for key, feed in self._feeds.items() if key[0] in watched}
+            self._feeds[fight, viewer] = Feed(viewer)
+        feed = self._feeds[fight, viewer]
+        feed.catch_up(session)
+        return feed
+
+
+def _moment(fight: Fight) -> tuple[str, str]:
+    return fight.name, fight.seal
+
+
+def _event(name: str, data: dict[str, Any]) -> bytes:
+    return b"event: %b\ndata: %b\n\n" % (name.encode(), msgspec.json.encode(data))
