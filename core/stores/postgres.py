@@ -20,7 +20,6 @@ try:
     from eventsourcing.postgres import PostgresAggregateRecorder as Recorder
     from eventsourcing.postgres import PostgresDatastore
     from psycopg.rows import dict_row
-    from psycopg.sql import Identifier
     from psycopg_pool import PoolTimeout
 
     from .postgres_url import Address
@@ -54,9 +53,11 @@ CREATE TABLE IF NOT EXISTS {_TABLE} (
 )
 """
 # Adds nothing while another writer has the stream's turn, or waits for it.
-_INSERT = """
-INSERT INTO {table} SELECT *, %s FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[])
-WHERE %s OR (SELECT pg_try_advisory_xact_lock_shared(%s))
+_UNLESS_TURN = "WHERE %s OR (SELECT pg_try_advisory_xact_lock_shared(%s))"
+_INSERT_ONE = "INSERT INTO {table} SELECT %s, %s, %s, %b, %s " + _UNLESS_TURN
+_INSERT_MANY = f"""
+INSERT INTO {{table}} SELECT * FROM unnest(%b::text[], %b::bigint[], %b::text[], %b::bytea[]) rows,
+    CAST(%s AS uuid) {_UNLESS_TURN}
 """
 # A writer who hangs in its turn loses it.
 _TURN = f"""
@@ -184,7 +185,9 @@ class PostgresStore(Store):
         """
         if not (recorder := self._recorder(create=True)):
             raise closed_log()
-        values = [list(column) for column in zip(*map(columns, events), strict=True)]
+        insert, values = _INSERT_ONE, columns(events[0])  # arrays would double its cost
+        if len(events) > 1:
+            insert, values = _INSERT_MANY, tuple(map(list, zip(*map(columns, events), strict=True)))
         stream, version = str(events[0].originator_id), events[0].originator_version
         write, in_doubt = uuid4(), False
 
@@ -194,7 +197,7 @@ class PostgresStore(Store):
             urgent = in_doubt or getattr(self._this_thread, "turn", None) == stream
             with recorder.datastore.cursor() as cursor:
                 try:
-                    cursor.execute(_sql(recorder, _INSERT), (write, *values, urgent, _key(stream)))
+                    cursor.execute(_sql(recorder, insert), (*values, write, urgent, _key(stream)))
                 except psycopg.errors.UniqueViolation:
                     if not in_doubt:
                         raise Clash from None
@@ -261,7 +264,8 @@ def _key(stream: str) -> int:
 
 
 def _sql(recorder: Recorder, statement: str) -> str:
-    return statement.format(table=Identifier(recorder.datastore.schema, _TABLE).as_string())
+    schema = recorder.datastore.schema.replace('"', '""')
+    return statement.format(table=f'"{schema}".{_TABLE}')
 
 
 def _is_cut_off(error: BaseException) -> bool:
