@@ -1,0 +1,308 @@
+"""Exact chances from ordinary code: dice whose faces stay open until something depends on them.
+
+The rules add and compare an `Unknown` as they would an int. A comparison that could go either way
+is a fork, and `branches` runs the rules once for each way through the forks. So an attack is
+decided a dozen times or so, however many faces its dice have.
+"""
+
+import operator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import compress, count
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+Chances = dict[int, float]
+_Terms = dict["_Column", int]
+
+MOST_BRANCHES, MOST_ROWS = 2_000, 3_000_000
+# Dice that explode have no last branch.
+_NEGLIGIBLE = 1e-13
+
+
+class TooMuchWork(Exception):
+    pass
+
+
+class _Entangled(Exception):
+    """Dice that were merged into their sum turn out to be needed apart."""
+
+
+class _Table:
+    """The joint chances of its columns. Different tables are independent."""
+
+    __slots__ = ("columns", "weights")
+
+    def __init__(self, weights: list[float]) -> None:
+        self.weights = weights
+        self.columns: list[_Column] = []
+
+
+class _Column:
+    """A die, or a figure made from dice. Only columns of one `family` are merged into a sum."""
+
+    __slots__ = ("family", "high", "key", "low", "merged", "table", "values")
+
+    def __init__(self, table: _Table, values: list[int], key: Hashable, family: Hashable) -> None:
+        self.table, self.values, self.key, self.family = table, values, key, family
+        self.low, self.high = min(values), max(values)
+        # When it was merged, into which column, and with what.
+        self.merged: tuple[int, _Column, _Terms] | None = None
+        table.columns.append(self)
+
+
+class Search:
+    """What the branches of one question share: the work done, and which dice to keep apart."""
+
+    def __init__(self) -> None:
+        self.families: dict[Hashable, int] = {}
+        self.serial = count(1)
+        self._runs = self._rows = 0
+
+    def charge(self, rows: int) -> None:
+        self._rows += rows
+        if self._rows > MOST_ROWS:
+            raise TooMuchWork
+
+    def branches(self, run: Callable[["Branch"], T]) -> list[tuple[float, T]]:
+        """Each result of `run`, with its chance."""
+        while True:
+            try:
+                return list(self._explore(run))
+            except _Entangled:
+                continue
+
+    def _explore(self, run: Callable[["Branch"], T]) -> Iterator[tuple[float, T]]:
+        waiting: list[list[int]] = [[]]
+        while waiting:
+            self._runs += 1
+            if self._runs + len(waiting) > MOST_BRANCHES:
+                raise TooMuchWork
+            branch = Branch(self, waiting.pop(), waiting)
+            result = run(branch)
+            yield branch.chance, result
+
+
+class Branch:
+    """One run. It takes the `turnings` given, then the first at each fork, leaving the others."""
+
+    def __init__(self, search: Search, turnings: list[int], waiting: list[list[int]]) -> None:
+        self.chance = 1.0
+        self._search, self._turnings, self._waiting = search, turnings, waiting
+        self._forks = 0
+
+    def die(self, sides: int, key: Hashable) -> Any:
+        """`key` must name the same die in every branch."""
+        self._search.charge(sides)
+        # The rules look at a d20's own face as well as at the total.
+        family = key if sides == 20 else self._search.families.get(key)
+        column = _Column(_Table([1 / sides] * sides), [*range(1, sides + 1)], key, family)
+        return _Face(self, 0, {column: 1})
+
+    def chances(self, figure: "int | Unknown") -> Chances:
+        """What it may still come to in this branch."""
+        if not isinstance(figure, Unknown):
+            return {figure: 1.0}
+        table, values = self.rows(figure)
+        return _shares(values, table.weights)
+
+    def settle(self, table: _Table, values: Sequence[T]) -> T:
+        """Take one of the values, and keep only the rows that have it."""
+        shares = _shares(values, table.weights)
+        options = list(shares)
+        if len(options) == 1:
+            return options[0]
+        if self._forks == len(self._turnings):
+            likely = [n for n, x in enumerate(options) if self.chance * shares[x] > _NEGLIGIBLE]
+            self._waiting += ([*self._turnings, n] for n in likely[1:])
+            self._turnings.append(likely[0] if likely else 0)
+        taken = options[self._turnings[self._forks]]
+        self._forks += 1
+        self.chance *= shares[taken]
+        kept = [value == taken for value in values]
+        table.weights = list(compress(table.weights, kept))
+        for column in table.columns:
+            column.values = list(compress(column.values, kept))
+        return taken
+
+    def rows(self, figure: "Unknown") -> tuple[_Table, list[int]]:
+        """The one table that it depends on, and its value in each row."""
+        terms = self.merge(figure.terms)
+        table = self.join(terms)
+        self._search.charge(len(table.weights) * len(terms))
+        values = [figure.base] * len(table.weights)
+        for column, factor in terms.items():
+            values = [x + factor * y for x, y in zip(values, column.values, strict=True)]
+        return table, values
+
+    def merge(self, terms: _Terms) -> _Terms:
+        """The same sum, with independent columns replaced by their total."""
+        terms = self._current(terms)
+        families: dict[Hashable, _Terms] = {}
+        for column, factor in terms.items():
+            if len(column.table.columns) == 1:
+                families.setdefault(column.family, {})[column] = factor
+        for family, parts in families.items():
+            if len(parts) > 1:
+                sums = self._convolve(parts)
+                key = frozenset(column.key for column in parts)
+                family = self._search.families.get(key, family)
+                total = _Column(_Table([*sums.values()]), [*sums], key, family)
+                merged = next(self._search.serial), total, parts
+                for column in parts:
+                    column.merged = merged
+        return self._current(terms)
+
+    def _convolve(self, parts: _Terms) -> Chances:
+        sums = {0: 1.0}
+        for column, factor in parts.items():
+            self._search.charge(len(sums) * len(column.values))
+            before, sums = sums, {}
+            for value, share in _shares(column.values, column.table.weights).items():
+                step = factor * value
+                for total, chance in before.items():
+                    sums[total + step] = sums.get(total + step, 0) + chance * share
+        return sums
+
+    def _current(self, terms: _Terms) -> _Terms:
+        """With each set of merged columns replaced by the column of their sum."""
+        while merges := [column.merged for column in terms if column.merged]:
+            _, total, parts = min(merges, key=operator.itemgetter(0))
+            ratios = {column: terms.get(column, 0) / factor for column, factor in parts.items()}
+            if len(distinct := set(ratios.values())) > 1 or min(distinct) % 1:
+                for ratio in distinct:
+                    family = next(self._search.serial)
+                    for column in (c for c in parts if ratios[c] == ratio):
+                        own = next(self._search.serial) if ratio % 1 else family
+                        self._search.families[column.key] = own
+                raise _Entangled
+            rest = {column: factor for column, factor in terms.items() if column not in parts}
+            terms = _added(rest, {total: int(min(distinct))})
+        return terms
+
+    def join(self, terms: _Terms) -> _Table:
+        first, *others = dict.fromkeys(column.table for column in terms) or [_Table([1.0])]
+        for other in others:
+            left, right = len(first.weights), len(other.weights)
+            self._search.charge(left * right * (len(first.columns) + len(other.columns)))
+            first.weights = [x * y for y in other.weights for x in first.weights]
+            for column in first.columns:
+                column.values = column.values * right
+            for column in other.columns:
+                column.values = [value for value in column.values for _ in range(left)]
+                column.table = first
+            first.columns += other.columns
+        return first
+
+
+def _shares(values: Sequence[T], weights: Sequence[float]) -> dict[T, float]:
+    found: dict[T, float] = {}
+    for value, weight in zip(values, weights, strict=True):
+        found[value] = found.get(value, 0) + weight
+    whole = sum(found.values())
+    return {value: weight / whole for value, weight in found.items()}
+
+
+def _added(terms: _Terms, more: _Terms, sign: int = 1) -> _Terms:
+    terms = terms.copy()
+    for column, factor in more.items():
+        if total := terms.pop(column, 0) + sign * factor:
+            terms[column] = total
+    return terms
+
+
+def _comparison(test: Callable[[Any, Any], bool]) -> Callable[["Unknown", Any], bool]:
+    def compare(self: "Unknown", other: Any) -> bool:
+        if not isinstance(other, int | float | Unknown):
+            return NotImplemented  # type: ignore[no-any-return]
+        gap = self - other
+        if not isinstance(gap, Unknown):
+            return test(gap, 0)
+        low, high = gap.bounds()
+        if test(low, 0) == test(high, 0) == test(min(max(low, 0), high), 0):
+            return test(low, 0)
+        if isinstance(other, Unknown):
+            self.branch.merge(self.terms)
+            self.branch.merge(other.terms)
+        table, values = self.branch.rows(gap)
+        return self.branch.settle(table, [test(value, 0) for value in values])
+
+    return compare
+
+
+def _row_by_row(work: Callable[[Any, Any], Any]) -> Callable[["Unknown", Any], Any]:
+    def operate(self: "Unknown", other: Any) -> Any:
+        if not isinstance(other, int | float):
+            other = int(other) if isinstance(other, Unknown) else other
+        table, values = self.branch.rows(self)
+        if not isinstance(other, int | float):
+            return work(self.branch.settle(table, values), other)
+        column = _Column(table, [work(value, other) for value in values], None, None)
+        return Unknown(self.branch, 0, {column: 1})
+
+    return operate
+
+
+class Unknown:
+    """A whole number that dice decide: `base`, plus each column of `terms` times its factor."""
+
+    __slots__ = ("base", "branch", "terms")
+
+    def __init__(self, branch: Branch, base: int, terms: _Terms) -> None:
+        self.branch, self.base, self.terms = branch, base, terms
+
+    def bounds(self) -> tuple[int, int]:
+        low = high = self.base
+        for column, factor in self.terms.items():
+            low += factor * (column.low if factor > 0 else column.high)
+            high += factor * (column.high if factor > 0 else column.low)
+        return low, high
+
+    def __add__(self, other: Any, sign: int = 1) -> Any:
+        if not isinstance(other, Unknown):
+            return Unknown(self.branch, self.base + sign * other, self.terms)
+        base, terms = self.base + sign * other.base, _added(self.terms, other.terms, sign)
+        return Unknown(self.branch, base, terms) if terms else base
+
+    def __sub__(self, other: Any) -> Any:
+        return self.__add__(other, -1)
+
+    def __rsub__(self, other: Any) -> Any:
+        return -self + other
+
+    def __neg__(self) -> "Unknown":
+        return Unknown(self.branch, -self.base, _added({}, self.terms, -1))
+
+    def __abs__(self) -> "Unknown":
+        return -self if self < 0 else self
+
+    def __bool__(self) -> bool:
+        return self != 0
+
+    def __index__(self) -> int:
+        return self.branch.settle(*self.branch.rows(self))
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self), spec)
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def __hash__(self) -> int:
+        return hash(int(self))
+
+    __radd__ = __add__
+    __mul__ = __rmul__ = _row_by_row(operator.mul)
+    __floordiv__, __mod__ = _row_by_row(operator.floordiv), _row_by_row(operator.mod)
+    __rfloordiv__ = _row_by_row(lambda value, other: other // value)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)  # type: ignore[assignment]
+
+
+class _Face(Unknown):
+    """A bare face is written out only to show the working, so that need not settle it."""
+
+    __slots__ = ()
+
+    def __format__(self, spec: str) -> str:
+        return "?"
