@@ -1,9 +1,13 @@
-"""Read models over a fight's events. None of them records anything, and only `audit` runs rules."""
+"""Read models over a fight's events.
+
+None of them records anything, and only `audit`, `odds` and `simulate` run rules.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .analysis.odds import Odds, odds
     from .auditing.audit import audit
     from .auditing.findings import Audit
     from .exports.formats import export
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
 
 # Each is imported when it is first used, so that one command does not pay for them all.
 _HOMES = {
+    "analysis.odds": ("Odds", "odds"),
     "auditing.audit": ("audit",),
     "auditing.findings": ("Audit",),
     "narration.changes": ("Difference", "difference"),
@@ -30,9 +35,9 @@ _HOMES = {
 }
 
 __all__ = [
-    "Audit", "Combatant", "Difference", "Explanation", "Frame", "HitPoints", "Line", "Status",
-    "audit", "conditions", "difference", "explain", "export", "hit_points", "initiative",
-    "monsters", "replay", "report", "result", "rule_systems", "status", "transcript",
+    "Audit", "Combatant", "Difference", "Explanation", "Frame", "HitPoints", "Line", "Odds",
+    "Status", "audit", "conditions", "difference", "explain", "export", "hit_points", "initiative",
+    "monsters", "odds", "replay", "report", "result", "rule_systems", "status", "transcript",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

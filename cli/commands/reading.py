@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ... import projections
 from ...core.errors import Misuse
+from ...projections.visibility.bands import SEEDED
 from ..render.output import columns, say, say_all, styled, wrapped
 from ..render.results import conflict_lines, numbered
 from ..render.tracker import tracker_lines
@@ -27,6 +28,8 @@ def status(session: TerminalSession, at: str | None, map: bool, watch: bool, pla
         return
     now = projections.status(session.fight, at=at, players=players)
     say_all(tracker_lines(now, fixes=not players))
+    if players and now.seeded:
+        say_all(wrapped("", SEEDED))
     if map:
         from ..render.grid_map import map_lines
 

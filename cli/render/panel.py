@@ -59,6 +59,10 @@ def _notices(status: Status, fixes: bool) -> Iterator[tuple[str, str]]:
         first, count = status.conflicts[0], len(status.conflicts)
         which = "Conflict" if count == 1 else f"{counted(count, 'conflict')}, the first"
         yield f"{which} on {first.action}: {first.reason}.", "yellow"
+    if status.contests:
+        contest, count = status.contests[0], len(status.contests)
+        which = "Contest" if count == 1 else f"{counted(count, 'contest')}, the first"
+        yield f"{which} of {contest.action}: {contest.text}", "yellow"
     if fixes and not status.round and not status.ended:
         if status.combatants:
             yield "`add` brings in more; `start` rolls initiative.", "cyan"

@@ -102,7 +102,7 @@ def explain(
         number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
         declared(entry),
         tuple(_explained(die, entry, inherited, view.seeded) for die in dice),
-        tuple(w for outcome in (*entry.all_outcomes, *later_outcomes) for w in _workings(outcome)),
+        tuple(w for event in (*entry.all_outcomes, *later_outcomes) for w in workings_of(event)),
         open_conflicts([entry]) if scene else (),
         tuple(_revisions(versions, scene.after if scene else state)) if revised else (),
         user_of(stamp), time_of(stamp), tuple(c for c in contests_in(view) if c.action == number),
@@ -161,7 +161,7 @@ def _d20(event: o.Attacked | o.Tested, name: str, verdict: str) -> Calculation:
     return Calculation(f"{event.who}'s {name.strip()}: {roll.total}{verdict}", terms)
 
 
-def _workings(event: o.Outcome) -> Iterator[Calculation]:
+def workings_of(event: o.Outcome) -> Iterator[Calculation]:
     match event:
         case o.Attacked():
             needs = "" if event.needs is None else f", needs {event.needs} against AC {event.ac}"

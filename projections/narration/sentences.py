@@ -132,6 +132,14 @@ def _special(action: a.Special, narrator: OutcomeNarrator) -> str:
     return f"{action.command.title()}: {' against '.join(action.names)}."
 
 
+def _note(action: a.Note, narrator: OutcomeNarrator) -> str:
+    if action.secret:
+        return (
+            f"{action.by}, in secret: {action.text}" if action.by else f"Secret note: {action.text}"
+        )
+    return f"{action.by or 'Note'}: {action.text}" if action.text else ""
+
+
 _OPENINGS: dict[type[a.Action], Callable[[Any, OutcomeNarrator], str]] = {
     a.New: _new,
     a.Add: _add,
@@ -143,5 +151,5 @@ _OPENINGS: dict[type[a.Action], Callable[[Any, OutcomeNarrator], str]] = {
     a.Heal: _authored,
     a.Effect: _authored,
     a.Special: _special,
-    a.Note: lambda action, _: f"{action.by or 'Note'}: {action.text}" if action.text else "",
+    a.Note: _note,
 }

@@ -21,6 +21,7 @@ def views(table, option):
     last = max(line["action"] for line in table.json("log --all")["lines"])
     commands = ["status", "status --map", "log", "log --all", "log --who Mira", "replay --step"]
     commands += [f"{c} {n}" for c in ("explain", "status --at") for n in range(1, last + 1)]
+    commands += ["audit --full", "export --format markdown", "export --format csv"]
     said = [table.call(f"{c} {option} {form}") for c in commands for form in ("", "--json")]
     table(f"report -o page.html {option}")
     page = Path("page.html").read_text(encoding="utf-8")
@@ -278,6 +279,25 @@ def test_a_deed_with_no_visible_result_leaves_no_empty_line(crypt, hides, deed):
 def test_notes(crypt, hides, note):
     script = f"add 'Giant Spider' --hp 9 --secret\nnote '{note}'\nnote 'It rains for 2 rounds.'"
     assert "It rains for 2 rounds." in hides(script, note)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "note 'two wolves' --secret",
+        "attack Mira Orc --why 'two wolves' --secret",
+        "effect Orc slowed --by Mira --why 'two wolves' --secret",
+        "note a\ndamage Mira 1 --before last --why 'two wolves' --secret",
+        "attack Mira Orc\namend last -b 1 --why 'two wolves' --secret",
+        "attack Mira Orc --why 'two wolves' --secret\namend last --as 'attack Mira Orc -b 1'",
+        "attack Mira Orc --why 'two wolves' --secret\namend last -b 1",
+        "attack Mira Orc --why 'two wolves' --secret\ncontest last no\ndrop 6",
+        "attack Mira Orc\ncontest last no\naccept 6 --why 'two wolves' --secret",
+        "attack Mira Orc\nundo --why 'two wolves' --secret",
+    ],
+)
+def test_text_marked_secret(crypt, hides, script):
+    hides(script, "wolves")
 
 
 def test_a_note_that_was_reworded(crypt, hides):
