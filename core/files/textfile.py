@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 from typing import BinaryIO
 
 from .. import limits
@@ -12,10 +13,14 @@ from .paths import is_open_log
 # A longer list makes for worse guesses.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "sjis"]
 _LOG_HINT = "It is a log: open it as one."
+_LEVELDB_FILE = re.compile(r"[0-9]{6,}\.(?:ldb|log)|CURRENT|LOCK|LOG(?:\.old)?|MANIFEST-[0-9]+")
+_LEVELDB_END = bytes.fromhex("57fb808b247547db")
 _NOT_TEXT = {
     b"PK\x03\x04": ("a zip archive or a spreadsheet workbook", "Unpack it, or save it as CSV."),
     b"\xd0\xcf\x11\xe0": ("an Office document", "Save it as CSV or plain text."),
     b"\x1f\x8b": ("compressed with gzip", "Unpack it first."),
+    b"\x89PNG": ("a picture", "Give the text that it shows."),
+    b"\xff\xd8\xff": ("a picture", "Give the text that it shows."),
     b"%PDF-": ("a PDF", "Give the text file that it was made from."),
     b"{\\rtf": ("rich text", "Save it as plain text."),
     b"SQLite format 3\0": ("a database", _LOG_HINT),
@@ -34,6 +39,9 @@ def read_stream(file: BinaryIO, name: str) -> str:
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     if is_open_log(path):
         raise Refusal(f"{os.fspath(path)} is a database, not text.", _LOG_HINT)
+    folder, file_name = os.path.split(path)
+    if _LEVELDB_FILE.fullmatch(file_name) and os.path.isfile(os.path.join(folder, "CURRENT")):
+        raise _part_of_a_world(os.fspath(path))
     try:
         with open(path, "rb") as file:
             size = os.fstat(file.fileno()).st_size
@@ -56,6 +64,8 @@ def stream_bytes(file: BinaryIO) -> bytes:
 
 def as_utf8(data: bytes, name: str) -> bytes:
     """Its text in UTF-8. The work is done on bytes, since one emoji makes a `str` huge."""
+    if data.endswith(_LEVELDB_END):
+        raise _part_of_a_world(name)
     for start, (kind, hint) in _NOT_TEXT.items():
         if data.startswith(start):
             raise Refusal(f"{name} is {kind}, not text.", hint)
@@ -81,3 +91,10 @@ def _is_utf8(data: bytes) -> bool:
 
 def _too_big() -> Refusal:
     return limits.past_limit(limits.FILE_BYTES // 10**6, "MB in a file", "Split the file.")
+
+
+def _part_of_a_world(name: str) -> Refusal:
+    return Refusal(
+        f"{name} seems to be one file of a Foundry world's database.",
+        "Do not edit or convert it. To `audit` the chat, give the world's folder.",
+    )

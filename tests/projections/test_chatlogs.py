@@ -354,9 +354,41 @@ def test_a_column_of_faces_takes_the_die_given(text):
     assert faces(text, die=20) == [(20, 7), (20, 12)]
 
 
-@pytest.mark.parametrize("text", ["n/a\n7", "7.5\n7", "7\n#DIV/0!"])
-def test_a_spoiled_face_is_not_taken_for_a_title_or_comment(text):
-    assert "is not a face" in refusal(text, die=20)
+def test_a_spoiled_face_is_not_taken_for_a_title():
+    assert "is not a face" in refusal("7.5\n7", die=20)
+
+
+@pytest.mark.parametrize("cell", ["null", "Unknown", "n/a", "", "?", "—", "#DIV/0!"])
+def test_a_cell_without_a_face_is_skipped_and_counted(cell):
+    log = read(f"roller,die,face\nMira,d20,7\nOsk,d20,{cell}\nOsk,d20,{cell}")
+    assert (log.tally.total(), log.unchecked) == (1, 2)
+    assert log.notes == ("The test of the dice leaves out 2 rolls whose cell holds no face.",)
+
+
+@pytest.mark.parametrize(("missing", "expected"), [(0, False), (3, False), (88, True)])
+def test_a_sheet_with_many_gaps_is_said_to_lack_faces(missing, expected):
+    assert read("d20\n" + "7\n" * 400 + "Unknown\n" * missing).lacks_faces is expected
+
+
+SHEET = "Episode,Character,Roll,Total Value,Kept\n1,Mira,Stealth,19,14\n1,Osk,Attack,25,Nat20"
+
+
+@pytest.mark.parametrize("column", ["Kept", "kept"])
+def test_a_column_is_picked_by_name(column):
+    tally = read(SHEET, die=20, column=column).tally
+    assert dict(tally) == {("Mira", "", 20, 14): 1, ("Osk", "", 20, 20): 1}
+
+
+def test_a_column_that_is_not_there_is_refused():
+    assert "no column 'Nat'" in refusal(SHEET, die=20, column="Nat")
+
+
+def test_only_a_table_has_columns():
+    assert "not a table" in refusal(message(ATTACK), column="face")
+
+
+def test_long_names_that_start_alike_stay_apart():
+    assert len(set(rollers(f"{'a' * 100}x,d20,7\n{'a' * 100}y,d20,7"))) == 2
 
 
 def test_a_header_may_name_the_die():
@@ -384,7 +416,6 @@ def test_an_odd_name_is_only_a_name(name):
         ("Osk,d20,7.5", "'7.5' is not a face"),
         ("Osk,d10000,1.000", "'1.000' is not a face"),
         ("Osk,d20," + "9" * 5000, "is not a face"),
-        ("Osk,d20,", "face is missing"),
         ("Osk,,7", "die is missing"),
         ("Osk,2d6,7", "'2d6' is not one die"),
         ("Osk,d10001,7", "10,000 sides"),
@@ -407,16 +438,21 @@ def test_a_row_that_is_not_a_roll_is_refused_by_line(row, cause):
     [
         (" \n", "is empty"),
         ("Dear diary,\nwe met 3 orcs.", "any known format"),
-        ("name,hp,ac\nOrc,15,13", "any known format"),
-        ("Mira,d20,x\nOsk,d20,7", "line 1: 'x' is not a face"),
+        ("name,hp,ac\nOrc,15,13", "seems to be a roster"),
+        ("Orc\nArmor Class 13\nHit Points 15", "seems to be a stat block"),
+        ('{"name": "Mira", "baseHitPoints": 9}', "seems to be a character"),
+        ("new bridge\nadd Orc --hp 15", "seems to be a fightlog script"),
+        ('<html><div class="chatlog__message">', "Discord chat saved as a web page"),
+        ("Day,Luck,Mood\n1,7,4\n2,9,3", "no column is known to hold faces"),
+        ("Mira,d20,x1\nOsk,d20,7", "line 1: 'x1' is not a face"),
         ("name,sides,face\nMira,6,3\nTotal,12,7", "line 3: the row sums up"),
         ("7\n12", "which die"),
         ("die,roll,result\nd20,1,7", "'roll' or 'result'"),
         ("die,face,count\nd20,1,7", "several rolls"),
         ("roller,die,face", "no rolls"),
         (message(), "no rolls"),
-        ('{"name": "Orc"}', "no Foundry VTT chat messages"),
-        ("[]", "no Foundry VTT chat messages"),
+        ('{"name": "Orc"}', "no Foundry VTT or Discord chat messages"),
+        ("[]", "no Foundry VTT or Discord chat messages"),
         (message(ATTACK) + message(ATTACK)[:50], "line 2 has broken JSON"),
         ("[" + message(ATTACK), "cut short"),
         (message(ATTACK) + "7", "other than a message"),

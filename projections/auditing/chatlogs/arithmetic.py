@@ -24,6 +24,7 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
     ast.Mod: math.fmod,
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,

@@ -1,103 +1,131 @@
 """Foundry VTT chat messages: a world's `messages.db`, or the same messages in one array."""
 
-import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from urllib.parse import unquote
 
-from .....core.errors import Refusal
 from .....core.text.phrasing import clipped
 from ..arithmetic import number
-from ..counter import FORMATS, RollCounter, RollOrigin, compare
-from ..loose_json import JsonObject, items, record, unpacked, words
-from .terms import faces_in, verified
+from ..counter import NOBODY, Gap, RollCounter, RollOrigin, compare
+from ..loose_json import JsonObject, items, objects, record, unpacked, value_at, words
+from ..markup import HtmlReader
+from .cards import rolls_in
+from .terms import dice_in, faces_in, faces_of, gap_in, verified
 
-_DECODER = json.JSONDecoder()
-_BETWEEN = re.compile(r"[\s\ufeff]*+(?:,|\]?[\s\ufeff]*+\[?)[\s\ufeff]*+(?:\]\s*+\Z)?")
-_INLINE_ROLL = re.compile(r'data-roll="(%7B[^"]*+)"')
-_MESSAGE_KEYS = ("speaker", "rolls", "roll", "whisper", "$$deleted")
-_SAVE_AGAIN = "Copy or export the messages again, with the world shut down."
+KEYS = ("speaker", "rolls", "roll", "whisper", "$$deleted")
+
+_INLINE_ROLL = re.compile(r"""data-roll=["'](%7B[^"]*+)""", re.IGNORECASE)
+_CARD_DICE = re.compile(r"""dice-roll|class=["']roll """)
 
 
-def read(text: str, name: str, counter: RollCounter) -> None:
+class MessageReader:
+    """Finds a message's rolls, wherever the system or a module has put them."""
+
+    def __init__(self, counter: RollCounter, users: dict[str, str]) -> None:
+        self.counter = counter
+        self._users = users
+        self._html: HtmlReader | None = None
+
+    def read(self, message: JsonObject, place: str) -> None:
+        user = words(message.get("author") or message.get("user"))
+        name = record(message.get("speaker")).get("alias") or self._users.get(user) or user
+        about = RollOrigin(place, self.counter.roller(name), "")
+        stored = message.get("rolls") or message.get("roll") or []
+        rolls = [unpacked(roll) for roll in (stored if isinstance(stored, list) else [stored])]
+        flags = record(message.get("flags"))
+        if entries := items(record(flags.get("betterrolls5e")).get("entries")):
+            _read_better_rolls(entries, about, self.counter)
+            for roll in rolls:
+                if roll.get("formula") != "0":
+                    _read_roll(roll, about, self.counter)
+            return
+        # The content often shows the stored rolls once more.
+        known: Counter[tuple[float, float]] = Counter()
+        for roll in rolls:
+            known.update(_read_roll(roll, about, self.counter))
+        known.update(self._read_content(words(message.get("content")), about, known))
+        for roll in _rolls_in_flags(flags):
+            if not Counter(faces_in(roll)) <= known:
+                self.counter.skip(Gap.HIDDEN)
+
+    def _read_content(
+        self, content: str, about: RollOrigin, known: Counter[tuple[float, float]]
+    ) -> list[tuple[float, float]]:
+        """The faces of the inline rolls and cards that are not `known` already."""
+        found = []
+        for inline in _INLINE_ROLL.findall(content):
+            roll = unpacked(unquote(inline))
+            if not (known and Counter(faces_in(roll)) <= known):
+                found += _read_roll(roll, about, self.counter)
+        if not _CARD_DICE.search(content):
+            return found
+        self._html = self._html or HtmlReader()
+        for card in rolls_in(content, self._html):
+            faces = card.faces()
+            if known and not card.by_target and Counter(faces) <= known:
+                continue
+            roller = NOBODY if card.by_target else about.roller
+            for sides, face in faces:
+                self.counter.count(roller, sides, face)
+            if not faces and re.search("d[0-9]", card.formula):
+                self.counter.leave_out(Gap.HIDDEN)
+            self.counter.check(RollOrigin(about.place, roller, card.formula), card.verify)
+            found += faces
+        return found
+
+
+def read(text: str, name: str, reader: MessageReader) -> None:
     """Two passes, so that only one message is ever in memory: find the latest, then read them."""
     latest: dict[str | int, int] = {}
-    recognised = False
-    for start, message in _values(text, name):
-        counter.advance(start, 2 * len(text))
-        if not isinstance(message, dict):
-            if not recognised:
-                break
-            raise _damaged(text, name, start, "something other than a message")
-        recognised = recognised or any(key in message for key in _MESSAGE_KEYS)
+    for start, message in objects(text, name):
+        reader.counter.advance(start, 2 * len(text))
         key = words(message.get("_id")) or start
         latest.pop(key, None)
         if not message.get("$$deleted"):
             latest[key] = start
-    if not recognised:
-        raise Refusal(f"{name} is JSON, but holds no Foundry VTT chat messages.", FORMATS)
 
     line, counted_to = 1, 0
     for key, start in latest.items():
-        counter.advance(len(text) + start, 2 * len(text))
+        reader.counter.advance(len(text) + start, 2 * len(text))
         line += text.count("\n", counted_to, start)
         counted_to = start
         place = f"Line {line}, message {clipped(key)}" if isinstance(key, str) else f"Line {line}"
-        _read_message(record(_value(text, name, start)[0]), place, counter)
+        reader.read(record(value_at(text, name, start)[0]), place)
 
 
-def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
-    """Each value with its offset, whether they stand one after another or in arrays."""
-    at = 0
-    while (between := _BETWEEN.match(text, at)) and between.end() < len(text):
-        value, at = _value(text, name, between.end())
-        yield between.end(), value
-    if text[:100].lstrip().startswith("[") and "]" not in text[at:]:
-        raise _damaged(text, name, at, "no comma or closing bracket after a message")
+def _rolls_in_flags(flags: JsonObject) -> Iterator[JsonObject]:
+    """What other modules keep there may be a copy, or someone else's roll."""
+    waiting: list[object] = [flags]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, str) and value.startswith("{") and '"terms"' in value:
+            value = unpacked(value)
+        if isinstance(value, dict) and "terms" in value and "formula" in value:
+            yield value
+        elif isinstance(value, dict | list):
+            waiting += value.values() if isinstance(value, dict) else value
 
 
-def _value(text: str, name: str, at: int) -> tuple[object, int]:
-    try:
-        return _DECODER.raw_decode(text, at)
-    except json.JSONDecodeError as error:
-        raise _damaged(text, name, min(error.pos, len(text) - 1), "broken JSON") from None
-    except ValueError:
-        raise _damaged(text, name, at, "a number of thousands of digits") from None
-    except RecursionError:
-        raise _damaged(text, name, at, "JSON nested too deeply") from None
-
-
-def _damaged(text: str, name: str, at: int, cause: str) -> Refusal:
-    line = text.count("\n", 0, at) + 1
-    return Refusal(f"{name} is damaged or cut short: line {line} has {cause}.", _SAVE_AGAIN)
-
-
-def _read_message(message: JsonObject, place: str, counter: RollCounter) -> None:
-    alias = record(message.get("speaker")).get("alias")
-    about = RollOrigin(
-        place, counter.roller(alias or message.get("author") or message.get("user")), ""
-    )
-    stored = message.get("rolls") or message.get("roll") or []
-    rolls = [unpacked(roll) for roll in (stored if isinstance(stored, list) else [stored])]
-    if entries := items(record(record(message.get("flags")).get("betterrolls5e")).get("entries")):
-        rolls = [roll for roll in rolls if roll.get("formula") != "0"]
-        _read_better_rolls(entries, about, counter)
-    elif not rolls:
-        inline = _INLINE_ROLL.findall(words(message.get("content")))
-        rolls = [unpacked(unquote(roll)) for roll in inline]
-    for roll in rolls:
-        _read_roll(roll, about, counter)
-
-
-def _read_roll(roll: JsonObject, about: RollOrigin, counter: RollCounter) -> None:
-    _count(roll, about.roller, counter)
+def _read_roll(
+    roll: JsonObject, about: RollOrigin, counter: RollCounter
+) -> list[tuple[float, float]]:
     counter.check(about._replace(formula=words(roll.get("formula"))), partial(verified, roll))
+    return _count(roll, about.roller, counter)
 
 
-def _count(roll: JsonObject, roller: str, counter: RollCounter) -> None:
-    for sides, face in faces_in(roll):
-        counter.count(roller, sides, face)
+def _count(roll: JsonObject, roller: str, counter: RollCounter) -> list[tuple[float, float]]:
+    """Tally the faces that can be tested, and return all of them."""
+    found = []
+    for dice in dice_in(roll):
+        found += (faces := faces_of(dice))
+        if gap := gap_in(dice):
+            counter.leave_out(gap)
+        else:
+            for sides, face in faces:
+                counter.count(roller, sides, face)
+    return found
 
 
 def _read_better_rolls(entries: list[object], about: RollOrigin, counter: RollCounter) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from .....core import limits
 from ..arithmetic import LABEL, Unreadable, evaluate, number, written
-from ..counter import compare, require_face
+from ..counter import Gap, compare, require_face
 from ..loose_json import JsonObject, items, record, unpacked, words
 
 # A game system's own class may total its terms in its own way.
@@ -18,20 +18,53 @@ _FUNCTIONS = ("FunctionTerm", "MathTerm")
 _DIE = re.compile(r"(?<![\w.)])([0-9]{0,4})d([0-9]{1,5})(?![0-9])[a-z0-9<>=]*+", re.IGNORECASE)
 
 
-def faces_in(roll: JsonObject) -> Iterator[tuple[float, float]]:
-    """The sides and face of every numbered die, the dropped and rerolled ones too."""
+def faces_in(roll: JsonObject) -> list[tuple[float, float]]:
+    return [face for dice in dice_in(roll) for face in faces_of(dice)]
+
+
+def faces_of(dice: JsonObject) -> list[tuple[float, float]]:
+    """The sides and face of each die of a term, the dropped and rerolled ones too."""
+    faces = []
+    for result in items(dice.get("results")):
+        with suppress(Unreadable):
+            faces.append((_amount(dice["faces"]), number(record(result).get("result"))))
+    return faces
+
+
+def gap_in(dice: JsonObject) -> Gap | None:
+    """Why a term's faces cannot be tested, if they cannot."""
+    if words(dice.get("class")) not in _NUMBERED_DICE:
+        return Gap.CHANGED
+    with suppress(Unreadable):
+        if dice.get("modifiers") and 0 < len(items(dice.get("results"))) < _amount(
+            dice.get("number")
+        ):
+            return Gap.UNPARTNERED
+    return None
+
+
+def _amount(value: object) -> float:
+    """A count of dice or sides. Since version 12 it may be a roll itself, as in `(1d4)d6`."""
+    return number(unpacked(value).get("total", value))
+
+
+def dice_in(roll: JsonObject) -> Iterator[JsonObject]:
+    """Every term that has sides."""
     waiting = [roll]
     while waiting:
         part = waiting.pop()
-        if "faces" in part and words(part.get("class")) in _NUMBERED_DICE:
-            for result in items(part.get("results")):
-                with suppress(Unreadable):
-                    yield number(part["faces"]), number(record(result).get("result"))
+        if "faces" in part:
+            yield part
+            waiting += _rolled_amounts(part)
             continue
         inner = [*items(part.get("terms")), *items(part.get("operands")), part.get("term")]
         waiting += [term for term in inner if isinstance(term, dict)]
         waiting += map(unpacked, filter(None, [*items(part.get("rolls")), part.get("roll")]))
         waiting += _folded_dice(part)
+
+
+def _rolled_amounts(dice: JsonObject) -> list[JsonObject]:
+    return [roll for key in ("number", "faces") if (roll := unpacked(dice.get(key)))]
 
 
 def _folded_dice(roll: JsonObject) -> list[JsonObject]:
@@ -43,7 +76,8 @@ def _folded_dice(roll: JsonObject) -> list[JsonObject]:
 
 
 def _keeps_its_dice(term: JsonObject) -> bool:
-    return bool(term.get("roll") or (term.get("class") in _FUNCTIONS and term.get("rolls")))
+    in_function = term.get("class") in _FUNCTIONS and term.get("rolls")
+    return bool(term.get("roll") or in_function or _rolled_amounts(term))
 
 
 def verified(roll: JsonObject, depth: int = 0) -> float:
@@ -77,6 +111,8 @@ def _term(term: object, depth: int) -> str:
     if kind == "ParentheticalTerm":
         return written(verified(unpacked(term.get("roll")), depth + 1))
     if "results" in term or "faces" in term:
+        for roll in _rolled_amounts(term):
+            verified(roll, depth + 1)
         return written(_die(term))
     if kind in ("", "NumericTerm"):
         return written(number(term.get("number")))
@@ -88,13 +124,14 @@ def _die(term: JsonObject) -> float:
     results = [record(result) for result in items(term.get("results"))]
     if kind not in _NUMBERED_DICE + _OTHER_DICE or record(term.get("options")).get("marginSuccess"):
         raise Unreadable
-    if not results and term.get("number") != 0:
+    count = 1 if term.get("number") is None else _amount(term["number"])
+    if not results and count != 0:
         raise Unreadable
     faces = [number(result.get("result")) for result in results]
     if kind in _NUMBERED_DICE and not term.get("modifiers"):
         for face in faces:
-            require_face(number(term.get("faces")), face)
-    return _kept(results, faces)
+            require_face(_amount(term.get("faces")), face)
+    return _kept(results, faces) * (-1 if count < 0 else 1)
 
 
 def _pool(term: JsonObject, depth: int) -> float:

@@ -11,7 +11,7 @@ import msgspec
 from .....core import limits
 from .....core.errors import Refusal
 from ..arithmetic import Unreadable, evaluate, number, written
-from ..counter import RollCounter, RollOrigin, compare, require_face
+from ..counter import Gap, RollCounter, RollOrigin, compare, require_face
 from ..loose_json import JsonObject, items, record, unpacked, words
 
 _MSGDATA = re.compile(r"""msgdata\s*+=\s*+["']([A-Za-z0-9+/=\s]*+)(["']?)""")
@@ -44,7 +44,13 @@ def read(text: str, name: str, counter: RollCounter) -> None:
         if words(message.get("type")).endswith("rollresult"):
             formula = words(message.get("origRoll"))
             _read_roll(unpacked(message.get("content")), about._replace(formula=formula), counter)
-        for inline in map(record, items(message.get("inlinerolls"))):
+        inlines = items(message.get("inlinerolls"))
+        if message.get("type") == "advancedroll":
+            named = message.get("rolls")
+            inlines = inlines or items(named) or list(unpacked(named).values())
+            if not inlines and "dnd-2024--chat" not in words(message.get("content")):
+                counter.skip(Gap.HIDDEN)
+        for inline in map(record, inlines):
             formula = words(inline.get("expression"))
             _read_roll(unpacked(inline.get("results")), about._replace(formula=formula), counter)
 
@@ -86,8 +92,15 @@ def _read_roll(result: JsonObject, about: RollOrigin, counter: RollCounter) -> N
         part = record(waiting.pop())
         for member in items(part.get("rolls")):
             waiting += items(member)
-        if part.get("type") == "R" and _shows_faces(part):
-            for die in items(part.get("results")):
+        if part.get("type") != "R":
+            continue
+        dice, asked = items(part.get("results")), part.get("dice")
+        if not _shows_faces(part):
+            counter.leave_out(Gap.CHANGED)
+        elif part.get("mods") and isinstance(asked, int) and len(dice) < asked:
+            counter.leave_out(Gap.UNPARTNERED)
+        else:
+            for die in dice:
                 with suppress(Unreadable):
                     face = number(record(die).get("v"))
                     counter.count(about.roller, number(part.get("sides")), face)

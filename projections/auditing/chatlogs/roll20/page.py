@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from ..arithmetic import LABEL
-from ..counter import NOBODY, RollCounter, RollOrigin
+from ..counter import NOBODY, Gap, RollCounter, RollOrigin
 from ..markup import HtmlReader, Tag
 from .working import read_roll
 
 _MESSAGE = re.compile(r"""<(?:div|DIV)\s[^<>]{0,500}?=\s*+["']?(?:[\w -]{0,100} )?message[ "'>]""")
 _WHISPER = re.compile(r"\((To|From) (.*)\)")
 _ROLLING = re.compile(r"^.*?rolling\s*", re.IGNORECASE)
+_SHEET_CARD = re.compile(r"sheet-rolltemplate-(?!default$)")
 _MOST_TAGS = 100_000
 
 
@@ -25,7 +26,7 @@ def read(text: str, counter: RollCounter) -> None:
     tags = HtmlReader().tags(text, counter.advance, end=text.rfind(">") + 1)
     for tag in tags:
         chat.meet(tag, tags)
-    chat.end_roll("")
+    chat.end_message()
 
 
 class _Chat:
@@ -40,14 +41,20 @@ class _Chat:
         self._speaker = self._roller = self._owner = NOBODY
         self._formula = ""
         self._working: list[Tag] | None = None
+        # A character sheet's card: whether one is open, whether it is a roll, and its totals.
+        self._in_card = self._rolls_due = False
+        self._totals: dict[str, str] = {}
 
     def meet(self, tag: Tag, following: Iterator[Tag]) -> None:
         if "message" in tag.classes:
-            self.end_roll("")
+            self.end_message()
             self._begin_message(tag.classes, tag.attributes.get("data-messageid", ""))
         elif "by" in tag.classes:
             self._name_speaker(_text_of(tag, following))
-        elif "inlinerollresult" in tag.classes:
+        elif tag.name == "rolltemplate" or any(map(_SHEET_CARD.match, tag.classes)):
+            self._in_card = True
+            self._rolls_due = self._rolls_due or "dnd-2024--roll" in tag.classes
+        elif "inlinerollresult" in tag.classes or "rt-formula__evaluated-string" in tag.classes:
             # Hovering over a roll moves its title aside.
             title = tag.attributes.get("title") or tag.attributes.get("original-title", "")
             self._read_inline(title, _text_of(tag, following))
@@ -58,11 +65,17 @@ class _Chat:
                 self._working = [tag]
         elif "rolled" in tag.classes:
             self._working = self._working or []
-            self.end_roll(_text_of(tag, following))
+            self._end_roll(_text_of(tag, following))
         elif self._working is not None and len(self._working) < _MOST_TAGS:
             self._working.append(tag)
 
-    def end_roll(self, total: str) -> None:
+    def end_message(self) -> None:
+        self._end_roll("")
+        if self._rolls_due and not self._totals:
+            self._counter.skip(Gap.HIDDEN)
+        self._in_card, self._rolls_due, self._totals = False, False, {}
+
+    def _end_roll(self, total: str) -> None:
         if self._working is not None:
             self._read(self._formula, self._working, total)
         self._formula, self._working = "", None
@@ -71,6 +84,7 @@ class _Chat:
         self._messages += 1
         self._place = f"Message {self._messages}" + (f" ({key[:40]})" if key else "")
         self._classes = classes
+        self._rolls_due = "advancedroll" in classes
         self._roller = NOBODY if "emote" in classes or "desc" in classes else self._speaker
 
     def _name_speaker(self, label: str) -> None:
@@ -86,6 +100,10 @@ class _Chat:
 
     def _read_inline(self, title: str, total: str) -> None:
         """The title is markup of its own: `Rolling 1d20+3 = (<span ...>7</span>)+3`."""
+        # A sheet may show a value that it computed over a roll's dice, even beside the roll itself.
+        if self._totals.setdefault(title, total) != total and self._in_card:
+            self._counter.skip()
+            return
         title = LABEL.sub(lambda label: label[0].replace(" = ", "="), title)
         before, _, markup = title.rpartition(" = ")
         formula = before.partition("Rolling ")[2].strip()
@@ -94,7 +112,8 @@ class _Chat:
         self._read(formula, self._titles.tags(markup) if before else [], total)
 
     def _read(self, formula: str, working: Iterable[Tag], total: str) -> None:
-        read_roll(RollOrigin(self._place, self._roller, formula), working, total, self._counter)
+        origin = RollOrigin(self._place, self._roller, formula)
+        read_roll(origin, working, total, self._counter, sure=not self._in_card)
 
 
 def _text_of(tag: Tag, following: Iterator[Tag]) -> str:

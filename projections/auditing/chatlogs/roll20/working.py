@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .....core import limits
 from ..arithmetic import LABEL, Unreadable, evaluate, number, written
-from ..counter import RollCounter, RollOrigin, compare, require_face
+from ..counter import Gap, RollCounter, RollOrigin, compare, require_face
 from ..markup import Tag
 
 _DIE_CLASS = re.compile(r"d([0-9]{1,9})")
@@ -18,6 +18,7 @@ _POINT = r"(?:[<>=]?[0-9]++)"
 _SUMMED = re.compile(rf"(?:(?:c[sf]|ro?|![!p]?){_POINT}?+|[kd][hl]?[0-9]*+|s[ad]?)*+")
 _DISCARDS = re.compile(r"[kr]|(?<!s)d")
 _NOT_A_SUM = re.compile(r"[<>=]|\{.*\}[a-z]")
+_ROLLED_COUNT = re.compile(r"d[0-9][^()]*+\)d[0-9]")
 _GROUP = re.compile(r"#(?:\+?#)*+")
 _FATE_FACES = {"+": "1", "-": "-1", "−": "-1", "": "0"}
 
@@ -46,6 +47,9 @@ class _AskedDice(NamedTuple):
     def sides(self) -> int | None:
         return 100 if self.size == "%" else int(self.size) if self.size.isdigit() else None
 
+    def lacks_dropped(self, shown: int) -> bool:
+        return bool(_DISCARDS.search(self.modifiers)) and shown < (self.dice or 0)
+
     def fits(self, shown: int) -> bool:
         adds_dice = "!" in self.modifiers or "r" in self.modifiers
         return self.dice is None or shown == self.dice or (adds_dice and shown > self.dice)
@@ -54,18 +58,29 @@ class _AskedDice(NamedTuple):
 _DiceRun = tuple[_AskedDice | None, list[ShownDie]]
 
 
-def read_roll(roll: RollOrigin, working: Iterable[Tag], total: str, counter: RollCounter) -> None:
+def read_roll(
+    roll: RollOrigin, working: Iterable[Tag], total: str, counter: RollCounter, sure: bool = True
+) -> None:
+    """Unless `sure` that the total shown is the roll's own, a difference proves nothing."""
     text, shown = _shown(working)
     terms, is_sum = _terms(roll.formula[: 5 * limits.EXPRESSION])
     groups = _paired(terms, text, shown)
+    # Dice that are asked for and not shown, such as the d4 of `(1d4)d6`.
+    if len(groups) < len(terms) and _ROLLED_COUNT.search(roll.formula[: limits.EXPRESSION]):
+        counter.skip(Gap.HIDDEN)
+        groups = _paired(tuple(term for term in terms if term.dice is None), text, shown)
     for term, dice in groups:
-        if term.shows_faces if term else all(other.shows_faces for other in terms):
+        if not (term.shows_faces if term else all(other.shows_faces for other in terms)):
+            counter.leave_out(Gap.CHANGED)
+        elif not term and any(other.lacks_dropped(len(dice)) for other in terms):
+            counter.leave_out(Gap.UNPARTNERED)
+        else:
             for die in dice:
                 # The formula's word wins: Roll20 draws some sizes with the picture of another.
                 sides = (term and term.sides) or die.sides or 0
                 with suppress(Unreadable):
                     counter.count(roll.roller, sides, number(die.shown))
-    counter.check(roll, partial(_verify, text, groups, total, is_sum))
+    counter.check(roll, partial(_verify, text, groups, total, is_sum and sure))
 
 
 def _shown(working: Iterable[Tag]) -> tuple[str, list[ShownDie]]:

@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from .....core.errors import Refusal
 from .....core.files.tables import SEPARATORS, TableRow, find_headings, top_rows
 from .....core.text.escaping import printable
 from .....core.text.phrasing import clipped, listed
-from ..counter import FORMATS
+from ..unknown import likeness, unknown
 
 HEADER_HINT = "Put the header roller,die,face above the rolls, one face to a row."
 
@@ -17,7 +17,8 @@ _TITLES = {
     "roller": "roller rollers player players name playername character who actor speaker user by"
     " rolledby",
     "die": "die dice sides size dietype diesize dicetype dicesize",
-    "face": "face faces result results roll rolls rolled value values outcome dieroll diceroll",
+    "face": "face faces result results roll rolls rolled value values outcome dieroll diceroll"
+    " nat natural naturalroll naturalvalue",
 }
 _ROLES = {title: role for role, titles in _TITLES.items() for title in titles.split()}
 _COUNTS = ("count", "counts", "frequency", "freq", "times", "occurrences", "tally")
@@ -35,6 +36,7 @@ class RollColumns(NamedTuple):
     face: int
     die: int | None = None
     roller: int | None = None
+    heading: str = ""  # that of the faces
     sides: int | None = None  # from a header such as `d20`
 
 
@@ -60,7 +62,11 @@ def is_heading(cell: str) -> bool:
     return _ROLES.get(_title(cell)) == "face"
 
 
-def find_layout(text: str, name: str) -> RollColumns:
+def has_header(text: str) -> bool:
+    return any(len(_roles(row)) > 1 for row in top_rows(text))
+
+
+def find_layout(text: str, name: str, column: str | None) -> RollColumns:
     """The reading of the first lines that explains the most columns, a header before a guess."""
     tables: dict[str, list[TableRow]] = {}
     for row in top_rows(text, SEPARATORS + " "):
@@ -69,15 +75,32 @@ def find_layout(text: str, name: str) -> RollColumns:
         if row.cells:
             tables.setdefault(row.separator, []).append(row)
     above = [row for rows in tables.values() for row in takewhile(_is_no_roll, rows)]
-    header = find_headings(above, lambda row: len(_roles(row)))
+    header = find_headings(above, lambda row: len(_roles(row, column)))
+    if column is not None:
+        if not header:
+            raise Refusal(f"{name} has no column {quoted(column)}.", _choose(above) or HEADER_HINT)
+        return _from_header(header, name, column)
     guesses = filter(None, map(_without_header, tables.values()))
     guess = max(guesses, key=lambda layout: (_known(layout), -layout.skip), default=None)
     # A lone heading above rolls of several columns is a title.
     if header and not (len(header.cells) == 1 and guess and _known(guess) > 1):
-        return _from_header(header, name)
+        return _from_header(header, name, None)
     if guess is None:
-        raise Refusal(f"{name} is not a log of rolls in any known format.", FORMATS)
+        if (hint := _choose(above)) and not likeness(text, name):
+            raise Refusal(
+                f"{name} seems to be a table, but no column is known to hold faces.", hint
+            )
+        raise unknown(text, name)
     return guess
+
+
+def _choose(rows: list[TableRow]) -> str | None:
+    """A hint that lists the headings, if a row has as many cells as the one below it."""
+    for row, below in pairwise(rows):
+        if row.separator == below.separator != " " and len(row.cells) == len(below.cells) > 1:
+            if any(map(whole_number, below.cells)):
+                return f"Pick the faces with --column: {listed(map(quoted, row.cells[:12]), 'or')}."
+    return None
 
 
 def _is_no_roll(row: TableRow) -> bool:
@@ -92,32 +115,39 @@ def _title(cell: str) -> str:
     return re.sub(r"\(.*\)|[\s_:.-]", "", tidy(cell[:100])).removeprefix("#")
 
 
-def _roles(row: TableRow) -> dict[str, list[int]]:
+def _roles(row: TableRow, column: str | None = None) -> dict[str, list[int]]:
     """The columns for each role, if one is for faces. Its own name beats any other word for it."""
     titles = [_title(cell) for cell in row.cells]
-    if len(titles) == 1 and named_die(row.cells[0]):
+    if column is None and len(titles) == 1 and named_die(row.cells[0]):
         return {"face": [0]}
     if row.separator == " " and not all(title in _ROLES for title in titles):
         return {}  # a sentence
     roles: dict[str, list[int]] = {}
-    for column, title in enumerate(titles):
+    for at, title in enumerate(titles):
         if (role := _ROLES.get(title)) and (title == role or role not in titles):
-            roles.setdefault(role, []).append(column)
-    return roles if "face" in roles else {}
+            roles.setdefault(role, []).append(at)
+    if column is not None:
+        exact = [at for at, cell in enumerate(row.cells) if tidy(cell) == tidy(column)]
+        picked = exact or [
+            at for at, title in enumerate(titles) if title and title == _title(column)
+        ]
+        roles = {role: own for role, own in roles.items() if own != picked}
+        roles["face"] = picked
+    return roles if roles.get("face") else {}
 
 
-def _from_header(row: TableRow, name: str) -> RollColumns:
-    roles = _roles(row)
+def _from_header(row: TableRow, name: str, picked: str | None) -> RollColumns:
+    roles = _roles(row, picked)
     place = f"{name}, line {row.start + 1}"
     for role in ("face", "die"):
         if len(columns := roles.get(role, [])) > 1:
             titles = listed((quoted(row.cells[column]) for column in columns), "or")
             raise Refusal(
                 f"{place}: the {role} could be in the column {titles}.",
-                f"Name one column, and only one, {role}.",
+                "Pick one with --column NAME." if role == "face" else "Name only one column die.",
             )
     for cell in row.cells:
-        if _title(cell) in _COUNTS:
+        if _title(cell) in _COUNTS and picked is None:
             raise Refusal(
                 f"{place}: the column {quoted(cell)} suggests that a row is several rolls.",
                 "Give one face to a row, and remove or rename that column.",
@@ -130,6 +160,7 @@ def _from_header(row: TableRow, name: str) -> RollColumns:
         face=face,
         die=roles["die"][0] if "die" in roles else None,
         roller=roles["roller"][0] if "roller" in roles else None,
+        heading=tidy(row.cells[face]),
         sides=named_die(row.cells[face]),
     )
 

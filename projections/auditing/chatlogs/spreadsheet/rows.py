@@ -1,4 +1,4 @@
-"""A CSV of rolls, one face to a row. A row that is not a roll is refused, never passed over."""
+"""A CSV of rolls, one face to a row. A row without a face is counted, and a wrong one refused."""
 
 import csv
 import re
@@ -10,7 +10,7 @@ from itertools import islice
 from .....core import limits
 from .....core.errors import Refusal
 from .....core.files.tables import bad_quotes, split_rows
-from ..counter import RollCounter
+from ..counter import Gap, RollCounter
 from .layout import (
     HEADER_HINT,
     RollColumns,
@@ -25,13 +25,15 @@ from .layout import (
 _BATCH = 20_000
 _THOUSANDS = re.compile(r"[0-9][.,]000(?!0)")
 _ASIDE = re.compile(r"#+(?: .*)?|```\w*")
+# `null`, `Unknown`, `?`, nothing at all, or a spreadsheet's error.
+_NO_FACE = re.compile(r"[^0-9]*+|#div/0!")
 _SUMMARIES = ("total", "totals", "subtotal", "grand total", "sum", "average", "mean")
 
 _Cells = tuple[str, ...]
 
 
-def read(text: str, name: str, die: int | None, counter: RollCounter) -> None:
-    layout = find_layout(text, name)
+def read(text: str, name: str, die: int | None, column: str | None, counter: RollCounter) -> None:
+    layout = find_layout(text, name, column)
     die = layout.sides or die
     if layout.die is None and die is None:
         raise Refusal(
@@ -47,7 +49,9 @@ def read(text: str, name: str, die: int | None, counter: RollCounter) -> None:
                     roll = _roll(cells, layout, die)
                 except Refusal as refusal:
                     raise refusal.at(f"{name}, line {_line_of(cells, text, layout)}") from None
-                if roll:
+                if isinstance(roll, Gap):
+                    counter.skip(roll, times)
+                elif roll:
                     counter.count(counter.roller(roll[0]), roll[1], roll[2], times)
     except csv.Error:
         raise bad_quotes(f"{name}, line {_line_of(None, text, layout)}") from None
@@ -64,7 +68,7 @@ def _line_of(cells: _Cells | None, text: str, layout: RollColumns) -> int:
     return layout.skip + before + 1
 
 
-def _roll(cells: _Cells, layout: RollColumns, die: int | None) -> tuple[str, int, int] | None:
+def _roll(cells: _Cells, layout: RollColumns, die: int | None) -> tuple[str, int, int] | Gap | None:
     """The roller, sides and face. None for an empty row, a `# comment` or the header again."""
 
     def cell(column: int | None) -> str:
@@ -76,9 +80,12 @@ def _roll(cells: _Cells, layout: RollColumns, die: int | None) -> tuple[str, int
         sides, face = _die_and_face(cell(layout.die), cell(layout.face), die)
     except Refusal:
         words = " ".join(map(tidy, cells)).strip()
-        is_header = is_heading(cell(layout.face)) or named_die(words) == (layout.sides or 0)
+        shown = tidy(cell(layout.face))
+        is_header = layout.heading and (shown == layout.heading or is_heading(shown))
         if not words or is_header or _ASIDE.fullmatch(words):
             return None
+        if _NO_FACE.fullmatch(shown):
+            return Gap.UNRECORDED
         raise
     if any(map(tidy, cells[layout.width :])):
         raise Refusal("the row has more cells than the table has columns.", HEADER_HINT)
@@ -92,8 +99,6 @@ def _is_summary(cell: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _die_and_face(die_cell: str, face_cell: str, die: int | None) -> tuple[int, int]:
-    if not tidy(face_cell):
-        raise Refusal("the face is missing.", "Fill it in, or remove the row.")
     sides = (named_die(die_cell) or whole_number(die_cell)) if tidy(die_cell) else die
     if not sides or _THOUSANDS.search(die_cell):
         raise Refusal(
@@ -104,7 +109,7 @@ def _die_and_face(die_cell: str, face_cell: str, die: int | None) -> tuple[int, 
         raise Refusal(
             f"a d{sides} is past the limit of {limits.SIDES:,} sides.", "Remove that row."
         )
-    face = whole_number(face_cell)
+    face = whole_number(re.sub(r"^nat(?:ural)? ?", "", tidy(face_cell)))
     if face is None or (sides >= 1000 and _THOUSANDS.search(face_cell)):
         raise Refusal(
             f"{quoted(face_cell)} is not a face.",

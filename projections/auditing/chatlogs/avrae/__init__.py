@@ -1,0 +1,1 @@
+"""Avrae, the dice bot for Discord."""
