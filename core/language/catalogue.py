@@ -127,7 +127,8 @@ _LISTED: dict[str, tuple[str | Signature, ...]] = {
                    _PLAYERS)),
         Signature("audit", "reads", "commands.auditing",
                   "Check the record, list the rulings and test the dice.\n\nFILE is an export, "
-                  "Foundry VTT messages, a Roll20 chat archive or a CSV of rolls.",
+                  "a Foundry world or chat export, a Roll20 archive, Fantasy Grounds' "
+                  "chatlog.html, Avrae's rolls or a CSV.",
                   "audit --seal 9f2c41d07a3b", (argument("FILE", FILE, optional=True),),
                   (Option("all", kinds.FLAG, "Every fight in the log.", stored_as="whole_log"),
                    Option("seal", Kind("HASH", str),

@@ -1,8 +1,10 @@
 """The audit of a fight, a whole log, an export or another tool's log."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -20,8 +22,11 @@ from ..view import View
 from ..visibility.bands import SEEDED
 from .fairness import dice_rows, rows_in_order
 from .findings import FAULTS, Audit, Deeds, Finding
-from .headline import luck_of, of_dice, of_rulings
+from .headline import luck_of, of_dice, of_rulings, unaccused
 from .inspection import Inspection, count_deeds
+
+if TYPE_CHECKING:
+    from .chatlogs import RollLog
 
 Progress = Callable[[int, int], None]
 
@@ -60,16 +65,21 @@ def audit(
         fights = [(f.name, f._rows) for f in subject._every_fight() or [subject.fight()]]
         return _audit_fights(counted(len(fights), "fight"), fights, seal, progress)
     name = as_path(subject)
-    if is_database(name):
+    is_folder = os.path.isdir(name)
+    if not is_folder and is_database(name):
         with open_log(name) as log:
             return audit(log, seal=seal, die=die, column=column, progress=progress)
-    text = read_text(name)
+    text = "" if is_folder else read_text(name)
     if not is_export(text):
+        from .chatlogs import read_folder, read_rolls
+
         if seal:
             raise Refusal(
                 f"{name} is not a fightlog export, so it has no seal.", "Leave out --seal."
             )
-        return _audit_rolls(text, name, die, progress)
+        if is_folder:
+            return _audit_rolls(name, read_folder(name, die, progress, column))
+        return _audit_rolls(name, read_rolls(text, name, die, progress, column))
     _ours(die, column)
     rows = [Row(n, COMMIT_TOPIC, line) for n, (_, line) in enumerate(export_lines(text), 1)]
     return _audit_fights(name, [(None, lambda: rows)], seal, progress)
@@ -151,11 +161,11 @@ def _stepper(progress: Progress | None, done: int, fights: int, rows: int) -> Ca
     return step
 
 
-def _audit_rolls(text: str, name: str, die: int | None, progress: Progress | None) -> Audit:
-    from .chatlogs import read_rolls
-
-    rolls = read_rolls(text, name, die, progress)
+def _audit_rolls(name: str, rolls: "RollLog") -> Audit:
     dice = dice_rows(rolls.tally)
+    said, luck = of_dice(dice), luck_of(dice)
+    if rolls.lacks_faces:
+        said, dice, luck = *unaccused(dice), ()
     if rolls.wrong:
         verdict = f"The arithmetic is wrong in {len(rolls.wrong):,} of {rolls.checked:,} rolls."
     elif rolls.checked:
@@ -165,7 +175,8 @@ def _audit_rolls(text: str, name: str, die: int | None, progress: Progress | Non
     if rolls.unchecked:
         verdict += f" {counted(rolls.unchecked, 'roll')} could not be checked."
     findings = tuple(Finding("wrong", None, text) for text in rolls.wrong)
+    verdict = " ".join((verdict, said, *rolls.notes))
     return Audit(
-        not findings, f"{verdict} {of_dice(dice)}", f"{name} ({rolls.kind})", rolls.checked,
-        rolls.unchecked, findings, dice, luck=luck_of(dice),
+        not findings, verdict, f"{name} ({rolls.kind})", rolls.checked, rolls.unchecked, findings,
+        dice, luck=luck,
     )  # fmt: skip

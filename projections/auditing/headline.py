@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from ...core.text.phrasing import counted, listed
 from .chances import sum_tail
 from .fairness import DiceRow
@@ -34,6 +36,17 @@ def of_dice(rows: Sequence[DiceRow]) -> str:
     if fair and (alone := _too_few_alone(rows, fair)):
         said.append(f"Too few to judge apart: {listed(alone, most=_MOST_NAMED)}.")
     return " ".join(said) or "There are no dice to test."
+
+
+def unaccused(rows: Sequence[DiceRow]) -> tuple[str, tuple[DiceRow, ...]]:
+    """What is said, and the rows, where many faces were never written down."""
+    if not any(row.verdict == "biased" for row in rows):
+        return of_dice(rows), tuple(rows)
+    said = (
+        "The dice are uneven, but many faces are missing, and the selection of those that were"
+        " written down can explain that. Nobody's dice are judged."
+    )
+    return said, tuple(replace(row, verdict="too few", reason="") for row in rows)
 
 
 def _too_few_alone(rows: Iterable[DiceRow], sizes: list[int]) -> list[str]:

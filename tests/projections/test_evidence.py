@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -61,6 +62,14 @@ def test_luck(duel):
     assert duel.json("audit")["luck"][0]["chance"] == 6 / 400
     assert "Mira  mean 19.0 over 2; fair dice do as well 2% of the time" in said
     assert "Orc   mean 3.0 over 1; fair dice do as badly 15% of the time" in said
+
+
+@pytest.mark.parametrize(("missing", "accused"), [(0, True), (20, False)])
+def test_a_sheet_that_lacks_faces_accuses_nobody(table, missing, accused):
+    rows = ["roller,die,total,natural", *["Ann,d20,25,20"] * 40, *["Ann,d20,9,Unknown"] * missing]
+    Path("rolls.csv").write_text("\n".join(rows))
+    said = table("audit rolls.csv --column natural --full")
+    assert ("biased" in said, "selection" in said) == (accused, not accused)
 
 
 def test_two_long_names_are_not_cut_to_one(duel):
