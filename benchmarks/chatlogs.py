@@ -1,7 +1,8 @@
 """Seconds and peak memory of `fightlog audit` on a 50 MB log from another tool.
 
 Every message is a roll, lines end as on Windows, and each log has an emoji, which makes Python
-hold the text at four bytes a character.
+hold the text at four bytes a character. The world is 50 MB on disk, compressed, as LevelDB itself
+writes it.
 """
 
 import base64
@@ -76,6 +77,62 @@ def _csv(index: int, who: str, sides: int, faces: list[int], bonus: int) -> str:
     return f"{who},d{sides},{faces[0]}"
 
 
+def _midi(index: int, who: str, sides: int, faces: list[int], bonus: int) -> str:
+    dice = "".join(f'<li class="roll die d{sides}">{face}</li>' for face in faces)
+    card = (
+        f'<div class="dice-roll"><div class="dice-formula">{len(faces)}d{sides} + {bonus}</div>'
+        f'<section class="tooltip-part"><span class="part-formula">{len(faces)}d{sides}</span>'
+        f'<ol>{dice}</ol></section><h4 class="dice-total">{sum(faces) + bonus}</h4></div>'
+    )
+    message = {"_id": f"{index:016}", "speaker": {"alias": who}, "content": card}
+    return json.dumps(message, ensure_ascii=False)
+
+
+def _foundry_text(index: int, who: str, sides: int, faces: list[int], bonus: int) -> str:
+    total = faces[0] + bonus
+    roll = f"1d{sides} + {bonus} = {faces[0]} + {bonus} = {total}"
+    return f"[3/13/2022, 5:27:42 PM] {who}\r\n{total}\r\n{roll}\r\n{'-' * 27}"
+
+
+def _fantasy_grounds(index: int, who: str, sides: int, faces: list[int], bonus: int) -> str:
+    roll = f"[d{sides}+{bonus} = {faces[0] + bonus}]"
+    return f'<font color="#660066">{who}: [ATTACK (M)] Longsword</font> {roll}<br />'
+
+
+def _avrae_text(index: int, who: str, sides: int, faces: list[int], bonus: int) -> str:
+    roll = f"{len(faces)}d{sides} ({', '.join(map(str, faces))}) + {bonus} = {sum(faces) + bonus}"
+    return f"{who} makes a Perception check!\r\n{roll}"
+
+
+def _avrae(index: int, who: str, sides: int, faces: list[int], bonus: int) -> str:
+    title, roll = _avrae_text(index, who, sides, faces, bonus).splitlines()
+    embeds = [{"title": title, "description": roll}]
+    author = {"id": "1", "name": "Avrae", "isBot": True}
+    return json.dumps(
+        {"id": f"{index:018}", "author": author, "embeds": embeds}, ensure_ascii=False
+    )
+
+
+def _write_world(folder: Path) -> None:
+    """Ids are random and messages carry Foundry's own bookkeeping, which compresses badly."""
+    import plyvel
+
+    rng = random.Random(2)
+    with plyvel.DB(str(folder), create_if_missing=True) as database:
+        for roll in _rolls():
+            message = json.loads(_foundry(*roll))
+            message |= {key: rng.randbytes(8).hex() for key in ("_id", "author")}
+            message["speaker"] |= {
+                key: rng.randbytes(8).hex() for key in ("scene", "token", "actor")
+            }
+            message["timestamp"] = 1_750_000_000_000 + rng.randrange(10**9)
+            database.put(f"!messages!{message['_id']}".encode(), json.dumps(message).encode())
+            if roll[0] % 10_000 == 0:
+                database.compact_range()
+                if sum(path.stat().st_size for path in folder.iterdir()) >= SIZE:
+                    return
+
+
 def _filled(message: Callable[..., str], separator: str, size: int = SIZE) -> bytes:
     data = bytearray()
     for roll in _rolls():
@@ -93,6 +150,12 @@ def _archive() -> bytes:
 LOGS: dict[str, Callable[[], bytes]] = {
     "Foundry messages.db": lambda: _filled(_foundry, "\r\n"),
     "Foundry export": lambda: b"[" + _filled(_foundry, ",") + b"]",
+    "Foundry with Midi-QOL": lambda: _filled(_midi, "\r\n"),
+    "Foundry text export": lambda: _filled(_foundry_text, "\r\n"),
+    "Fantasy Grounds": lambda: _filled(_fantasy_grounds, "\r\n"),
+    "Avrae JSON lines": lambda: _filled(_avrae, "\r\n"),
+    "DiscordChatExporter": lambda: b'{"guild":{},"messages":[' + _filled(_avrae, ",") + b"]}",
+    "Avrae pasted": lambda: _filled(_avrae_text, "\r\n"),
     "Roll20 page": lambda: _filled(_roll20, "\r\n"),
     "Roll20 msgdata": _archive,
     "CSV": lambda: b"roller,die,face\r\n" + _filled(_csv, "\r\n"),
@@ -102,11 +165,16 @@ LOGS: dict[str, Callable[[], bytes]] = {
 def measure() -> dict[str, str]:
     figures = {}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "log")
-        for kind, make in LOGS.items():
-            path.write_bytes(make())
+        for kind in ("Foundry world", *LOGS):
+            path = Path(folder, kind)
+            if kind in LOGS:
+                path.write_bytes(LOGS[kind]())
+            else:
+                _write_world(path)
             took = cost([*FIGHTLOG, "audit", str(path)])
-            if unchecked := audit(path).unchecked:
-                raise RuntimeError(f"{kind}: {unchecked} rolls of a sound log were not checked")
+            found = audit(path)
+            # Fantasy Grounds shows nothing that could be added up.
+            if not found.dice or (found.unchecked and kind != "Fantasy Grounds"):
+                raise RuntimeError(f"{kind}: the rolls of a sound log were not all read")
             figures[kind] = f"{took.seconds:.1f} s, {took.megabytes:.0f} MB"
     return figures

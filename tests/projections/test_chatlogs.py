@@ -10,56 +10,22 @@ from contextlib import suppress
 import pytest
 
 from fightlog.core.errors import Refusal
-from fightlog.projections.auditing.chatlogs import read_rolls
-
-RIGHT, WRONG, UNCHECKED = (1, 0, 0), (1, 1, 0), (0, 0, 1)
-
-
-def read(text, **options):
-    return read_rolls(text, "log", **options)
-
-
-def faces(text, **options):
-    return sorted((sides, face) for _, _, sides, face in read(text, **options).tally.elements())
-
-
-def rollers(text):
-    return [roller for roller, *_ in read(text).tally.elements()]
-
-
-def outcome(text):
-    log = read(text)
-    return log.checked, len(log.wrong), log.unchecked
-
-
-def refusal(text, **options):
-    with pytest.raises(Refusal) as caught:
-        read(text, **options)
-    assert caught.value.hint
-    return caught.value.reason
-
+from support.roll_logs import (
+    RIGHT,
+    UNCHECKED,
+    WRONG,
+    die,
+    faces,
+    left_out,
+    message,
+    outcome,
+    read,
+    refusal,
+    roll,
+    rollers,
+)
 
 # Foundry
-
-
-def die(sides, *kept, dropped=(), **more):
-    results = [{"result": face, "active": True} for face in kept]
-    results += [{"result": face, "active": False} for face in dropped]
-    return {"class": "Die", "number": len(results), "faces": sides, "results": results, **more}
-
-
-def roll(total, *terms, formula="1d20 + 3", **more):
-    def term(value):
-        if isinstance(value, str):
-            return {"class": "OperatorTerm", "operator": value}
-        return {"class": "NumericTerm", "number": value} if isinstance(value, int) else value
-
-    terms = [term(value) for value in terms]
-    return {"class": "Roll", "formula": formula, "terms": terms, "total": total, **more}
-
-
-def message(*rolls, key="a", **more):
-    return json.dumps({"_id": key, "speaker": {"alias": "Mira"}, "rolls": rolls, **more}) + "\n"
 
 
 def better_rolls(*entries):
@@ -138,11 +104,16 @@ def test_a_terminal_escape_stays_text():
             [(20, 14)],
         ),
         (lambda t: roll(t, die(6) | {"results": [{"result": 5, "count": 1}]}), 1, [(6, 5)]),
+        (lambda t: roll(t, die(6, 2, 5, number=roll(2, die(4, 2)))), 7, [(4, 2), (6, 2), (6, 5)]),
+        (lambda t: roll(t, die(roll(4, die(8, 4)), 3)), 3, [(4, 3), (8, 4)]),
+        (lambda t: roll(t, die(4, 3, number=-1)), -3, [(4, 3)]),
+        (lambda t: roll(t, die(4, 3, number=roll(-1, -1))), -3, [(4, 3)]),
         (lambda t: roll(t, die(3, 1, -1, 1) | {"class": "FateDie"}), 1, []),
     ],
     ids=[
         *("dropped", "precedence", "halved", "pool", "in a pool", "folded", "lost terms"),
-        *("brackets", "function", "successes", "fate"),
+        *("brackets", "function", "successes"),
+        *("rolled count", "rolled sides", "negative", "bracketed negative", "fate"),
     ],
 )
 def test_foundry_totals_are_recomputed_from_every_face(make, total, expected):
@@ -186,6 +157,47 @@ def test_better_rolls_critical_dice_count_once():
     extra = roll(6, die(8, 6))
     damage = {"baseRoll": roll(3, die(8, 3)), "critRoll": extra, "_critBackup": extra}
     assert faces(better_rolls({"type": "damage-group", "entries": [damage]})) == [(8, 3), (8, 6)]
+
+
+def test_a_kept_foundry_die_without_its_partner_is_not_tested():
+    text = message(roll(14, die(20, 14, number=2, modifiers=["kh"])))
+    assert (faces(text), outcome(text)) == ([], RIGHT)
+    assert "1 roll shown without the dice that were dropped" in left_out(text)
+
+
+def card(total, formula="2d20kh + 3", shown=(("", 14), ("discarded", 2))):
+    dice = "".join(f'<li class="roll die d20 {mark}">{face}</li>' for mark, face in shown)
+    return (
+        f'<div class="dice-roll"><div class="dice-formula">{formula}</div>'
+        f'<section class="tooltip-part"><span class="part-formula">{formula.split()[0]}</span>'
+        f'<ol class="dice-rolls">{dice}</ol></section><h4 class="dice-total">{total}</h4></div>'
+    )
+
+
+def test_dice_that_stand_only_in_a_card_are_read():
+    right, altered = message(content=card(17)), message(content=card(18))
+    assert (faces(right), outcome(right), outcome(altered)) == ([(20, 2), (20, 14)], RIGHT, WRONG)
+
+
+def test_a_card_that_repeats_a_stored_roll_adds_only_its_other_dice():
+    content = card(17, "1d20 + 3", [("", 14)]) + card(5, "1d20", [("", 5)])
+    assert faces(message(ATTACK, content=content)) == [(20, 5), (20, 14)]
+
+
+def test_a_raised_face_in_a_card_is_counted_and_not_called_wrong():
+    text = message(content=card(10, "1d20min10", [("rerolled", 4)]))
+    assert (faces(text), outcome(text)) == ([(20, 4)], UNCHECKED)
+
+
+def test_a_targets_save_in_a_card_is_not_put_down_to_the_caster():
+    save = '<div class="midi-qol-saves-display"><li class="roll die d20">9</li></div>'
+    assert rollers(message(content=card(17) + save)) == ["Mira", "Mira", "unknown"]
+
+
+def test_a_roll_that_a_module_keeps_in_its_flags_is_counted_as_not_checked():
+    flags = {"tokenbar": {"token1": {"roll": ATTACK}}}
+    assert outcome(message(flags=flags)) == UNCHECKED
+    assert outcome(message(ATTACK, flags=flags)) == RIGHT
 
 
 # Roll20
@@ -274,6 +286,39 @@ def test_a_whisper_is_rolled_by_its_sender():
     assert rollers(text) == ["Mira", "Wren"]
 
 
+def on_a_sheet(body, template="blades"):
+    return said(f'<div class="sheet-rolltemplate-{template}">{body}</div>')
+
+
+def test_a_value_that_a_sheet_computed_is_not_called_wrong():
+    computed = inline("1d6", "({4})", 9)
+    assert outcome(on_a_sheet(computed)) == UNCHECKED
+    assert outcome(on_a_sheet(computed, "default")) == WRONG
+    assert outcome(on_a_sheet(D6) + said(computed)) == (2, 1, 0)
+
+
+def test_dice_under_a_computed_value_and_under_their_own_total_count_once():
+    assert faces(on_a_sheet(D6 + inline("1d6", "({4})", 9))) == [(6, 4)]
+
+
+def test_the_2024_sheets_card_is_read_or_counted():
+    shown = inline("2d20kh1", "({~5}+{13})", 13)
+    shown = shown.replace("inlinerollresult", "rt-formula__evaluated-string")
+    template = '<rolltemplate class="dnd-2024 dnd-2024--roll">{}</rolltemplate>'.format
+    assert faces(said(template(shown))) == [(20, 5), (20, 13)]
+    assert (outcome(said(template(shown))), outcome(said(template("18")))) == (RIGHT, UNCHECKED)
+
+
+def test_a_rolled_count_is_not_taken_for_the_dice_that_it_counts():
+    text = said(inline("(1d4)d6", "({5})", 5))
+    assert (faces(text), outcome(text)) == ([(6, 5)], (1, 0, 1))
+
+
+@pytest.mark.parametrize("form", [inline, command])
+def test_a_kept_roll20_die_without_its_partner_is_not_tested(form):
+    assert faces(said(form("2d6kh1", "({5})", 5))) == []
+
+
 def served(*messages):
     pages = json.dumps([{f"id{n}": {"who": "Osk", **m} for n, m in enumerate(messages)}])
     return f'<script>var msgdata = "{base64.b64encode(pages.encode()).decode()}";</script>'
@@ -315,6 +360,12 @@ def test_msgdata_totals_are_recomputed_from_every_face(parts, total, expected):
 def test_msgdata_inline_rolls_are_read():
     rolls = [{"expression": "1d6", "results": {"rolls": [dice(6, 4)], "total": 4}}]
     assert rollers(served({"type": "general", "inlinerolls": rolls})) == ["Osk"]
+
+
+def test_msgdata_advanced_rolls_are_read_or_counted():
+    rolls = {"Base": {"results": {"rolls": [dice(20, 9)], "total": 9}}}
+    assert faces(served({"type": "advancedroll", "rolls": rolls})) == [(20, 9)]
+    assert outcome(served({"type": "advancedroll", "content": "<b>12</b>"})) == UNCHECKED
 
 
 def test_msgdata_successes_are_not_checked():
@@ -472,6 +523,11 @@ SAMPLES = {
     "foundry": message(pool(9), ATTACK) + better_rolls(multiroll(11)).replace('"a"', '"b"'),
     "roll20": said(command("2d6kh1+1", "({4}+{~1})+1", 5)) + said(D6),
     "msgdata": served(rollresult(7, BEST_OF)),
+    "card": message(content=card(17)),
+    "text export": "[1/2/2024, 5:27:42 PM] Mira\n17\n1d20 + (1d4) = 14 + 3 = 17\n",
+    "fantasy grounds": '<font color="#1">Mira: [ADV] [DROPPED 6]</font> [g20+5 = 21]<br />',
+    "avrae": "Mira makes a Dexterity Save!\n2d20kh1 (~~10~~, 18) + 5 = `23`",
+    "discord": '{"guild":{},"messages":[{"id":"1","embeds":[{"title":"1d6 (4) = `4`"}]}]}',
     "csv": "roller,die,face\nMira,d20,7\nOsk,d6,3\n",
 }
 
