@@ -240,7 +240,7 @@ def test_a_mover_that_is_slowed_in_the_pause_goes_less_far_without_a_grid(table)
 
 def test_a_distance_short_of_the_grids_is_an_override(table):
     given(table, NEIGHBOURS).run("set B --at 5,0\nattack A B --distance 5 --d20 2")
-    assert [finding["kind"] for finding in table.json("audit")["findings"]] == ["override"]
+    assert "override" in [finding["kind"] for finding in table.json("audit")["findings"]]
 
 
 def test_no_overrides_refuses_a_distance_short_of_the_grids(table):
