@@ -22,7 +22,8 @@ from zipfile import ZipFile
 import msgspec
 from msgspec.structs import replace
 
-from fightlog.core.model.values import Detail, StatBlock, Weapon
+from fightlog.core.model.definitions import StatBlock
+from fightlog.core.model.values import Detail, Weapon
 from fightlog.core.rules.systems.dnd5e.bestiary import Monster
 from fightlog.core.rules.systems.dnd5e.creature.sheet import ABILITY_NAMES, OPTIONS
 

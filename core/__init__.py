@@ -11,6 +11,7 @@ from .model.actions import (
     Add,
     Arm,
     Attack,
+    Cast,
     Check,
     Clear,
     Damage,
@@ -40,9 +41,9 @@ from .model.values import Event
 from .model.viewer import Viewer
 
 __all__ = [
-    "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Check", "Clear", "Conflict", "Damage",
-    "Damaged", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight", "Grapple", "Heal",
-    "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass", "React", "Receipt",
-    "Refusal", "Release", "Remove", "Roll", "Save", "SealMoved", "Set", "Shove", "Special", "Start",
-    "StateChanged", "StoreError", "Tested", "Viewer", "Wield", "open_log",
+    "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Cast", "Check", "Clear", "Conflict",
+    "Damage", "Damaged", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight", "Grapple",
+    "Heal", "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass", "React",
+    "Receipt", "Refusal", "Release", "Remove", "Roll", "Save", "SealMoved", "Set", "Shove",
+    "Special", "Start", "StateChanged", "StoreError", "Tested", "Viewer", "Wield", "open_log",
 ]  # fmt: skip

@@ -2,8 +2,9 @@
 
 from ..errors import Refusal
 from ..model.actions import Add, Set
+from ..model.definitions import StatBlock
 from ..model.state import Creature, State
-from ..model.values import Detail, StatBlock
+from ..model.values import Detail
 from ..rules import system
 from ..rules.ruleset import Ruleset
 from ..text.matching import name_key

@@ -31,6 +31,8 @@ class ActionDice(Struct, eq=False, gc=False):
     reroll: bool = False
     # Under `no-overrides`, a die that has been rolled takes no other face.
     honest: bool = False
+    # The step of an ability that is rolling. It goes before the role in each key.
+    step: str = ""
 
     @classmethod
     def holding(cls, commit_dice: CommitDice, number: int, held: tuple[Die, ...]) -> "ActionDice":
@@ -38,7 +40,10 @@ class ActionDice(Struct, eq=False, gc=False):
 
     def add(self, faces: Mapping[str, tuple[int, ...]]) -> None:
         """Faces for dice that the action does not have yet."""
-        self.added = tuple(map(self._spare, entered(faces)))
+        self.add_entered(entered(faces))
+
+    def add_entered(self, faces: Iterable[Entered]) -> None:
+        self.added = tuple(map(self._spare, faces))
         self.spares += self.added
         self.held += self.added
 
@@ -54,9 +59,16 @@ class ActionDice(Struct, eq=False, gc=False):
             if die.use != "spare":
                 self.commit_dice.keep(die)
 
+    def borrow(self, other: "ActionDice") -> None:
+        """Faces left over from a new response serve the action that it answers, as spares do."""
+        if not other.held:
+            other.add_entered(other.corrections)
+            other.corrections = []
+        self.spares += [die for die in other.spares if die not in self.spares]
+
     def roll(self, sides: int, who: str, purpose: str, role: str = "") -> int:
         owner, commit_dice = self.owner, self.commit_dice
-        role = role or self.roles.get(who, who)
+        role = self.step + (role or self.roles.get(who, who))
         series = (owner, role, purpose, sides)
         nth = self.counts.get(series, 0)
         self.counts[series] = nth + 1

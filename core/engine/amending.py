@@ -1,6 +1,7 @@
 """From a request to change the past to the commit that holds what changed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from ..rules.ruleset import Ruleset
 from ..rules.versions import VERSION
 from .live import enter_faces, inherit_undone_dice, resolve
 from .replay import Replay
+from .responses import NoTrigger, candidates, trigger_of, with_trigger
 
 
 def amend(
@@ -32,7 +34,26 @@ def amend(
         "amend", 1, timeline.entries[0].action
     )
     version = max(newest, timeline.rules_version) if bare else timeline.rules_version
+    if isinstance(action := request.action, a.AbilityAction) and action.on is not None:
+        request = replace(request, action=with_trigger(timeline, action, request.number))
     return _Revision(timeline, request, commit_dice, version).commit()
+
+
+def respond(timeline: Timeline, request: Amendment, commit_dice: CommitDice) -> Amended:
+    """Put a response after the action that it names, or the latest of this turn to set it off."""
+    action = request.action
+    assert isinstance(action, a.AbilityAction)
+    if request.before or request.after or action.only_if:
+        raise Refusal("A response comes within the action that it answers.", "Name that with --on.")
+    for trigger, last in candidates(timeline, action):
+        attempt = replace(request, action=replace(action, on=trigger), after=last)
+        with suppress(*[NoTrigger] * (action.on is None)):
+            return amend(timeline, attempt, CommitDice(commit_dice.ledger, commit_dice.source))
+    name = action.spell if isinstance(action, a.Cast) else getattr(action, "what", "")
+    raise Refusal(
+        f"Nothing in this turn sets off {name} for {action.actor}.",
+        "For an earlier action, add --on REF.",
+    )
 
 
 def _accept(timeline: Timeline, request: Amendment) -> Amended:
@@ -54,6 +75,8 @@ class _Revision(Struct):
     def commit(self) -> Amended:
         timeline = self.timeline
         drafts, first = self._drafts()
+        if (trigger := trigger_of(self.request.action)) in timeline.track:
+            first = min(first, timeline.track.places[trigger] + 1)
         # From the action that opened the turn, which answers for it if it is left unplayed.
         start = next((p for p in range(first - 1, 0, -1) if timeline.entries[p].opens_a_turn), 0)
         past = Track(timeline.entries[:start], dict(timeline.track.places))

@@ -10,7 +10,7 @@ from ..history.timeline import Timeline, inheritance_key
 from ..model.actions import Action, New
 from ..model.state import State
 from ..model.values import Turn
-from ..rules import ruleset
+from ..rules import ruleset, with_abilities
 from ..rules.context import Idle, RuleContext
 from ..rules.decide import decide
 from ..rules.ruleset import Ruleset
@@ -29,7 +29,10 @@ def rules_for(state: State, action: Action, commit_dice: CommitDice, version: in
     if opened.rules:
         table_dice = "table-dice" in opened.options
         commit_dice.roller = commit_dice.source.in_fight(opened.seed, table_dice)
-        return ruleset(opened.rules, opened.options, version)
+        rules = ruleset(opened.rules, opened.options, version)
+        if (calls := rules.calls_for_abilities) and (state.has_abilities or calls(rules, action)):
+            return with_abilities(opened.rules, opened.options, version)
+        return rules
     if not isinstance(action, New):
         raise Refusal("The fight has not been opened.", "Its first action must be `new`.")
     return ruleset(action.rules, action.options, version)

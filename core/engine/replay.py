@@ -6,6 +6,7 @@ comes are dealt with as soon as it has gone by. A turn or a reaction that nobody
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,13 +15,15 @@ from ..dice.commit_dice import CommitDice
 from ..errors import MissingDie, Refusal, die_for
 from ..history.entry import AutoPass, Entry, StoredConflict, Track
 from ..model import actions as a
+from ..model.outcomes import Responded
 from ..model.state import State
 from ..model.values import Slot
 from ..rules.common.turns import anyone_plays
-from ..rules.context import Idle, RuleContext
+from ..rules.context import Idle, Response, RuleContext
 from ..rules.decide import decide
 from ..rules.ruleset import Ruleset
 from .live import rules_for
+from .responses import NoTrigger, as_response, set_apart, trigger_of
 
 # Readies the amended action once the replay reaches it: gives it resolved, with its rules and dice.
 Prepare = Callable[[Entry, State], tuple[Entry, Ruleset, ActionDice]]
@@ -39,6 +42,8 @@ class Replay:
         self.prepare: Prepare | None = None
         self._first = len(past.entries)
         self._accepted: dict[int, set[StoredConflict]] = {}
+        # For each action, the responses that are decided within it.
+        self._answers: dict[int, list[Entry]] = {}
         # The action that last opened a turn, and whether the current turn holds any action.
         self._opener = 0
         self._played = True
@@ -54,13 +59,14 @@ class Replay:
             for entry in queue
             if entry.conflicts
         }
+        queue, self._answers = set_apart(queue)
         while queue:
             place = 0 if queue[0].turn == self.state.turn else self._next_due(queue)
             if place is None:
                 self._pass_unplayed_turn()
                 continue
             entry = queue[place]
-            if self.state.windows:
+            if self.state.windows and not trigger_of(entry.action):
                 self._pass_unanswered_reactions(entry)
             del queue[place]
             self._decide(entry)
@@ -84,50 +90,99 @@ class Replay:
                 return place
         return None
 
+    def _ready(self, old: Entry) -> tuple[Entry, Ruleset, ActionDice]:
+        if old.number == self.subject and self.prepare:
+            return self.prepare(old, self.state)
+        rules = rules_for(self.state, old.action, self.commit_dice, self.version)
+        return old, rules, ActionDice.holding(self.commit_dice, old.number, old.dice)
+
     def _decide(self, old: Entry) -> None:
-        entry, is_subject = old, old.number == self.subject
-        if is_subject and self.prepare:
-            entry, rules, action_dice = self.prepare(old, self.state)
-        else:
-            rules = rules_for(self.state, old.action, self.commit_dice, self.version)
-            action_dice = ActionDice.holding(self.commit_dice, old.number, old.dice)
+        (entry, rules, action_dice), is_subject = self._ready(old), old.number == self.subject
+        answers = [self._ready(answer) for answer in self._answers.get(old.number, ())]
+        responses = [as_response(answer, dice) for answer, _, dice in answers]
         ctx = RuleContext(
-            rules, self.state.fork(), entry.action, old.number, action_dice, self.past
-        )
+            answers[0][1] if answers else rules, self.state.fork(), entry.action, old.number,
+            action_dice, self.past, responses=responses,
+        )  # fmt: skip
         ctx.replaying = not (is_subject and self.subject_is_new)
+        ctx.amended = is_subject
         ctx.replay_guards = dict(entry.replay_guards)
         in_its_turn = entry.turn == self.state.turn
+        is_answered = any(response.number == self.subject for response in responses)
         idle, conflicts = "", []
         try:
+            if trigger_of(entry.action):
+                raise Idle("the action that it answers is gone")
             if not in_its_turn:
                 _check_skipped(entry, self.state)
             if not is_subject:
                 _check_names(entry.action, self.state)
             decide(ctx)
+            if is_answered and self.subject_is_new and ctx.missing:
+                raise ctx.missing[0]
         except Idle as reason:
             idle = str(reason)
         except Refusal as refusal:
-            lacks_a_die = isinstance(refusal, MissingDie) and ctx.replaying
-            if is_subject and not lacks_a_die:
+            if self._stops_the_amendment(refusal, is_subject, is_answered):
                 raise
             conflicts = [_conflict_from(refusal)]
-        if idle or conflicts:
-            action_dice.used = [replace(die, use="dormant") for die in action_dice.used]
-            ctx.outcomes = []
-        else:
+        stands = not (idle or conflicts)
+        if stands:
             self.state = ctx.state
             conflicts = [_conflict_from(missing) for missing in ctx.missing]
-        entry = replace(
-            entry, dice=action_dice.close(), outcomes=tuple(ctx.outcomes), auto_passes=(),
-            idle=idle, conflicts=(), replay_guards=ctx.replay_guards,
-        )  # fmt: skip
-        self.past.append(old if entry == old else entry)
-        for conflict in conflicts:
-            self._attach(entry.number, conflict)
-        if entry.opens_a_turn:
+        entry = replace(entry, replay_guards=ctx.replay_guards)
+        self._record(old, entry, action_dice, ctx.outcomes if stands else None, idle, conflicts)
+        if self.past.entries[-1].opens_a_turn:
             self._opener, self._played = entry.number, False
         elif in_its_turn:
             self._played = True
+        for (answer, _, _), response in zip(answers, responses, strict=True):
+            self._record_response(answer, response, stands)
+
+    def _stops_the_amendment(
+        self, refusal: Refusal, is_subject: bool, is_answered: bool = False
+    ) -> bool:
+        """A die that is missing is asked for only by an action that is new."""
+        if isinstance(refusal, MissingDie):
+            return self.subject_is_new and (is_subject or is_answered)
+        return is_subject
+
+    def _record_response(self, old: Entry, response: Response, stands: bool) -> None:
+        refusal, is_subject = response.refusal if stands else None, old.number == self.subject
+        if refusal and self._stops_the_amendment(refusal, is_subject):
+            raise refusal
+        outcomes, idle, action, on = None, "", response.action, response.on
+        if stands and response.answered and not refusal:
+            outcomes = [Responded(action.actor, response.answered[0], on, type(action) is a.Cast)]
+        elif not refusal:
+            if is_subject and self.subject_is_new:
+                raise NoTrigger(
+                    f"Nothing in action {on} sets that off.", f"`explain {on}` shows what happened."
+                )
+            idle = f"nothing in action {on} sets it off"
+        entry = replace(old, turn=self.state.turn, paused=bool(self.state.windows))
+        self._record(
+            old, entry, response.dice, outcomes, idle, [_conflict_from(refusal)] if refusal else []
+        )
+
+    def _record(
+        self, old: Entry, entry: Entry, dice: ActionDice, outcomes: list[Any] | None, idle: str,
+        conflicts: list[StoredConflict],
+    ) -> None:  # fmt: skip
+        """With no `outcomes` it has no effect, and its dice lie dormant."""
+        if outcomes is None:
+            dice.used = [replace(die, use="dormant") for die in dice.used]
+        entry = replace(
+            entry,
+            dice=dice.close(),
+            outcomes=tuple(outcomes or ()),
+            auto_passes=(),
+            idle=idle,
+            conflicts=(),
+        )
+        self.past.append(old if entry == old else entry)
+        for conflict in conflicts:
+            self._attach(entry.number, conflict)
 
     def _attach(self, number: int, conflict: StoredConflict) -> None:
         if number not in self.past or self.past.places[number] < self._first:

@@ -12,6 +12,7 @@ from ..history import commits as c
 from ..history.timeline import Timeline
 from ..model.actions import Action, Add, newcomers
 from ..model.state import State
+from ..rules.context import NeedsTrigger
 from ..schema import kinds
 from ..text.matching import match_name, name_key
 from .live import next_number, play_live
@@ -49,16 +50,20 @@ class Request(Struct, kw_only=True):
         return None if self.why is None else str(kinds.TEXT.clean(self.why))
 
     def amended(
-        self, timeline: Timeline, commit_dice: CommitDice, amendment: c.Amendment
+        self,
+        timeline: Timeline,
+        commit_dice: CommitDice,
+        amendment: c.Amendment,
+        is_response: bool = False,
     ) -> c.Amended:
-        from .amending import amend
+        from .amending import amend, respond
 
         if self.before is not None and self.after is not None:
             raise Misuse("An action has one place.", "Give --before or --after, not both.")
         sides = {"before": self.before, "after": self.after}
         numbers = {side: timeline.number_of(ref) for side, ref in sides.items() if ref is not None}
         amendment = replace(amendment, why=self.reason, secret=self.secret, **numbers)
-        return amend(timeline, amendment, commit_dice)
+        return (respond if is_response else amend)(timeline, amendment, commit_dice)
 
 
 class Declare(Request):
@@ -66,11 +71,15 @@ class Declare(Request):
 
     def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
         action: Any = self.action
-        if self.before is None and self.after is None:
-            return play_live(timeline, action, self.asked, commit_dice)
+        is_response = getattr(action, "on", None) is not None
+        if self.before is None and self.after is None and not is_response:
+            try:
+                return play_live(timeline, action, self.asked, commit_dice)
+            except NeedsTrigger:
+                is_response = True
         self.why, faces = getattr(action, "why", None), getattr(action, "faces", {})
         insertion = c.Amendment("insert", next_number(timeline), action, faces, self.asked)
-        return self.amended(timeline, commit_dice, insertion), None
+        return self.amended(timeline, commit_dice, insertion, is_response), None
 
 
 class Amend(Request):

@@ -10,8 +10,8 @@ from .. import limits
 from ..dice.faces import PURPOSES
 from ..errors import Misuse, Refusal
 from ..model import actions as a
+from ..model.definitions import Ability, StatBlock
 from ..model.state import State
-from ..model.values import StatBlock
 from ..rules.ruleset import Ruleset
 from ..schema import kinds
 from ..schema.option import Option
@@ -22,6 +22,13 @@ from .groups import group
 
 A = TypeVar("A", bound=a.Action)
 Faces = dict[str, tuple[int, ...]]
+# The fields that no option gives.
+_DEFINITIONS: dict[str, Any] = {
+    "abilities": tuple[Ability, ...],
+    "definition": Ability,
+    "form": StatBlock,
+    "monsters": tuple[StatBlock, ...],
+}
 
 
 class Resolver(msgspec.Struct, eq=False, gc=False):
@@ -48,8 +55,10 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
             elif field == verb.system_options:
                 changes[field] = self.details(command_name(action), value)
             elif field == "block":
-                block = _block(value)
+                block = _checked(value, StatBlock)
                 changes[field] = replace(block, sheet=self.details("add", block.sheet))
+            elif field in _DEFINITIONS:
+                changes[field] = _checked(value, _DEFINITIONS[field])
             else:
                 raise Refusal(f"{verb.name} takes no {field}.", f"See `{verb.name} --help`.")
         if changes:
@@ -66,7 +75,9 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
         if not isinstance(values, dict):
             raise Misuse("The system's own options are not a dict.", 'Write {"str": 16}.')
         options = [(self.rules.detail(command, str(key)), value) for key, value in values.items()]
-        return {option.name: self.value(option, value) for option, value in options}
+        return {
+            option.name: self.value(option, _as_meant(option, value)) for option, value in options
+        }
 
     def value(self, option: Option, value: Any) -> Any:
         refers = option.kind.refers
@@ -75,6 +86,8 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
             return value
         if refers == "name" and not option.many:
             return self.name(value)
+        if option.kind is kinds.NAME_AGAIN:
+            return tuple(name for word in value for name in self.names([word]))
         if refers == "name":
             return self.names(value)
         if refers == "ref":
@@ -130,7 +143,7 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
             return "", ""
         creatures = self.state.creatures.values()
         others = [*a.newcomers(action), *(c.side for c in creatures), "referee"]
-        effects = (effect.name for creature in creatures for effect in creature.effects)
+        effects = (name for c in creatures for name in (*sorted(c.conditions), *c.kit.abilities))
         purposes = [*PURPOSES, *self.rules.purposes, *effects]
         if exact := find_name(qualifiers, [*self.state.creatures, *others]):
             return exact, ""
@@ -143,8 +156,14 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
         return who and self.name(who, dict.fromkeys(others)), known
 
 
-def _block(value: Any) -> StatBlock:
+def _checked(value: Any, kind: Any) -> Any:
     try:
-        return msgspec.convert(value, StatBlock)
+        return msgspec.convert(value, kind, str_keys=True)
     except msgspec.ValidationError as error:
-        raise Misuse(f"The stat block is malformed: {error}.", TYPES_HINT) from None
+        raise Misuse(f"The stat block or definition is malformed: {error}.", TYPES_HINT) from None
+
+
+def _as_meant(option: Option, value: Any) -> Any:
+    """Another system's option of this name may repeat, and was read so. Here the last counts."""
+    typed = type(value) is tuple and value and type(value[-1]) is str
+    return value[-1] if typed and not option.many and option.kind is not kinds.CELL else value

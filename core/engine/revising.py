@@ -11,6 +11,8 @@ from ..model import actions as a
 from ..schema.verbs import BY_TYPE, command_name, fields_of
 from ..text.matching import find_keyword, suggestion
 
+_NAMING = ("class", "level", "subclass", "race", "has", "spells")
+
 
 def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterable[str]) -> a.Action:
     """Options named replace the old ones; with `add`, those that hold several values grow."""
@@ -53,8 +55,19 @@ def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterabl
         }
     if isinstance(old, a.New) and new.get("name", old.name) != old.name:
         raise Refusal("A fight keeps its name.", "Export it and import it under another.")
-    if "monster" in new:
+    if "monster" in new or ("traits" in new and getattr(old, "monster", None)):
         new["block"] = None
+    # Definitions are looked up afresh only when what names them changes.
+    if isinstance(old, a.SheetAction) and any(
+        system_options.get(k) != old.sheet.get(k) for k in _NAMING
+    ):
+        new["abilities"] = ()
+    if isinstance(old, a.AbilityAction) and new.keys() & {"actor", "spell", "what", "choose"}:
+        new |= {
+            "abilities": (),
+            "form": None,
+            **({"definition": None} if isinstance(old, a.Cast) else {}),
+        }
     return replace(old, **new, **{options_field: system_options})
 
 
@@ -72,4 +85,13 @@ def redeclared(old: a.Action, new: a.Action) -> a.Action:
     """A new declaration keeps the old one's label and reason, unless it has its own."""
     if isinstance(old, a.New) and isinstance(new, a.New):
         new = replace(new, name=old.name)
+    if isinstance(old, a.AbilityAction) and isinstance(new, a.AbilityAction) and new.on is None:
+        new = replace(new, on=old.on)
+    if (
+        old.why
+        and old.secret
+        and not new.why
+        and not any(isinstance(x, a.SheetAction) for x in (old, new))
+    ):
+        new = replace(new, secret=True)
     return replace(new, label=new.label or old.label, why=new.why or old.why)

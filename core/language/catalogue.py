@@ -29,7 +29,7 @@ class Signature(Struct, frozen=True):
     options: tuple[Option, ...] = ()
 
 
-FILE = Kind("FILE", str)
+FILE = kinds.FILE
 _NAME, _REF, _N = Kind("NAME", str), Kind("REF", str), Kind("N", kinds.whole)
 JSON = flag("json", "Print JSON.")
 HELP = Option("help", kinds.FLAG, "List the options.", short="h")
@@ -75,7 +75,9 @@ AMEND = Signature(
     ),
 )  # fmt: skip
 _LISTED: dict[str, tuple[str | Signature, ...]] = {
-    "Set up a fight": ("new", "add", "arm", "wield", "set", "remove", "init", "start"),
+    "Set up a fight": (
+        "new", "add", "spawn", "define", "arm", "wield", "set", "remove", "init", "start",
+    ),
     "Play": (
         Signature("play", "runs", "prompt.play",
                   "Play at a prompt, with completion and the tracker in view.", "play"),
@@ -84,8 +86,8 @@ _LISTED: dict[str, tuple[str | Signature, ...]] = {
                   "serve --lan", (),
                   (Option("port", _N, "8020 by default; 0 takes any that is free."),
                    flag("lan", "Let phones on this network join, over plain HTTP."))),
-        "attack", "move", "act", "grapple", "escape", "release", "shove", "react", "pass", "next",
-        "end",
+        "attack", "cast", "move", "act", "grapple", "escape", "release", "shove", "react", "pass",
+        "next", "end",
     ),
     "Referee": ("damage", "heal", "effect", "clear", "save", "check", "roll", "note"),
     "Settle a ruling": (

@@ -53,7 +53,9 @@ class Command(Struct, frozen=True):
     def touches_files(self) -> bool:
         found = COMMANDS.get(self.name)
         slots = (*found.arguments, *found.options) if isinstance(found, Signature) else BULK
-        return any(o.kind is FILE and self.values.get(o.field) is not None for o in slots)
+        return isinstance(self.action, a.Define) or any(
+            o.kind is FILE and self.values.get(o.field) is not None for o in slots
+        )
 
 
 def parse_command(words: Sequence[str]) -> Command:
@@ -123,7 +125,7 @@ def _action(verb: Verb, parsed: Words) -> a.Action:
     fields = _arguments(verb, parsed.arguments)
     if verb.action is a.Special:
         fields = {"command": verb.name, "names": fields.get("targets") or tuple(parsed.arguments)}
-    return verb.action(**fields, **parsed.changes(verb))
+    return verb.action(**verb.preset, **fields, **parsed.changes(verb))
 
 
 def _fill_in(form: Signature, parsed: Words) -> None:

@@ -3,7 +3,8 @@
 from typing import get_args
 
 from .. import limits
-from .values import Cell, Detail, Event, StatBlock
+from .definitions import Ability, StatBlock
+from .values import Cell, Detail, Event
 
 
 class Action(Event, frozen=True, kw_only=True):
@@ -54,6 +55,8 @@ class SheetAction(Action, frozen=True, kw_only=True):
     at: Cell | None = None
     at_zero: str | None = None
     sheet: dict[str, Detail] = {}
+    # The definitions that its classes, race and `has` call for. They are filled in when recorded.
+    abilities: tuple[Ability, ...] = ()
 
 
 class Add(SheetAction, frozen=True):
@@ -64,6 +67,7 @@ class Add(SheetAction, frozen=True):
     block: StatBlock | None = None
     init: int | None = None
     first: int | None = None
+    traits: bool = False
 
 
 class Set(SheetAction, frozen=True):
@@ -167,9 +171,43 @@ class Move(Deed, frozen=True):
     teleport: bool = False
 
 
-class Act(Deed, frozen=True):
+class AbilityAction(Deed, frozen=True, kw_only=True):
+    """`on` is the action that a response answers. The last two are filled in when recorded."""
+
+    slot: int | None = None
+    choose: str | None = None
+    center: Cell | None = None
+    toward: Cell | None = None
+    on: int | str | None = None
+    amount: int | None = None
+    use: tuple[str, ...] = ()
+    dc: int | None = None
+    damage: str | None = None
+    cover: tuple[str, ...] = ()
+    distance: int | None = None
+    extra: tuple[str, ...] = ()
+    abilities: tuple[Ability, ...] = ()
+    form: StatBlock | None = None
+
+
+class Act(AbilityAction, frozen=True):
     what: str
     target: str | None = None
+    targets: tuple[str, ...] = ()
+
+
+class Cast(AbilityAction, frozen=True):
+    spell: str
+    targets: tuple[str, ...] = ()
+    definition: Ability | None = None
+
+
+class Define(Action, frozen=True):
+    """Records a file's abilities and monsters in the fight. They are read when it is recorded."""
+
+    file: str
+    abilities: tuple[Ability, ...] = ()
+    monsters: tuple[StatBlock, ...] = ()
 
 
 class Targeted(Refereed, frozen=True):
@@ -247,7 +285,7 @@ class Special(Action, frozen=True):
 AnyAction = (
     New | Add | Set | Arm | Wield | Remove | Init | Start | Next | End
     | Attack | React | Pass | Grapple | Escape | Release | Shove | Move | Act
-    | Damage | Heal | Effect | Clear | Save | Check | Roll | Note | Special
+    | Damage | Heal | Effect | Clear | Save | Check | Roll | Note | Special | Cast | Define
 )  # fmt: skip
 
 
@@ -273,7 +311,7 @@ def targets(action: Action) -> tuple[str, ...]:
     """The creatures that it is declared on, in the order named."""
     field = _TARGET_FIELDS[type(action)]
     if not field or not (named := getattr(action, field)):
-        return ()
+        return (action.target,) if type(action) is Act and action.target else ()
     return (named,) if type(named) is str else tuple(named)
 
 

@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from . import outcomes as o
+from .conditions import Condition
+from .kit import kit_of
 from .state import Creature, Sheet, State
-from .values import Condition, Slot, Turn
+from .values import Slot, Turn
 
 E = TypeVar("E", bound=o.Outcome)
 A = TypeVar("A", bound=o.About)
@@ -105,6 +107,7 @@ def _profiled(state: State, event: o.Profiled) -> None:
         at_zero=event.at_zero,
         span=event.span,
         sheet=Sheet(event.sheet),
+        monster=event.monster or creature.monster,
     )
 
 
@@ -189,7 +192,7 @@ def _noted(state: State, event: o.Noted) -> None:
 
 def _set_effects(state: State, who: str, effects: Iterable[Condition]) -> None:
     kept = tuple(effects)
-    names = frozenset([effect.name for effect in kept])
+    names = frozenset([effect.name for effect in kept if not effect.quiet])
     state.creatures[who] = replace(state.creatures[who], effects=kept, conditions=names)
     _list_effects(state)
 
@@ -205,6 +208,8 @@ def _is(effect: Condition, event: o.EffectUsed | o.EffectEnded) -> bool:
 @_step
 def _effect_added(state: State, event: o.EffectAdded) -> None:
     _set_effects(state, event.who, (*state.creatures[event.who].effects, event.effect))
+    if event.effect.origin:
+        state.has_abilities = True
 
 
 @_step
@@ -218,3 +223,26 @@ def _effect_used(state: State, event: o.EffectUsed) -> None:
 def _effect_ended(state: State, event: o.EffectEnded) -> None:
     effects = state.creatures[event.who].effects
     _set_effects(state, event.who, (e for e in effects if not _is(e, event)))
+
+
+@_step
+def _defined(state: State, event: o.Defined) -> None:
+    state.library = state.library | {ability.key: ability for ability in event.abilities}
+    state.monsters = state.monsters | {block.name: block for block in event.monsters}
+    if event.homebrew:
+        state.homebrew |= {ability.key for ability in event.abilities}
+    state.has_abilities = True
+
+
+@_step
+def _granted(state: State, event: o.Granted) -> None:
+    kit = kit_of([state.library[key] for key in event.keys], event.own, event.pools, event.dormant)
+    state.creatures[event.who] = replace(state.creatures[event.who], kit=kit)
+    state.has_abilities = True
+
+
+@_step
+def _drawn(state: State, event: o.Drawn) -> None:
+    creature = state.creatures[event.who]
+    drawn = {**creature.drawn, event.pool: creature.drawn.get(event.pool, 0) + event.amount}
+    state.creatures[event.who] = replace(creature, drawn=drawn)

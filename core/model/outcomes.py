@@ -5,7 +5,10 @@ Amounts are changes, not totals, so that an amendment rewrites only the results 
 
 from typing import Literal
 
-from .values import D20, Cell, Condition, Detail, Event, Life, Modifier, Slot, Weapon, Window
+from .conditions import Condition
+from .definitions import Ability, StatBlock
+from .kit import Pool
+from .values import D20, Cell, Detail, Event, Life, Modifier, Slot, Weapon, Window
 
 Verdict = Literal["hit", "miss", "crit"]
 
@@ -82,6 +85,8 @@ class Profiled(About, frozen=True):
     at_zero: str = ""
     span: int = 1
     sheet: dict[str, Detail] = {}
+    # Its name in the bestiary.
+    monster: str = ""
 
 
 class Left(About, frozen=True):
@@ -183,6 +188,8 @@ class Tested(About, frozen=True):
     dc: int | None = None
     passed: bool | None = None
     remark: str = ""
+    # The ability that called for it.
+    cause: str = ""
 
 
 class Contested(About, frozen=True):
@@ -258,6 +265,7 @@ class EffectEnded(About, frozen=True):
     name: str
     source: int
     cause: str = ""
+    quiet: bool = False
 
 
 class Offered(Outcome, frozen=True):
@@ -287,11 +295,60 @@ class Remarked(About, frozen=True):
     private: bool = False
 
 
+# Abilities
+
+
+class Defined(Outcome, frozen=True):
+    """Definitions join the fight. The table's own, its `homebrew`, win over the SRD's."""
+
+    abilities: tuple[Ability, ...] = ()
+    monsters: tuple[StatBlock, ...] = ()
+    homebrew: bool = False
+
+
+class Granted(About, frozen=True):
+    """All its abilities from now on: those defined under `keys`, and its stat block's `own`."""
+
+    keys: tuple[str, ...] = ()
+    own: tuple[Ability, ...] = ()
+    pools: tuple[Pool, ...] = ()
+    dormant: bool = False
+
+
+class Drawn(About, frozen=True):
+    """Slots or uses are spent, or with a negative amount come back."""
+
+    pool: str
+    amount: int
+
+
+class Used(About, frozen=True):
+    """It uses an ability. If its targets were `caught`, the grid chose them."""
+
+    ability: str
+    spell: bool = False
+    slot: int = 0
+    targets: tuple[str, ...] = ()
+    choice: str = ""
+    caught: bool = False
+    how: Literal["", "again", "response", "unasked", "holds"] = ""
+    # What is left to the referee.
+    left: tuple[str, ...] = ()
+
+
+class Responded(About, frozen=True):
+    """What came of the response is among the outcomes of the action that it is a response `to`."""
+
+    ability: str
+    to: int
+    spell: bool = False
+
+
 AnyOutcome = (
     Opened | OrderFixed | SideRolled | RoundStarted | Scheduled | TurnStarted | TurnSkipped
     | TurnLost | Ended | Profiled | Left | Revealed | Benched | Armed | Unarmed | Wielded
     | ArmourSet | InitiativeSet | Moved | Spent | Restored | Noted | Gauged | Attacked | Tested
     | Contested | Rolled | Damaged | Healed | TempHpSet | HpSet | StateChanged | DeathSavesSet
     | EffectAdded | EffectUsed | EffectEnded | Offered | Answered | WindowClosed | Overridden
-    | Remarked
+    | Remarked | Defined | Granted | Drawn | Used | Responded
 )  # fmt: skip

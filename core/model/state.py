@@ -7,8 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..errors import Refusal
+from .conditions import Condition
+from .definitions import Ability, StatBlock
+from .kit import NO_KIT, Kit
 from .outcomes import Opened
-from .values import Cell, Condition, Detail, Life, Modifier, Slot, Turn, Weapon, Window
+from .values import Cell, Detail, Life, Modifier, Slot, Turn, Weapon, Window
 
 T = TypeVar("T")
 
@@ -58,6 +61,15 @@ class Creature(Struct, frozen=True, gc=False):
     spent: dict[str, int] = {}
     notes: dict[str, Detail] = {}
     gauges: dict[str, int] = {}
+    monster: str = ""
+    kit: Kit = NO_KIT
+    # How much of each of its pools is spent.
+    drawn: dict[str, int] = {}
+
+    def gets(self, gives: str) -> bool:
+        """Whether a trait or an effect has such a modifier, whatever its `when`."""
+        modifiers = (p for effect in self.effects if effect.spec for p in effect.spec.modifiers)
+        return gives in self.kit.passives or any(p.gives == gives for p in modifiers)
 
     def bears(self, name: str, by: str) -> bool:
         """Whether that creature has put this condition on it."""
@@ -86,6 +98,11 @@ class State(Struct, gc=False):
     borne: tuple[tuple[str, Condition], ...] = ()
     # Whether any creature has ever had a note. Until then no rule need look for one.
     has_notes: bool = False
+    # Likewise for abilities. The definitions so far, by key, and which are the table's own.
+    has_abilities: bool = False
+    library: dict[str, Ability] = {}
+    homebrew: frozenset[str] = frozenset()
+    monsters: dict[str, StatBlock] = {}
 
     def fork(self) -> "State":
         """A copy that can be folded further without touching this one."""

@@ -73,51 +73,6 @@ class Slot(Value, frozen=True):
     nth: int = 0
 
 
-class Expiry(Value, frozen=True):
-    """When an effect ends.
-
-    `start` and `end` are those of the first turn of `who` after `turn` (of any turn, without
-    `who`); `turn` is the start of that very turn.
-    """
-
-    at: Literal["start", "end", "turn"]
-    turn: Turn
-    who: str = ""
-
-
-class RepeatedSave(Value, frozen=True):
-    """A save at the end of each of the bearer's turns, which ends the effect."""
-
-    ability: str
-    dc: int
-
-
-class Condition(Value, frozen=True):
-    """A condition or named effect on one creature. `source` is the action that put it there."""
-
-    name: str
-    source: int
-    by: str = ""
-    known: bool = True
-    expiry: Expiry | None = None
-    uses: int | None = None
-    concentration: bool = False
-    part_of: int | None = None
-    attack_bonus: str = ""
-    damage_bonus: str = ""
-    save_bonus: str = ""
-    ac_bonus: int = 0
-    each_turn: str = ""
-    each_turn_heal: str = ""
-    resist: tuple[str, ...] = ()
-    immune: tuple[str, ...] = ()
-    vulnerable: tuple[str, ...] = ()
-    speed: str = ""
-    adv_on: tuple[str, ...] = ()
-    dis_on: tuple[str, ...] = ()
-    save_ends: RepeatedSave | None = None
-
-
 class Offer(Value, frozen=True):
     """A reaction that `who` may take against `target`."""
 
@@ -136,16 +91,3 @@ class Window(Value, frozen=True):
     path: tuple[Cell, ...] = ()
     offered: tuple[str, ...] = ()
     steps: int = 0
-
-
-class StatBlock(Value, frozen=True):
-    """A whole sheet from the bestiary or an earlier fight, kept in the `add` that used it."""
-
-    name: str
-    hp: str
-    ac: int | None = None
-    hit_dice: str = ""
-    sheet: dict[str, Detail] = {}
-    weapons: tuple[Weapon, ...] = ()
-    # Traits and actions that the engine leaves to the referee.
-    unapplied: tuple[str, ...] = ()

@@ -64,3 +64,11 @@ def ruleset(name: str, options: tuple[str, ...] = (), version: int = VERSION) ->
 def with_every_option(rules: Ruleset) -> Ruleset:
     """For listing all that a system can understand."""
     return ruleset(rules.name, tuple(rules.options))
+
+
+@cache
+def with_abilities(name: str, options: tuple[str, ...], version: int) -> Ruleset:
+    """For a fight that has any. One that has none pays nothing for them."""
+    from .abilities.enabling import enabled
+
+    return enabled(ruleset(name, options, version))

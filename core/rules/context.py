@@ -1,7 +1,8 @@
 """What a rule works with while it decides one action."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Protocol
 
 from msgspec import Struct
@@ -14,11 +15,12 @@ from ..dice.evaluation import Evaluator, Roller
 from ..dice.sources import AVERAGE
 from ..errors import MissingDie, Refusal
 from ..limits import too_many_action_dice
-from ..model.actions import Action
+from ..model.actions import AbilityAction, Action
+from ..model.conditions import Condition
 from ..model.fold import STEPS
 from ..model.outcomes import Noted, Outcome, Overridden, Remarked, Spent
 from ..model.state import State
-from ..model.values import Condition, Detail
+from ..model.values import Detail
 from .ruleset import Ruleset
 
 
@@ -37,6 +39,22 @@ class Idle(Exception):
 
 class NothingToDo(Refusal):
     """What the action would end or build on is not there. One with an `--if` is idle instead."""
+
+
+class NeedsTrigger(Refusal):
+    """The action is a response, so it takes effect within the action that it answers."""
+
+
+class Response(Struct, eq=False):
+    """A declared response to the action numbered `on`, and what has become of it."""
+
+    number: int
+    on: int
+    action: AbilityAction
+    dice: ActionDice
+    # Once its moment has come: the ability, and that moment.
+    answered: tuple[str, object] | None = None
+    refusal: Refusal | None = None
 
 
 class RuleContext(Struct, eq=False):
@@ -59,6 +77,9 @@ class RuleContext(Struct, eq=False):
     # In a replay, whether this is the action that is being amended.
     amended: bool = False
     deferred: list[Callable[[], None]] | None = None
+    responses: Sequence[Response] = ()
+    # How many triggers are under way, one within another.
+    depth: int = 0
 
     def emit(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
@@ -155,24 +176,36 @@ class RuleContext(Struct, eq=False):
             action_dice.owner, action_dice.roles = owner, {}
         for step in steps:
             if self.replaying and action_dice.commit_dice.roller is None:
-                self._unless_a_die_is_missing(step, arguments)
+                missing = self.attempt(partial(step, self, *arguments), MissingDie)
+                self.missing += [missing] if isinstance(missing, MissingDie) else []
             else:
                 step(self, *arguments)
         action_dice.owner, action_dice.roles = before
 
-    def _unless_a_die_is_missing(self, step: Callable[..., None], arguments: Iterable[Any]) -> None:
+    def attempt(self, step: Callable[[], None], kind: type[Refusal] = Refusal) -> Refusal | None:
+        """If the step is refused, all that it did is taken back but its dice."""
         state, used = self.state.fork(), self.used[:]
         outcomes, dice = len(self.outcomes), len(self.dice.used)
         try:
-            step(self, *arguments)
-        except MissingDie as missing:
-            self.missing.append(missing)
+            step()
+        except kind as refusal:
             # In place, since the callers hold this state too.
             for field in state.__struct_fields__:
                 setattr(self.state, field, getattr(state, field))
             del self.outcomes[outcomes:]
             self.used = used
             self.dice.used[dice:] = [replace(die, use="dormant") for die in self.dice.used[dice:]]
+            return refusal
+        return None
+
+    @contextmanager
+    def acting_as(self, action: Action, number: int, dice: ActionDice) -> Iterator[None]:
+        mine = self.action, self.number, self.dice
+        self.action, self.number, self.dice = action, number, dice
+        try:
+            yield
+        finally:
+            self.action, self.number, self.dice = mine
 
     def resume(self, number: int, step: Callable[..., None], *arguments: Any) -> None:
         """Go on with the action that reactions interrupted, with its own options and dice."""

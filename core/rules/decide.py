@@ -81,7 +81,7 @@ def _check_vocabulary(ctx: RuleContext) -> None:
     if ctx.replaying:
         for key, detail in getattr(action, BY_TYPE[type(action)].system_options).items():
             if rules.detail(command_name(action), key).clean(detail) != detail:
-                raise Refusal(f"--{key} means something else in {rules.name}.", "Amend it.")
+                raise Refusal(rules.basics.misread(rules, command_name(action), key), "Amend it.")
 
 
 def _payer(action: a.Action) -> str:
@@ -99,4 +99,6 @@ def _is_open(action: a.Action, author: str) -> bool:
     """A secret creature acts openly when it does something to another."""
     if isinstance(action, a.Save | a.Check):
         return False
-    return isinstance(action, a.AttackAction | a.Escape) or bool(set(a.targets(action)) - {author})
+    return isinstance(action, a.AttackAction | a.Escape | a.Cast) or bool(
+        set(a.targets(action)) - {author}
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
@@ -10,8 +10,11 @@ from msgspec import Struct
 from ..dice.notation import Part
 from ..errors import Refusal
 from ..model.actions import Action
+from ..model.conditions import Condition
+from ..model.definitions import StatBlock
+from ..model.outcomes import Healed
 from ..model.state import Creature, State
-from ..model.values import Condition, Modifier, Slot, StatBlock, Weapon, Window
+from ..model.values import D20, Cell, Modifier, Slot, Weapon, Window
 from ..schema.option import Option
 from ..text.matching import find_keyword, suggestion
 
@@ -20,7 +23,7 @@ if TYPE_CHECKING:
     from .common.attacks import AttackContext
     from .common.d20 import D20Test
     from .common.damage import DamageTotals, PendingDamage
-    from .context import RuleContext
+    from .context import Response, RuleContext
 
 S = TypeVar("S")
 AttackSteps = tuple[Callable[["RuleContext", "AttackContext"], None], ...]
@@ -72,6 +75,10 @@ class Basics(Struct, frozen=True, kw_only=True):
     linked: Callable[[RuleContext, Callable[[RuleContext], None]], None]
     # The number that `add NAME --count` starts from.
     first_number: Callable[[State, str], int]
+    # Why a replay refuses a command's option that was recorded under another system.
+    misread: Callable[[Ruleset, str, str], str] = lambda rules, command, name: (
+        f"--{name} means something else in {rules.name}."
+    )
 
 
 class Ruleset(Struct, frozen=True, kw_only=True):
@@ -83,6 +90,11 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     options: Mapping[str, TableOption] = {}
     chosen: tuple[str, ...] = ()
     basics: Basics
+
+    # Whether an action brings abilities into a fight. None in a system that has none.
+    calls_for_abilities: Callable[[Ruleset, Action], bool] | None = None
+    # Offers a declared response something that has happened.
+    respond: Callable[[RuleContext, Response, Any], None] | None = None
 
     # Vocabulary
     actions: Mapping[type[Action], Callable[[RuleContext, Any], None]]
@@ -123,6 +135,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     afflict: Callable[[RuleContext, str, Condition], None]
     # Ends a condition that is not kept as an effect; says whether there was one.
     relieve: Callable[[RuleContext, str, str], bool] | None = None
+    effect_ended: Callable[[RuleContext, str, Condition, str], None] | None = None
     # Draws the consequences of whatever has just happened, once there is any effect or note.
     settle: tuple[Callable[[RuleContext], None], ...] = ()
 
@@ -147,11 +160,21 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     # Saves and damage. `save` takes the creature, the ability and the DC.
     save: Callable[[RuleContext, str, str | None, int | None], bool | None]
     d20_edges: tuple[Callable[[RuleContext, Creature, D20Test], list[Modifier]], ...] = ()
+    # The roll as it ends up, whether it passes the DC, and what decided that outright.
+    review_test: (
+        Callable[
+            [RuleContext, Creature, D20Test, D20 | None, int | None],
+            tuple[D20 | None, bool | None, str],
+        ]
+        | None
+    ) = None
     damage_stages: tuple[Callable[[RuleContext, Creature, PendingDamage, DamageTotals], None], ...]
     wound: Callable[[RuleContext, str, PendingDamage, DamageTotals], None]
     # Brings its state into line with hit points that were healed or set.
     recover: Callable[[RuleContext, str], None]
     change_state: Callable[[RuleContext, str, str, str], None]
+    # Takes healing that has been worked out, where that may be stopped or set something off.
+    heal: Callable[[RuleContext, Healed], None] | None = None
     long_rest: tuple[Callable[[RuleContext, str], None], ...] = ()
 
     # Movement and reactions
@@ -161,6 +184,8 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     # What a distance costs; the flag says that it starts with the move's first step.
     move_cost: Callable[[RuleContext, Move, int, bool], int] = lambda ctx, move, far, first: far
     carried: Callable[[RuleContext, str], list[str]] | None = None
+    # It has gone through these cells, and so far.
+    moved: Callable[[RuleContext, str, Sequence[Cell], int], None] | None = None
     displaced: tuple[Callable[[RuleContext, str], None], ...] = ()
     # Whether this enemy may react to the step that takes the gap between them, in cells, from
     # the first number to the second (None: out of all reach). The third counts earlier steps.
@@ -173,7 +198,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     resumes: Mapping[str, Callable[[RuleContext, Window], None]] = {}
 
     def details_of(self, command: str) -> tuple[Option, ...]:
-        return self.sheet if command in ("add", "set") else self.details.get(command, ())
+        return self.sheet if command in ("add", "set", "spawn") else self.details.get(command, ())
 
     def detail(self, command: str, name: str) -> Option:
         """This system's option of that name, or a refusal."""

@@ -72,3 +72,5 @@ class Verb(Struct, frozen=True):
     d20: bool = False
     # The field that holds the options of the fight's own rule system.
     system_options: str = "details"
+    # Fields that the command's name sets, as `spawn` sets `traits`.
+    preset: dict[str, Any] = {}

@@ -60,6 +60,26 @@ _ATTACK = (
     Option("extra", k.DAMAGE, "More damage on a hit.", "repeats", short="d"),
     Option("rule", k.choice("ruling", "hit", "miss", "crit"), "Declare a hit, miss or crit."),
 )
+_ABILITY = (
+    Option("slot", k.number(1, 9), "The level of the slot; by default the lowest left."),
+    Option("choose", k.KEYWORD, "A variant: a damage type, a breath, a form."),
+    Option("center", k.CELL, "The middle of its area, or where it teleports to."),
+    Option("toward", k.CELL, "A cell that its cone, line or cube points at."),
+    Option("on", k.REF, "The action that a response answers; by default the latest."),
+    Option("amount", k.COUNT, "How much of a pool, such as lay-on-hands."),
+    Option("use", k.KEYWORD, "An ability to go with it, such as a metamagic.", "commas"),
+    Option("dc", k.INTEGER, "In place of its DC."),
+    Option("damage", k.DAMAGE, "In place of its damage."),
+    *(option for option in _ATTACK if option.name in ("cover", "distance", "extra")),
+)
+_AIMED_AT = argument("TARGETS", k.NAME_AGAIN, many=True, optional=True)
+_NEWCOMER = (
+    *SHEET,
+    Option("count", k.COUNT, "Add this many, numbered on from any of that name."),
+    Option("first", k.COUNT, "With --count, the first number."),
+    Option("init", k.INTEGER, "Its initiative, in place of a roll."),
+    flag("roll-hp", "Roll the monster's hit dice."),
+)
 _EFFECT = (
     _BY,
     Option("rounds", k.COUNT, "Ends after this many rounds."),
@@ -101,12 +121,9 @@ _VERBS = (
         "add Mira --pc --hp 24 --ac 16 --str 16 --weapon longsword",
         (argument("NAME", k.NEW_NAME, optional=True),),
         (
-            *SHEET,
-            Option("count", k.COUNT, "Add this many, numbered on from any of that name."),
-            Option("first", k.COUNT, "With --count, the first number."),
-            Option("init", k.INTEGER, "Its initiative, in place of a roll."),
+            *_NEWCOMER,
             Option("monster", k.WORD, "Take the sheet from the bestiary."),
-            flag("roll-hp", "Roll the monster's hit dice."),
+            flag("traits", "Apply the monster's traits, or a roster's classes and spells."),
         ),
         d20=True, system_options="sheet",
     ),
@@ -197,9 +214,17 @@ _VERBS = (
         (argument("NAME", k.NAME, optional=True),),
     ),
     Verb(
-        "act", a.Act, "Take a simple action such as dash, dodge or stand.", "act Mira dodge",
-        (_ACTOR, argument("WHAT", k.KEYWORD)),
-        (Option("target", k.NAME, "Whom it is done to."),), d20=True,
+        "act", a.Act, "Take a simple action such as dodge, or use an ability.", "act Mira dodge",
+        (_ACTOR, argument("WHAT", k.KEYWORD), _AIMED_AT),
+        (Option("target", k.NAME, "Whom it is done to."), *_ABILITY), d20=True,
+    ),
+    Verb(
+        "cast", a.Cast, "Cast a spell.", "cast Osk fireball goblins --slot 4",
+        (_ACTOR, argument("SPELL", k.KEYWORD), _AIMED_AT), _ABILITY, d20=True,
+    ),
+    Verb(
+        "define", a.Define, "Record a file's spells, features and monsters in the fight.",
+        "define examples/homebrew.toml", (argument("FILE", k.FILE),),
     ),
     Verb(
         "damage", a.Damage, "Deal damage, rolled once for all targets.",
@@ -246,7 +271,13 @@ _VERBS = (
     ),
 )  # fmt: skip
 
-VERBS = {verb.name: verb for verb in _VERBS}
+_SPAWN = Verb(
+    "spawn", a.Add, "Bring in a monster whose whole stat block works.", "spawn goblin --count 4",
+    (argument("MONSTER", k.WORD),),
+    (Option("name", k.NEW_NAME, "What to call it."), *_NEWCOMER),
+    d20=True, system_options="sheet", preset={"traits": True},
+)  # fmt: skip
+VERBS = {verb.name: verb for verb in (*_VERBS, _SPAWN)}
 SPECIAL = Verb(
     "special", a.Special, "", "",
     (argument("COMMAND", k.KEYWORD), argument("NAMES", k.NAME, many=True, optional=True)),

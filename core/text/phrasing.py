@@ -19,3 +19,7 @@ def listed(words: Iterable[str], last: str = "and", most: int = 12) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def ordinal(level: int) -> str:
+    return str(level) + {1: "st", 2: "nd", 3: "rd"}.get(level, "th")

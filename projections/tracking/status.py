@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from ...core.app.fight import Fight
 from ...core.app.receipt import Conflict
 from ...core.engine.requests import Ref
+from ...core.model.conditions import Condition
 from ...core.model.state import Creature, State
-from ...core.model.values import Cell, Condition, Life
+from ...core.model.values import Cell, Life
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.text.matching import find_name
 from ...core.text.phrasing import counted

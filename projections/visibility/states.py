@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from ...core.model.conditions import Condition
 from ...core.model.state import Creature, State
-from ...core.model.values import Condition, Turn, Window
+from ...core.model.values import Turn, Window
 from .bands import veiled
 from .secrets import Secrets
 

@@ -5,7 +5,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from fightlog.core import Add, Arm, Attack, Damage, Effect, Next, Refusal, Set, Start, open_log
-from fightlog.core.model.values import StatBlock, Weapon
+from fightlog.core.model.definitions import StatBlock
+from fightlog.core.model.values import Weapon
 from fightlog.core.rules import SYSTEMS
 from fightlog.projections import audit
 

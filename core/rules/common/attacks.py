@@ -7,6 +7,7 @@ from msgspec import Struct
 from ...dice.evaluation import Evaluator
 from ...errors import Refusal
 from ...model.actions import Attack, AttackAction, React
+from ...model.conditions import Origin
 from ...model.outcomes import Answered, Attacked, Overridden, Verdict
 from ...model.state import Creature
 from ...model.values import D20, Modifier, Weapon, Window
@@ -54,6 +55,12 @@ class AttackContext(Struct):
     worth: Callable[[int, int], int] | None = None
     weapon_roll: Evaluator | None = None
     totals: DamageTotals | None = None
+
+    # Of an ability's attack: that ability, and what it does on a hit.
+    origin: Origin | None = None
+    on_hit: Callable[[], None] | None = None
+    # What comes of the hit once its damage has landed.
+    later: list[Callable[[], None]] = []
 
     @property
     def ac(self) -> int:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ...model.conditions import Origin
 from ...model.outcomes import Tested
 from ...model.state import Creature
 from ...model.values import D20, Modifier
@@ -19,6 +20,9 @@ class D20Test(Struct, frozen=True):
     skill: str = ""
     occasion: str = ""
     against: str = ""
+    # The ability that calls for it, and the conditions and damage types that it would ward off.
+    origin: Origin | None = None
+    threats: tuple[str, ...] = ()
 
 
 def advantage(label: str, source: str) -> Modifier:

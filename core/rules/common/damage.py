@@ -1,13 +1,15 @@
 """Damage on its way to one creature, and healing."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from msgspec import Struct
 
 from ...dice.evaluation import Evaluator
+from ...model.conditions import Condition, Origin
 from ...model.outcomes import Damaged, Healed, StateChanged
 from ...model.state import Creature
-from ...model.values import Condition, Modifier
+from ...model.values import Modifier
 from ...schema.kinds import QUALIFIERS
 from ..context import RuleContext
 from .d20 import worked
@@ -23,6 +25,10 @@ class PendingDamage(Struct):
     critical: bool = False
     halved: bool = False
     tags: set[str] = set()
+    # The save that halves it, and the ability or the attack that it comes of.
+    half_on: str = ""
+    origin: Origin | None = None
+    attack: Any = None
 
 
 class DamageTotals(Struct):
@@ -167,7 +173,11 @@ def restore(
         ctx.remark(who, f"{who} is dead, so healing changes nothing.")
         return
     gained = min(amount, creature.max_hp - creature.hp)
-    ctx.emit(Healed(who, amount, gained, pieces, by, cause))
+    healed = Healed(who, amount, gained, pieces, by, cause)
+    if ctx.rules.heal:
+        ctx.rules.heal(ctx, healed)
+        return
+    ctx.emit(healed)
     if amount:
         ctx.rules.recover(ctx, who)
 

@@ -119,7 +119,7 @@ def _walk(
         if enemy.name not in carried and may_react(ctx, enemy.name)
     ]
     watchers = [enemy for enemy in enemies if enemy.name not in offered]
-    at, taken, spent = mover.at, 0, False
+    at, taken, spent, cells = mover.at, 0, False, []
     reactors = _left_behind(ctx, action, mover, watchers) if not steps else []
     while path and at is not None and not (reactors or spent):
         for cell in grid.steps(at, path[0], rules.hexes):
@@ -127,6 +127,7 @@ def _walk(
             if spent or (reactors := _provoked(ctx, action, watchers, at, cell, steps + taken)):
                 break
             at, taken = cell, taken + 1
+            cells.append(cell)
             if not rules.provokes_once:
                 offered, watchers = (), enemies
         else:
@@ -138,6 +139,8 @@ def _walk(
         if not action.cost:
             ctx.spend(mover.name, "movement", rules.move_cost(ctx, action, distance, not steps))
         _shift(ctx, mover, at, distance, "walked", carried)
+        if rules.moved:
+            rules.moved(ctx, mover.name, cells, distance)
     if spent:
         ctx.remark(mover.name, f"{mover.name} has no movement left to go farther.")
     if reactors:
@@ -196,6 +199,8 @@ def displace(
     carried = rules.carried(ctx, who) if rules.carried and not teleport else []
     riders = [name for name in carried if not ctx.state[name].bears("grappled", who)]
     _shift(ctx, mover, to, distance, "teleported" if teleport else "forced", riders)
+    if rules.moved:
+        rules.moved(ctx, who, [to] if to else [], 0 if teleport else distance)
     for step in rules.displaced:
         step(ctx, who)
 

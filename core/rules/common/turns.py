@@ -5,8 +5,9 @@ from collections.abc import Collection
 from ...errors import Refusal
 from ...model import outcomes as o
 from ...model.actions import Init, Next, Start
+from ...model.conditions import Expiry
 from ...model.state import Creature
-from ...model.values import Expiry, Slot
+from ...model.values import Slot
 from ..context import RuleContext
 from .budget import nobody_waiting
 from .damage import PendingDamage, deal, pieces_of, restore
@@ -124,7 +125,7 @@ def settle(ctx: RuleContext) -> None:
     """Draw the consequences for effects and notes."""
     if ctx.used:
         spend_uses(ctx)
-    if ctx.state.borne or ctx.state.has_notes:
+    if ctx.state.borne or ctx.state.has_notes or ctx.state.has_abilities:
         for step in ctx.rules.settle:
             step(ctx)
 

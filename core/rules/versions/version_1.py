@@ -61,6 +61,15 @@ _REPLACED: dict[object, Any] = {
 _ADDED = (resting.not_while_dying, resting.wake)
 
 
+def _misread(
+    usual: Callable[[Ruleset, str, str], str], rules: Ruleset, command: str, name: str
+) -> str:
+    """Only adnd1e had classes."""
+    if name == "class" and rules.calls_for_abilities:
+        return f"{rules.name} has no --class for {command}."
+    return usual(rules, command, name)
+
+
 def restore(rules: Ruleset) -> Ruleset:
     basics = replace(
         rules.basics,
@@ -70,6 +79,7 @@ def restore(rules: Ruleset) -> Ruleset:
         overrun=_refuse,
         linked=_linked,
         first_number=lambda state, name: 1,
+        misread=partial(_misread, rules.basics.misread),
     )
     return replace(
         rules,

@@ -1,10 +1,14 @@
 """`act`, and the commands that only some systems have."""
 
+from msgspec.structs import replace
+
 from ....errors import Refusal
-from ....model.actions import Act, Special
+from ....model.actions import AbilityAction, Act, Deed, Special
 from ....text.matching import find_keyword, suggestion
 from ...context import RuleContext
 from ..budget import charge, may_act, own_turn
+
+_OF_ABILITIES = [f for f in AbilityAction.__struct_fields__ if f not in Deed.__struct_fields__]
 
 
 def act(ctx: RuleContext, action: Act) -> None:
@@ -14,11 +18,18 @@ def act(ctx: RuleContext, action: Act) -> None:
         hint = rules.lacks.get(f"act {action.what}") or suggestion(action.what, rules.acts)
         raise Refusal(f"{rules.name} has no action '{action.what}'.", hint)
     simple = rules.acts[what]
+    if len(action.targets) == 1 and not action.target:
+        action = replace(action, target=action.targets[0], targets=())
+    if action.targets:
+        raise Refusal(
+            f"{what} takes {'one target' if simple.needs_target else 'no targets'}.", "Name fewer."
+        )
     if simple.needs_target and not action.target:
         raise Refusal(
             f"{what} needs a target.", f"Write `act {action.actor} {what} --target NAME`."
         )
     unused = [name for name in action.details if name not in simple.details]
+    unused += [field for field in _OF_ABILITIES if getattr(action, field) not in (None, ())]
     if unused or (action.target and not simple.needs_target):
         raise Refusal(f"{what} takes no --{[*unused, 'target'][0]}.", "Leave it out.")
     if action.target == action.actor:

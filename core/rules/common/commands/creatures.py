@@ -40,6 +40,8 @@ def add(ctx: RuleContext, action: Add) -> None:
     weapons = [*(block.weapons if block else ())]
     weapons += [from_table(ctx.rules, name) for name in action.weapons]
     side = _side(ctx, action.side or ("party" if action.pc else "foes"))
+    # A block with no type is from before the bestiary had its traits.
+    monster = block.name if block and block.type and action.monster else ""
     ctx.dice.roles = {name: f"#{place}" for place, name in enumerate(names, 1)}
     for name in map(word, names):
         if name_key(name) in taken:
@@ -49,7 +51,7 @@ def add(ctx: RuleContext, action: Add) -> None:
             )
         span = ctx.rules.span(sheet)
         pc, secret = bool(action.pc), bool(action.secret)
-        ctx.emit(Profiled(name, side, pc, secret, action.at_zero or "", span, sheet))
+        ctx.emit(Profiled(name, side, pc, secret, action.at_zero or "", span, sheet, monster))
         current, most = _current_and_most(ctx, name, hp)
         ctx.emit(HpSet(name, current, most or current))
         if action.at:
@@ -96,6 +98,7 @@ def _block_sheet(ctx: RuleContext, action: Add) -> dict[str, Detail]:
     if ctx.replaying:
         # The fight may be under other rules than when the block was checked.
         sheet = {key: ctx.rules.detail("add", key).clean(value) for key, value in sheet.items()}
+    sheet = {**{k: v for k, v in (("type", block.type), ("cr", block.challenge)) if v}, **sheet}
     return sheet if block.ac is None else {"ac": block.ac, **sheet}
 
 

@@ -2,7 +2,8 @@
 
 from ....errors import Refusal
 from ....model.actions import Clear, Effect
-from ....model.values import Condition, Expiry, RepeatedSave, Turn
+from ....model.conditions import Condition, Expiry, RepeatedSave
+from ....model.values import Turn
 from ....text.matching import find_keyword, keyword_key, match_keyword, near_miss, suggestion
 from ....text.phrasing import listed
 from ...context import NothingToDo, RuleContext

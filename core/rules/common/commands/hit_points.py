@@ -33,7 +33,8 @@ def damage(ctx: RuleContext, action: Damage) -> None:
         if action.dc is not None:
             saved = bool(ctx.rules.save(ctx, who, action.save, action.dc))
         if action.half or not saved:
-            deal(ctx, who, PendingDamage(pieces, action.by or "", halved=saved))
+            half_on = "dex" if dodgeable and action.half else ""
+            deal(ctx, who, PendingDamage(pieces, action.by or "", halved=saved, half_on=half_on))
     if in_force(action.cover) and not dodgeable:
         ctx.remark(REFEREE, "Cover counts against Dex saves only.")
 

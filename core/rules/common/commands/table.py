@@ -63,7 +63,12 @@ OPTIONS = {
 THROWN = flag("thrown", "Throw the weapon, even from within reach.")
 
 # For systems without the fifth edition's frame.
+NO_ABILITIES = dict.fromkeys(
+    ("cast", "define", "--traits"),
+    "Abilities are for 5e and 5e-house; use `damage`, `heal` or `effect`.",
+)
 NO_FRAME = {
+    **NO_ABILITIES,
     "init": "The order is not rolled creature by creature; `start --order` fixes it.",
     "--init": "The order is not rolled creature by creature; `start --order` fixes it.",
     "check": "Use `roll d20` or `save NAME --dc N`.",

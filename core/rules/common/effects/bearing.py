@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from ....model.actions import Effect
+from ....model.conditions import Condition, Expiry
 from ....model.outcomes import EffectAdded, EffectEnded
-from ....model.values import Condition, Expiry
 from ....text.matching import find_keyword, keyword_key
 from ...context import RuleContext
 from .stacking import refresh_armour
@@ -29,7 +29,7 @@ def impose(
 ) -> None:
     """Put on a condition as a result of the rules, unless it is there for good already."""
     if not any(
-        not (e.expiry or e.concentration or e.part_of or e.uses or e.save_ends)
+        not (e.expiry or e.concentration or e.part_of or e.uses or e.save_ends or e.under)
         for e in ctx.state[who].effects
         if e.name == name and e.by == by
     ):
@@ -40,7 +40,9 @@ def end_effect(ctx: RuleContext, who: str, ended: Condition, cause: str) -> None
     """End it, and whatever was part of it: on this bearer, or anywhere if it was the last."""
     if not any(e.name == ended.name and e.source == ended.source for e in ctx.state[who].effects):
         return
-    ctx.emit(EffectEnded(who, ended.name, ended.source, cause))
+    ctx.emit(EffectEnded(who, ended.name, ended.source, cause, ended.quiet))
+    if ended.origin and ctx.rules.effect_ended:
+        ctx.rules.effect_ended(ctx, who, ended, cause)
     if ended.ac_bonus:
         refresh_armour(ctx, who)
     borne = ctx.state.borne

@@ -1,7 +1,7 @@
 """Ending the effects whose time or uses have run out, or that a repeated save ends."""
 
+from ....model.conditions import Condition, Expiry
 from ....model.outcomes import EffectUsed
-from ....model.values import Condition, Expiry
 from ...context import RuleContext
 from .bearing import end_effect
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from ....dice.forecast import mean
+from ....model.conditions import Condition
 from ....model.outcomes import ArmourSet
 from ....model.state import Creature
-from ....model.values import Condition, Modifier
+from ....model.values import Modifier
 from ...context import RuleContext
 
 NO_STACKING = "effects of one name do not stack"
@@ -21,7 +22,7 @@ def strongest(creature: Creature, field: str) -> Iterator[tuple[Condition, bool]
 
 
 def source_of(found: Condition) -> str:
-    return f"effect of action {found.source}"
+    return f"effect of action {found.source}" if found.source > 0 else "trait"
 
 
 def refresh_armour(ctx: RuleContext, who: str) -> None:
@@ -43,13 +44,13 @@ def changed_speed(creature: Creature, speed: int) -> int:
     if not by_name:
         return speed
     changes = [
-        max(rivals, key=lambda change: abs(_with_changes(speed, [change]) - speed))
+        max(rivals, key=lambda change: abs(with_changes(speed, [change]) - speed))
         for rivals in by_name.values()
     ]
-    return _with_changes(speed, changes)
+    return with_changes(speed, changes)
 
 
-def _with_changes(speed: int, changes: list[str]) -> int:
+def with_changes(speed: int, changes: list[str]) -> int:
     speed = min((int(change) for change in changes if change.isdigit()), default=speed)
     if speed:
         speed += sum(int(change) for change in changes if change[0] in "+-")

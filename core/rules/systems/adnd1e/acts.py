@@ -2,9 +2,10 @@
 
 from ....errors import Refusal
 from ....model.actions import Act
+from ....model.conditions import Expiry
 from ....model.outcomes import HpSet
 from ....model.state import Creature
-from ....model.values import Expiry, Turn
+from ....model.values import Turn
 from ...common import grid
 from ...common.budget import first_of, started
 from ...common.effects.bearing import end_named, impose

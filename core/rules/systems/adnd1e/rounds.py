@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from ....model.conditions import Expiry
 from ....model.outcomes import SideRolled
 from ....model.state import Creature
-from ....model.values import Expiry, Slot, Turn
+from ....model.values import Slot, Turn
 from ...common.budget import only_actions, restore_all
 from ...common.turns import ranked
 from ...context import RuleContext

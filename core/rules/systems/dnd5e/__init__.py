@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from ....model import actions as a
-from ....schema.kinds import choice
+from ....schema.kinds import AMOUNT, KEYWORD, choice, number
 from ....schema.option import Option, flag
+from ....text.matching import find_keyword, keyword_key
 from ...common import movement, stats, turns
 from ...common.armoury import SRD_WEAPONS
 from ...common.commands import table
@@ -25,6 +26,29 @@ _ATTACK = (
     _ABILITY,
 )
 _AROUND_CORNERS = flag("around-corners", "Total cover does not block it.")
+WITH_ABILITIES = (
+    Option("use", KEYWORD, "An ability to go with it, such as divine-smite.", "commas"),
+    Option("slot", number(1, 9), "The slot that this ability spends."),
+)
+_ABILITY_KEYS = {keyword_key(option.name) for option in sheet.ABILITY_OPTIONS}
+
+
+def _calls_for_abilities(rules: Ruleset, action: a.Action) -> bool:
+    if isinstance(action, a.AttackAction | a.Special):
+        return bool(action.details) and any(
+            key in action.details for key in ("use", "slot", "short", "hit-dice")
+        )
+    if isinstance(action, a.SheetAction):
+        block = getattr(action, "block", None)
+        keys = (
+            (*action.sheet, *getattr(block, "sheet", ())) if isinstance(action.sheet, dict) else ()
+        )
+        named = any(keyword_key(str(key)) in _ABILITY_KEYS for key in keys)
+        return bool(named or getattr(action, "traits", False) or getattr(block, "abilities", ()))
+    if isinstance(action, a.Act):
+        return not find_keyword(str(action.what), rules.acts)
+    return isinstance(action, a.Cast | a.Define)
+
 
 RULES = Ruleset(
     name="5e",
@@ -52,10 +76,16 @@ RULES = Ruleset(
     },
     commands=resting.COMMANDS,
     acts=acts.ACTS,
-    sheet=sheet.OPTIONS,
+    sheet=(*sheet.OPTIONS, *sheet.ABILITY_OPTIONS),
+    calls_for_abilities=_calls_for_abilities,
     details={
-        "attack": _ATTACK,
-        "react": _ATTACK,
+        "attack": (*_ATTACK, *WITH_ABILITIES),
+        "react": (*_ATTACK, *WITH_ABILITIES),
+        "rest": (
+            flag("short", "A short rest."),
+            Option("hit-dice", AMOUNT, "How many hit dice each spends in it."),
+        ),
+        "cast": (_AROUND_CORNERS,),
         "arm": (_ABILITY,),
         "act": (Option("armor", sheet.ARMOUR_KIND, "The armour to don."),),
         "move": (flag("difficult", "The ground is difficult."),),

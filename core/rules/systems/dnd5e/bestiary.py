@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from ....errors import Refusal
 from ....model.actions import Add
+from ....model.definitions import StatBlock
 from ....model.state import State
-from ....model.values import StatBlock
 from ....text.matching import name_key, suggestion
 from ....text.phrasing import clipped, listed
 from ...ruleset import Ruleset
@@ -26,6 +26,11 @@ class Monster(msgspec.Struct, frozen=True):
     challenge: str
     block: StatBlock
     senses: str = ""
+
+    @property
+    def typed_block(self) -> StatBlock:
+        kind = "beast" if self.type.startswith("swarm") else self.type.partition(" ")[0]
+        return replace(self.block, type=kind, challenge=self.challenge)
 
 
 @cache
@@ -84,11 +89,20 @@ def _either(names: list[str]) -> str:
     return listed((name.replace(",", "") for name in names), "or")
 
 
+def short_name(block: StatBlock) -> str:
+    return re.split("[,(/]", block.name)[0].strip()
+
+
+def with_traits(monster: Monster) -> StatBlock:
+    """Its whole stat block, and only what is then still left to the referee."""
+    return monster.typed_block
+
+
 def complete(rules: Ruleset, action: Add, state: State) -> Add:
     """Copy the monster's whole sheet into the action, so that no log depends on the bestiary."""
     block = action.block
     if not action.monster or (block and _key(block.name) == _key(action.monster)):
         return action
-    block = find_monster(action.monster).block
-    name = action.name or re.split("[,(/]", block.name)[0].strip()
+    block = find_monster(action.monster).typed_block
+    name = action.name or short_name(block)
     return replace(action, name=name, monster=block.name, block=rules.adapt_block(block))

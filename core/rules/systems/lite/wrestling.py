@@ -2,8 +2,8 @@
 
 from ....errors import Refusal
 from ....model.actions import Escape, Grapple, Release
+from ....model.conditions import Condition
 from ....model.outcomes import Contested, Tested
-from ....model.values import Condition
 from ...common import grid
 from ...common.budget import charge
 from ...common.d20 import effect_edges, roll_d20

@@ -9,10 +9,11 @@ from ...common.commands import table
 from ...ruleset import SystemCommand, swapped
 from .. import dnd5e
 from ..dnd5e.actions import attacks
-from ..dnd5e.creature.sheet import ARMOUR_OPTIONS
+from ..dnd5e.creature.sheet import ABILITY_OPTIONS, ARMOUR_OPTIONS
 from . import measures, threat
 
 _FIFTH = dnd5e.RULES
+_ATTACK = [o for o in _FIFTH.details["attack"] if o not in dnd5e.WITH_ABILITIES]
 _NO_ARMOUR_TABLE = "Give the worn protection as --armor-bonus N."
 
 RULINGS = (
@@ -40,6 +41,7 @@ RULES = replace(
     name="metric",
     title="Reactions, threat and reach in metres",
     rulings=RULINGS,
+    calls_for_abilities=None,
     options={**table.OPTIONS, "reroll-initiative": _FIFTH.options["reroll-initiative"]},
     commands={
         **_FIFTH.commands,
@@ -54,13 +56,16 @@ RULES = replace(
         name: act for name, act in _FIFTH.acts.items() if name not in ("disengage", "don", "doff")
     },
     sheet=(
-        *(option for option in _FIFTH.sheet if option not in ARMOUR_OPTIONS),
+        *(option for option in _FIFTH.sheet if option not in (*ARMOUR_OPTIONS, *ABILITY_OPTIONS)),
         Option("armor-bonus", k.AMOUNT, "How much of its AC is armour and other worn protection."),
         Option("reach-class", k.number(0, 3), "Extends its melee range by 1, 3 or 5 m."),
         Option("reactions", k.AMOUNT, "Reactions a round (1)."),
     ),
     details={
-        **_FIFTH.with_details("attack", flag("touch", "Ignore the armour bonus.")),
+        **_FIFTH.details,
+        **dict.fromkeys(("attack", "react"), (*_ATTACK, flag("touch", "Ignore the armour bonus."))),
+        "rest": (),
+        "cast": (),
         "act": (),
         "move": (
             *_FIFTH.details["move"],
@@ -70,6 +75,7 @@ RULES = replace(
     },
     lacks={
         **_FIFTH.lacks,
+        **table.NO_ABILITIES,
         "act disengage": "Use `move --disengage`.",
         **dict.fromkeys(("act don", "act doff"), "Use `set NAME --armor-bonus N`."),
         **{f"--{option.name}": _NO_ARMOUR_TABLE for option in ARMOUR_OPTIONS},

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from ....model.definitions import StatBlock
 from ....model.state import Creature
-from ....model.values import Modifier, StatBlock, Weapon
+from ....model.values import Modifier, Weapon
 from ...common.attacks import AttackContext
 from ...context import RuleContext
 from ..dnd5e.creature.armour import with_shield

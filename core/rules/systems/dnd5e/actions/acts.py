@@ -1,7 +1,7 @@
 """The table of simple actions."""
 
 from .....model.actions import Act
-from .....model.values import Expiry
+from .....model.conditions import Expiry
 from ....common import grid
 from ....common.effects.bearing import end_named, impose
 from ....common.movement import half_speed, marks, prone

@@ -280,9 +280,14 @@ def verdict_of(face: int, total: int, ac: int, crit_range: int = 20) -> Verdict:
 
 
 def roll(ctx: RuleContext, attack: AttackContext) -> None:
-    rolled = common.roll_to_hit(ctx, attack)
-    face = rolled.face
-    attack.verdict = verdict_of(face, rolled.total, attack.ac, sheet_of(attack.actor).crit_range)
+    common.roll_to_hit(ctx, attack)
+    judge(ctx, attack, sheet_of(attack.actor).crit_range)
+
+
+def judge(ctx: RuleContext, attack: AttackContext, crit_range: int) -> None:
+    assert attack.roll
+    face = attack.roll.face
+    attack.verdict = verdict_of(face, attack.roll.total, attack.ac, crit_range)
     attack.remark = "a natural 1" if face == 1 else "a natural 20" if face == 20 else ""
     if ctx.detail("guess") == "wrong":
         attack.verdict, attack.remark = "miss", "nobody is there"

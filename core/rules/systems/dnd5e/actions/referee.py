@@ -2,7 +2,7 @@
 
 from .....errors import Refusal
 from .....model.actions import Check, Damage
-from .....model.values import Condition
+from .....model.conditions import Condition
 from .....text.matching import find_keyword, match_keyword
 from ....common.commands import hit_points
 from ....common.stats import ABILITIES, SKILLS

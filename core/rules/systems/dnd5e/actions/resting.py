@@ -31,7 +31,9 @@ def fill_pools(ctx: RuleContext, who: str, changed: Mapping[str, Any]) -> None:
 def spent_of(ctx: RuleContext, who: str, gauge: str) -> tuple[int, int]:
     """How much of a pool is spent, and its maximum."""
     creature = ctx.state[who]
-    most = int(getattr(sheet_of(creature), gauge).rpartition("/")[2] or 0)
+    sheet = sheet_of(creature)
+    by_class = sheet.total_level if sheet.classes and gauge == "hit_dice" else 0
+    most = int(getattr(sheet, gauge).rpartition("/")[2] or by_class)
     return most - creature.gauges.get(gauge, 0), most
 
 
@@ -73,4 +75,6 @@ def _rest(ctx: RuleContext, who: str) -> None:
         step(ctx, who)
 
 
-COMMANDS = {"rest": SystemCommand("Take a long rest.", "rest party", ("TARGETS",), _rest)}
+COMMANDS = {
+    "rest": SystemCommand("Take a long rest, or a short one.", "rest party", ("TARGETS",), _rest)
+}

@@ -6,9 +6,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from .....errors import Refusal
+from .....model.conditions import Condition, Expiry
 from .....model.outcomes import Benched, Gauged, HpSet
 from .....model.state import Creature
-from .....model.values import Condition, Expiry, Turn
+from .....model.values import Turn
 from ....common import grid
 from ....common.budget import first_of
 from ....common.effects.bearing import add_effect, end_effect, impose
@@ -52,7 +53,10 @@ def sees(viewer: Creature, seen: Creature, distance: int | None) -> bool:
     senses = sheet_of(viewer).blindsight
     if senses and (distance or 0) <= senses and not first_of(viewer, _SIGHTLESS[1:]):
         return True
-    return not blind and not first_of(seen, ("invisible", "hidden"))
+    invisible = "invisible" in seen.conditions and not (
+        viewer.gets("sees-invisible") or seen.gets("outlined")
+    )
+    return not (blind or invisible or "hidden" in seen.conditions)
 
 
 def fears(ctx: RuleContext, creature: Creature) -> bool:

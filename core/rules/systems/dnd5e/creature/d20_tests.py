@@ -1,5 +1,7 @@
 """Saving throws and ability checks."""
 
+from typing import Any
+
 from .....errors import Refusal
 from .....model.outcomes import Tested
 from .....model.state import Creature
@@ -46,8 +48,7 @@ def saving_throw(
 ) -> bool | None:
     creature, ability = ctx.state[who], test.ability
     if ability in ("str", "dex") and (cause := first_of(creature, HELPLESS)):
-        ctx.emit(Tested(who, "save", ability, None, dc, False, cause))
-        return False
+        return _conclude(ctx, creature, test, None, dc, cause)
     sheet = sheet_of(creature)
     listed = listed_bonus(sheet.save, ability)
     own = (
@@ -60,8 +61,24 @@ def saving_throw(
         ctx, creature, "concentration" if holding else "save", [own, *modifiers],
         edges(ctx, creature, test), declared=declared, effect_bonus="save_bonus",
     )  # fmt: skip
-    passed = None if dc is None else roll.total >= dc
-    ctx.emit(Tested(who, "concentration" if holding else "save", ability, roll, dc, passed))
+    return _conclude(ctx, creature, test, roll, dc)
+
+
+def _conclude(
+    ctx: RuleContext,
+    creature: Creature,
+    test: D20Test,
+    roll: D20 | None,
+    dc: int | None,
+    remark: str = "",
+) -> bool | None:
+    passed = False if roll is None else None if dc is None else roll.total >= dc
+    if review := ctx.rules.review_test:
+        roll, passed, decided_by = review(ctx, creature, test, roll, dc)
+        remark = decided_by or remark
+    kind: Any = "concentration" if test.occasion == "concentration" else "save"
+    cause = test.origin.ability if test.origin else ""
+    ctx.emit(Tested(creature.name, kind, test.ability, roll, dc, passed, remark, cause))
     return passed
 
 
@@ -86,6 +103,7 @@ def roll_check(
     occasion: str = "",
     against: str = "",
     declared: bool = True,
+    dc: int | None = None,
 ) -> D20:
     creature = ctx.state[who]
     test = D20Test("check", SKILLS.get(skill, skill), skill, occasion, against)
@@ -94,13 +112,19 @@ def roll_check(
         leaning.append(advantage("helped", "Help action"))
         end_named(ctx, who, "helped", "used up")
     bonus = [skill_bonus(creature, skill)]
-    return roll_d20(ctx, creature, purpose, bonus, leaning, declared=declared)
+    roll = roll_d20(ctx, creature, purpose, bonus, leaning, declared=declared)
+    return reviewed(ctx, creature, test, roll, dc)
+
+
+def reviewed(ctx: RuleContext, creature: Creature, test: D20Test, roll: D20, dc: int | None) -> D20:
+    review = ctx.rules.review_test
+    return (review(ctx, creature, test, roll, dc)[0] if review else None) or roll
 
 
 def check(
     ctx: RuleContext, who: str, skill: str, dc: int | None, occasion: str = ""
 ) -> bool | None:
-    roll = roll_check(ctx, who, skill, "check", occasion)
+    roll = roll_check(ctx, who, skill, "check", occasion, dc=dc)
     passed = None if dc is None else roll.total >= dc
     ctx.emit(Tested(who, "check", skill, roll, dc, passed))
     return passed

@@ -1,9 +1,10 @@
 """The fifth-edition sheet."""
 
 import builtins
+from collections.abc import Iterable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from .....model.state import Creature
 from .....schema import kinds as k
@@ -30,6 +31,10 @@ SRD_CONDITIONS = (
     "invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned",
     "unconscious",
 )  # fmt: skip
+CREATURE_TYPES = (
+    "aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey", "fiend", "giant",
+    "humanoid", "monstrosity", "ooze", "plant", "undead",
+)  # fmt: skip
 _FULL_NAMES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 ABILITY_NAMES = dict(zip(_FULL_NAMES, ABILITIES, strict=True))
 ABILITY = k.choice("ability", *ABILITIES, aliases=ABILITY_NAMES)
@@ -47,7 +52,7 @@ class Dnd5eSheet(Struct, frozen=True, rename="kebab"):
     int: Number = 10
     wis: Number = 10
     cha: Number = 10
-    level: Number = 1
+    level: Number | None = None
     prof: Number | None = None
     size: Text = "medium"
     speed: Number | None = None
@@ -69,6 +74,15 @@ class Dnd5eSheet(Struct, frozen=True, rename="kebab"):
     object: bool = False
     hit_dice: Text = ""
     mp: Text = ""
+    type: Text = ""
+    cr: Text = ""
+    race: Text = ""
+    classes: tuple[Text, ...] = field(default=(), name="class")
+    slots: tuple[Text, ...] = ()
+    uses: tuple[Text, ...] = ()
+    casting: Text = ""
+    spell_dc: Number | None = None
+    spell_attack: Number | None = None
 
     def modifier(self, ability: Text) -> Number:
         score: Number = getattr(self, ability)
@@ -76,12 +90,30 @@ class Dnd5eSheet(Struct, frozen=True, rename="kebab"):
 
     @property
     def proficiency(self) -> Number:
-        return 2 + (self.level - 1) // 4 if self.prof is None else self.prof
+        return 2 + (self.total_level - 1) // 4 if self.prof is None else self.prof
+
+    @property
+    def class_levels(self) -> dict[Text, Number]:
+        return class_levels(self.classes, self.level)
+
+    @property
+    def total_level(self) -> Number:
+        return self.level or (sum(self.class_levels.values()) if self.classes else 1)
+
+    @property
+    def creature_type(self) -> Text:
+        return self.type or ("" if self.object else "humanoid")
 
     @property
     def bulk(self) -> Number:
         """Its size, as a number to compare."""
         return SIZES.index(self.size)
+
+
+def class_levels(entries: Iterable[Text], level: Number | None) -> dict[Text, Number]:
+    """From entries such as `fighter:7`. One with no number has `--level`."""
+    parts = (entry.partition(":") for entry in entries)
+    return {name: Number(own or level or 1) for name, _, own in parts}
 
 
 def sheet_of(creature: Creature) -> Dnd5eSheet:
@@ -121,6 +153,8 @@ OPTIONS = (
     ),
     Option("level", k.number(1, 99), "Sets the proficiency bonus (1)."),
     Option("prof", k.AMOUNT, "The proficiency bonus itself."),
+    Option("type", k.choice("type", *CREATURE_TYPES), "Its creature type (humanoid)."),
+    Option("cr", k.pattern("CR", "[0-9]+|1/[248]", "5 or 1/4"), "Its challenge rating."),
     Option("size", SIZE, "From tiny to gargantuan (medium)."),
     Option("speed", k.AMOUNT, "Walking speed."),
     Option("swim", k.AMOUNT, "Swimming speed."),
@@ -143,3 +177,20 @@ OPTIONS = (
     flag("shield", "It holds a shield."),
     *ARMOUR_OPTIONS,
 )
+_LEFT = "[0-9]+(/[0-9]+)?"
+_CLASS = k.pattern("CLASS[:N]", "[a-z][a-z-]*(:0*([1-9]|1[0-9]|20))?", "fighter:7, up to level 20")
+ABILITY_OPTIONS = (
+    Option("class", _CLASS, "Its level, saves, features and slots; repeat for several.", "commas"),
+    Option("subclass", k.KEYWORD, "Such as champion.", "commas"),
+    Option("race", k.KEYWORD, "Such as half-orc. Scores and speed stay as given."),
+    Option("has", k.KEYWORD, "Single abilities: a fighting style, an item, a trait.", "commas"),
+    Option("spells", k.KEYWORD, "Its spells; with no list a caster may cast any.", "commas"),
+    Option("slots", k.pattern("N[/MAX]", _LEFT, "4,3,2 or 1/4,3/3"), "From 1st level.", "commas"),
+    Option("casting", ABILITY, "The ability that it casts with."),
+    Option("spell-dc", k.COUNT, "The DC of its spells."),
+    Option("spell-attack", k.INTEGER, "Its final bonus on spell attacks."),
+    Option(
+        "uses", k.pattern("NAME=N[/MAX]", f"[a-z][a-z0-9-]*={_LEFT}", "rage=1 or ki=2/5"),
+        "What is left of an ability's uses, or of a counter of your own.", "commas",
+    ),
+)  # fmt: skip

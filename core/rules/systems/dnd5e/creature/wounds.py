@@ -10,7 +10,7 @@ from ....common.damage import DamageTotals, PendingDamage, restore, state_at_zer
 from ....common.effects.bearing import break_concentration, end_named, impose
 from ....context import RuleContext
 from .conditions import exhaustion, incapacity
-from .d20_tests import edges, saving_throw
+from .d20_tests import edges, reviewed, saving_throw
 
 
 def defences(
@@ -89,8 +89,10 @@ def death_save(ctx: RuleContext, who: str) -> None:
     creature = ctx.state[who]
     if creature.state != "dying":
         return
-    leaning = edges(ctx, creature, D20Test("save", "death"))
+    test = D20Test("save", "death")
+    leaning = edges(ctx, creature, test)
     roll = roll_d20(ctx, creature, "death-save", [], leaning, effect_bonus="save_bonus")
+    roll = reviewed(ctx, creature, test, roll, 10)
     passed = roll.face == 20 or (roll.total >= 10 and roll.face != 1)
     remark = {1: "a natural 1", 20: "a natural 20"}.get(roll.face, "")
     ctx.emit(Tested(who, "death-save", "", roll, 10, passed, remark))

@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from .....dice.evaluation import Evaluator
 from .....errors import Refusal
+from .....model.conditions import Condition
 from .....model.outcomes import Attacked
 from .....model.state import Creature
-from .....model.values import Condition, Modifier
+from .....model.values import Modifier
 from .....schema.kinds import NAME
 from .....schema.option import Option, flag
 from ....common import attacks as common

@@ -2,9 +2,9 @@
 
 from .....errors import Refusal
 from .....model.actions import Act, Escape, Grapple, Release, Shove
+from .....model.conditions import Condition
 from .....model.outcomes import Contested, Tested
 from .....model.state import Creature
-from .....model.values import Condition
 from ....common import grid
 from ....common.budget import charge
 from ....common.effects.bearing import end_effect, impose

@@ -1,0 +1,139 @@
+"""Whom a declared ability is used on: those named, or those whom the grid says it catches."""
+
+from msgspec.structs import replace
+
+from ...errors import Refusal
+from ...model import definitions as d
+from ...model.actions import AbilityAction, targets
+from ...text.phrasing import counted
+from ..common import grid
+from ..systems.dnd5e.creature.conditions import spare_the_charmer
+from .interpreter import areas
+from .interpreter.formulas import number
+from .interpreter.modifiers import applying
+from .interpreter.scope import Scope
+from .interpreter.steps import walk
+
+_HARMFUL = (d.AttackStep, d.SaveStep, d.DamageStep, d.CheckStep)
+
+
+def _range(scope: Scope, use: d.Use) -> int | None:
+    if use.range is None:
+        return None
+    far = number(scope, use.range)
+    for longer in applying(scope.ctx, scope.creature("self"), "spell-range"):
+        far = 30 if far == 5 else far * longer.value
+    return far
+
+
+def place(scope: Scope, action: AbilityAction, use: d.Use, area: d.Area | None) -> None:
+    """Fix where its area is, or where it teleports to."""
+    ctx, actor, name, cell = (
+        scope.ctx,
+        scope.creature("self"),
+        scope.origin.ability,
+        action.center or action.toward,
+    )
+    if cell is None:
+        return
+    far = _range(scope, use)
+    leaps = [s for s in walk(use.steps) if isinstance(s, d.MoveStep) and s.how == "teleport"]
+    if not (leaps or (area and area.shape != "aura")) or (action.center and action.toward):
+        raise Refusal(f"{name} has no area to place like that.", "Leave out --center and --toward.")
+    if (start := areas.nearest_cell(scope, actor, cell)) is None:
+        raise Refusal(
+            f"{actor.name} has no position.", "Name the targets, or give it one with `set --at`."
+        )
+    if area and (area.shape in ("cone", "line") or (area.shape == "cube" and not far)) != bool(
+        action.toward
+    ):
+        raise Refusal(
+            f"{name} is a {area.shape}.", f"Give --{'center' if action.toward else 'toward'} X,Y."
+        )
+    if area and action.toward:
+        if start == cell:
+            raise Refusal(f"That cell is {actor.name}'s own.", "Name a cell to aim toward.")
+        scope.origin = replace(scope.origin, at=start, toward=cell)
+        return
+    far = far if area else number(scope, leaps[0].distance)
+    apart = grid.length((cell[0] - start[0], cell[1] - start[1]), False) * ctx.rules.cell
+    if far is not None and apart > far:
+        ctx.refuse(
+            f"That is {apart} ft away, and {name} reaches {far} ft.", "Choose a nearer cell."
+        )
+    scope.origin = replace(scope.origin, at=cell)
+
+
+def chosen(
+    scope: Scope, action: AbilityAction, use: d.Use, has_zone: bool
+) -> tuple[list[str], bool]:
+    """Its targets, with one name for each ray; and whether the grid chose them."""
+    ctx, actor, name, area = scope.ctx, scope.creature("self"), scope.origin.ability, use.area
+    named, limit = list(targets(action)), use.targets if use.rays is None else use.rays
+    most = number(scope, limit) if limit is not None else None if area or has_zone else 1
+    if most is not None:
+        most += sum(more.value for more in applying(ctx, actor, "spell-targets"))
+    if not named:
+        if area and (scope.origin.at or (area.shape == "aura" and actor.at)):
+            return areas.caught(scope, area)[:most], True
+        named = _unnamed(scope, use, has_zone)
+    elif area and scope.origin.at:
+        raise Refusal(
+            "The grid says who is caught.", "Name the targets or place the area, not both."
+        )
+    elif use.rays is None and len(set(named)) < len(named):
+        raise Refusal(f"{max(named, key=named.count)} is named twice.", "Name each creature once.")
+    if most is not None and len(named) > most:
+        higher = (
+            " A higher --slot may take more." if "{" in str(limit) and scope.origin.slot else ""
+        )
+        ctx.refuse(
+            f"{name} takes {counted(most, 'target')}, not {len(named)}.", f"Name fewer.{higher}"
+        )
+    harmful = any(isinstance(step, _HARMFUL) for step in walk(use.steps))
+    for who in dict.fromkeys(named) if not scope.other else ():
+        if harmful and actor.effects:
+            spare_the_charmer(ctx, actor, who)
+        if not area and not has_zone:
+            _within_reach(scope, action, use, who, harmful)
+    if use.rays is not None and most and named:
+        named += named[-1:] * (most - len(named))
+    return named, False
+
+
+def _unnamed(scope: Scope, use: d.Use, has_zone: bool) -> list[str]:
+    """A response is aimed at whoever set it off, and what does no harm at its user."""
+    aimed = [step for step in use.steps if step.who == "target"]
+    if scope.other:
+        return [scope.other]
+    if has_zone or not aimed:
+        return []
+    if not use.area and (
+        use.range == 0 or not any(isinstance(s, _HARMFUL) for s in walk(use.steps))
+    ):
+        return [scope.bearer]
+    hint = "Name them, joined by commas"
+    if use.area and use.area.shape != "aura":
+        from_here = use.area.shape in ("cone", "line") or not use.range
+        hint += f"; on a grid, --{'toward' if from_here else 'center'} X,Y works them out"
+    raise Refusal(f"{scope.origin.ability} needs its targets.", f"{hint}.")
+
+
+def _within_reach(scope: Scope, action: AbilityAction, use: d.Use, who: str, harmful: bool) -> None:
+    ctx, actor, name, far = (
+        scope.ctx,
+        scope.creature("self"),
+        scope.origin.ability,
+        _range(scope, use),
+    )
+    if who == actor.name:
+        return
+    apart = max(action.distance or 0, grid.distance(ctx, actor, ctx.state[who]) or 0)
+    if far == 0:
+        ctx.refuse(f"{name} is for {actor.name} alone.", "Leave the target out.")
+    elif far is not None and apart > far:
+        ctx.refuse(f"{who} is {apart} ft away, and {name} reaches {far} ft.", "Move closer.")
+    if harmful and ctx.state[who].state == "dead":
+        ctx.refuse(f"{who} is dead.", "Choose a living target.")
+    if "total" in grid.in_force(action.cover):
+        ctx.refuse(f"{who} has total cover.", "It cannot be targeted from here.")

@@ -1,0 +1,68 @@
+"""A ruleset with abilities in it, for a fight that has any. House rules reach them all."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from ...model import actions as a
+from ..common import attacks as common
+from ..ruleset import Ruleset, swapped
+from ..systems.dnd5e.actions import attacks as fifth
+from . import responding, using
+from .hooks import attacks, d20_tests, economy, granting, motion, standing, turns, wounds
+from .library import completing
+
+
+def enabled(rules: Ruleset) -> Ruleset:
+    resolve = swapped(rules.resolve, fifth.roll, attacks.lean, fifth.roll, attacks.review)
+    resolve = swapped(resolve, common.announce, common.announce, attacks.weapon_dice)
+    resolve = swapped(resolve, fifth.knock_out, fifth.knock_out, attacks.add_damage)
+    rest = rules.commands["rest"]
+    return replace(
+        rules,
+        completions={
+            a.Add: completing.add,
+            a.Set: completing.set_sheet,
+            a.Cast: completing.cast,
+            a.Act: completing.act,
+            a.Define: completing.define,
+        },
+        actions={
+            **rules.actions,
+            a.Cast: using.cast,
+            a.Act: using.act,
+            a.Define: granting.define,
+            a.Attack: partial(responding.attack, rules.actions[a.Attack]),
+            a.React: partial(responding.attack, rules.actions[a.React]),
+            a.Escape: partial(standing.escape, rules.actions[a.Escape]),
+        },
+        commands={**rules.commands, "rest": replace(rest, do=partial(turns.rest, rest.do))},
+        respond=responding.respond,
+        outfit=(*rules.outfit, granting.outfit),
+        armour=partial(standing.armour, rules.armour),
+        afflict=partial(standing.afflict, rules.afflict),
+        relieve=partial(standing.relieve, rules.relieve),
+        effect_ended=standing.effect_ended,
+        settle=(*rules.settle, turns.settle),
+        fight_start=(*rules.fight_start, turns.fight_start),
+        turn_start=(*rules.turn_start, turns.turn_start),
+        turn_end=(*rules.turn_end, turns.turn_end),
+        pay=partial(economy.pay, rules.pay),
+        may_react=partial(economy.may_react, rules.may_react),
+        aim=(*rules.aim, attacks.aim),
+        commit=swapped(rules.commit, common.pay, economy.pay_for_attack),
+        resolve=(attacks.declare, *resolve, attacks.follow_through),
+        d20_edges=(*rules.d20_edges, d20_tests.edges),
+        review_test=d20_tests.review,
+        damage_stages=tuple(
+            partial(wounds.defences, stage) if stage is rules.damage_stages[-1] else stage
+            for stage in (wounds.evade, *rules.damage_stages)
+        ),
+        wound=partial(wounds.wound, rules.wound),
+        change_state=partial(wounds.change_state, rules.change_state),
+        heal=wounds.heal,
+        speed=partial(motion.speed, rules.speed),
+        move_cost=partial(motion.move_cost, rules.move_cost),
+        provokes=partial(motion.provokes, rules.provokes),
+        moved=motion.moved,
+    )

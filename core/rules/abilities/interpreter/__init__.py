@@ -1,0 +1,1 @@
+"""Working out a definition: its formulas, clauses, modifiers, steps and triggers."""

@@ -1,0 +1,184 @@
+"""Finding the modifiers of a creature's traits and effects that hold at a moment."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ....model.conditions import Condition
+from ....model.definitions import Ability, Passive
+from ....model.state import Creature
+from ....model.values import Modifier
+from ...common.effects.stacking import source_of
+from ...context import RuleContext
+from .clauses import near_miss, unmet
+from .figures import origin_of
+from .formulas import filled, number, thrown
+from .scope import Moment, Scope
+
+ROLLS = ("attacks", "attacks-against", "saves", "saves-against", "death-saves", "checks")
+# What each says of its bearer. `{on}` and `{value}` are its own.
+GIVES = {
+    "bonus": "{value} to {on}",
+    "advantage": "advantage on {on}",
+    "disadvantage": "disadvantage on {on}",
+    "no-advantage": "no advantage on {on}",
+    "proficiency": "proficiency in {on}",
+    "reroll-ones": "rolls a 1 again on {on}",
+    "least-face": "a d20 counts as at least {value} on {on}",
+    "least-total": "a total of at least {value} on {on}",
+    "fails": "fails {on}",
+    "succeeds": "succeeds on {on}",
+    "save-dc": "{value} to its DCs",
+    "crit-range": "a critical hit from {value}",
+    "crit-dice": "{value} more weapon dice on a critical hit",
+    "no-crits": "critical hits on it are ordinary hits",
+    "weapon-die": "may roll {value} for the weapon's damage",
+    "weapon-ability": "may attack with {value}",
+    "weapon-tags": "its weapon counts as {on}",
+    "reroll-damage": "rolls weapon dice of {value} or less again",
+    "offhand-modifier": "adds its ability to off-hand damage",
+    "damage-bonus": "{value} more damage",
+    "half-damage": "deals half damage",
+    "max-damage": "deals the most damage that the dice allow",
+    "half-on-save": "a successful save against it still takes half",
+    "spares": "{value} allies in its area take nothing",
+    "ac": "{value} AC",
+    "base-ac": "AC {value}",
+    "least-ac": "AC at least {value}",
+    "resist": "resists {on}",
+    "immune": "immune to {on}",
+    "vulnerable": "vulnerable to {on}",
+    "absorbs": "is healed by {on}",
+    "evasion": "takes no damage on a successful Dex save for half, and half on a failure",
+    "stays-stable": "is stable at 0 HP, whatever the damage",
+    "healing-bonus": "heals {value} more",
+    "max-healing": "heals the most that the dice allow",
+    "max-healed": "is healed the most that the dice allow",
+    "no-healing": "cannot regain HP",
+    "speed": "speed {value}",
+    "difficult-ground": "is on difficult ground",
+    "sure-footed": "ignores difficult ground",
+    "no-provoking": "provokes no opportunity attacks",
+    "sees-invisible": "sees the invisible",
+    "outlined": "gains nothing from being invisible",
+    "attacks": "{value} attacks in the Attack action",
+    "one-attack": "makes one attack a turn",
+    "extra-action": "one more action, for one attack or to {on}",
+    "bonus-acts": "may {on} as a bonus action",
+    "action-or-bonus": "has an action or a bonus action, not both",
+    "no-actions": "takes no actions",
+    "no-attacks": "cannot attack",
+    "no-reactions": "takes no reactions",
+    "no-spells": "cannot cast spells",
+    "reactions": "{value} reactions a round",
+    "spell-cost": "its spell takes a {value} action",
+    "spell-targets": "its spell has {value} more targets",
+    "spell-range": "its spell has {value} times the range",
+    "spell-rounds": "its spell lasts {value} times as long",
+    "untouchable": "cannot be attacked or affected",
+}
+
+
+class Applied(Struct):
+    scope: Scope
+    passive: Passive
+
+    @property
+    def name(self) -> str:
+        return self.scope.origin.ability
+
+    @property
+    def source(self) -> str:
+        return source_in(self.scope)
+
+    @property
+    def text(self) -> str:
+        return filled(self.scope, self.passive.value)
+
+    @property
+    def value(self) -> int:
+        return number(self.scope, self.passive.value)
+
+    def use(self) -> None:
+        """It counts against an effect that has only so many uses."""
+        if effect := self.scope.effect:
+            self.scope.ctx.use(self.scope.bearer, effect)
+
+    def term(self) -> Modifier:
+        """Its value as a term of a sum, with any dice in it rolled."""
+        self.use()
+        total, label = thrown(self.scope, self.passive.value)
+        return Modifier(label, total, self.source)
+
+
+def source_in(scope: Scope) -> str:
+    if scope.effect:
+        return source_of(scope.effect)
+    return scope.ability.kind if scope.ability else "ability"
+
+
+def trait_scope(
+    ctx: RuleContext,
+    creature: Creature,
+    ability: Ability,
+    other: str = "",
+    moment: Moment | None = None,
+) -> Scope:
+    who = creature.name
+    scope = Scope(
+        ctx, origin_of(creature, ability), who, other or who, moment, ability, other=other
+    )
+    if ability.dc is not None:
+        scope.origin = replace(scope.origin, dc=number(scope, ability.dc))
+    return scope
+
+
+def effect_scope(
+    ctx: RuleContext, who: str, effect: Condition, other: str = "", moment: Moment | None = None
+) -> Scope:
+    assert effect.origin
+    return Scope(ctx, effect.origin, who, other or who, moment, effect=effect, other=other)
+
+
+def in_force(creature: Creature) -> Iterator[Condition]:
+    """Its effects that came of abilities. Of several of one name the strongest, then the latest."""
+    best: dict[str, Condition] = {}
+    for effect in creature.effects:
+        if effect.spec and _strength(effect) >= _strength(best.get(effect.name, effect)):
+            best[effect.name] = effect
+    return iter(best.values())
+
+
+def _strength(effect: Condition) -> tuple[int, int]:
+    return (effect.origin.slot, effect.origin.amount) if effect.origin else (0, 0)
+
+
+def applying(
+    ctx: RuleContext,
+    creature: Creature,
+    gives: str,
+    on: str = "",
+    moment: Moment | None = None,
+    other: str = "",
+    missed: list[Modifier] | None = None,
+) -> list[Applied]:
+    """Traits first, then effects. Those that nearly applied are added to `missed`."""
+    found = []
+    for ability, passive in creature.kit.passives.get(gives, ()):
+        if not on or on in passive.on:
+            found.append(Applied(trait_scope(ctx, creature, ability, other, moment), passive))
+    for effect in in_force(creature) if creature.effects else ():
+        for passive in effect.spec.modifiers if effect.spec else ():
+            if passive.gives == gives and (not on or on in passive.on):
+                found.append(
+                    Applied(effect_scope(ctx, creature.name, effect, other, moment), passive)
+                )
+    return [applied for applied in found if _holds(applied, missed)] if found else found
+
+
+def _holds(applied: Applied, missed: list[Modifier] | None) -> bool:
+    failed = unmet(applied.scope, applied.passive.when)
+    if missed is not None and (why := near_miss(failed)):
+        missed.append(Modifier(applied.name, 0, applied.source, why))
+    return not failed

@@ -1,0 +1,1 @@
+"""Finding definitions: the SRD's, and a table's own."""

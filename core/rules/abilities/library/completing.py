@@ -1,0 +1,215 @@
+"""Copying definitions into the action that brings them in, so that no log depends on our data."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from ....errors import Refusal
+from ....model.actions import Act, Add, Cast, Define, Set
+from ....model.definitions import Ability, StatBlock
+from ....model.state import Creature, State
+from ....text.matching import find_keyword, keyword_key, suggestion
+from ....text.phrasing import clipped, listed
+from ...ruleset import Ruleset
+from ...systems.dnd5e import bestiary
+from ...systems.dnd5e.creature.sheet import class_levels
+from . import srd
+
+S = TypeVar("S", Add, Set)
+_NAMED = {"subclass": "subclass", "race": "race", "has": "feature", "spells": "spell"}
+_LISTS = {"spell": "`spells WORD` searches them.", "feature": "`abilities WORD` searches them."}
+
+
+def find_ability(word: str, known: Collection[str]) -> str | None:
+    """By its whole name, else by a unique prefix, else by a unique word of it."""
+    if (exact := find_keyword(word, known)) is not None:
+        return exact
+    key = keyword_key(word)
+    found = [name for name in known if keyword_key(name).startswith(key)] or [
+        name for name in known if f"-{word}" in name
+    ]
+    if len(found) > 1:
+        raise Refusal(
+            f"'{clipped(word)}' could be {listed(found, 'or')}.", "Type more of the name."
+        )
+    return next(iter(found), None)
+
+
+def _full_name(kind: str, word: str, state: State, first: Collection[str] = ()) -> str:
+    word, prefix = word.replace("'", "").replace("’", "").replace("/", "-"), srd.key_of(kind, "")
+    own = [
+        key.removeprefix(prefix) for key in state.homebrew if key == prefix + key.rpartition(":")[2]
+    ]
+    known = dict.fromkeys([*srd.names(kind), *own])
+    if found := find_keyword(word, known) or find_ability(word, first) or find_ability(word, known):
+        return found
+    hint = suggestion(word, known, _LISTS.get(kind, ""))
+    raise Refusal(
+        f"There is no {'ability' if kind == 'feature' else kind} '{clipped(word)}'.", hint
+    )
+
+
+def keys_for(sheet: Mapping[str, Any], lookup: Callable[[str], Ability | None]) -> Iterator[str]:
+    """What a sheet's classes, subclass, race and `has` give it, in that order."""
+    levels = class_levels(sheet.get("class", ()), sheet.get("level"))
+    total = sum(levels.values()) or sheet.get("level", 1)
+    roots = [f"class:{name}" for name in levels]
+    roots += [f"subclass:{name}" for name in sheet.get("subclass", ())]
+    roots += [f"race:{sheet['race']}"] if "race" in sheet else []
+    for key in (*roots, *sheet.get("has", ())):
+        yield key
+        if root := lookup(key):
+            level = levels.get(root.classes[0] if root.classes else root.name, total)
+            if root.kind == "subclass" and root.classes and root.classes[0] not in levels:
+                raise Refusal(
+                    f"{root.name} is for a {root.classes[0]}.", f"Give --class {root.classes[0]}:N."
+                )
+            for least, names in root.grants.items():
+                yield from names if level >= least else ()
+
+
+def _with_full_names(sheet: Mapping[str, Any], state: State) -> dict[str, Any]:
+    named = dict(sheet)
+    for option, kind in _NAMED.items():
+        if isinstance(given := sheet.get(option), tuple):
+            named[option] = tuple(dict.fromkeys(_full_name(kind, word, state) for word in given))
+        elif given:
+            named[option] = _full_name(kind, given, state)
+    if "class" in sheet:
+        parts = (entry.partition(":") for entry in sheet["class"])
+        named["class"] = tuple(
+            _full_name("class", name, state) + colon + n for name, colon, n in parts
+        )
+    return named
+
+
+def _srd_unless_homebrew(state: State, key: str) -> Ability | None:
+    return None if key in state.homebrew else srd.definition(key)
+
+
+def _brought(action: S, sheet: Mapping[str, Any], state: State) -> S:
+    if action.abilities:
+        return action
+    action = replace(action, sheet=_with_full_names(action.sheet, state))
+    keys = keys_for(
+        {**sheet, **action.sheet}, lambda k: _srd_unless_homebrew(state, k) or state.library.get(k)
+    )
+    found = (_srd_unless_homebrew(state, key) for key in dict.fromkeys(keys))
+    return replace(action, abilities=tuple(filter(None, found)))
+
+
+def _block(rules: Ruleset, name: str, state: State) -> StatBlock:
+    """With all its traits."""
+    if own := find_keyword(name, state.monsters):
+        return state.monsters[own]
+    return bestiary.with_traits(bestiary.find_monster(name))
+
+
+def add(rules: Ruleset, action: Add, state: State) -> Add:
+    if (
+        action.monster
+        and not action.block
+        and (action.traits or find_keyword(action.monster, state.monsters))
+    ):
+        block = _block(rules, action.monster, state)
+        action = replace(
+            action, name=action.name or bestiary.short_name(block), monster=block.name, block=block
+        )
+    action = bestiary.complete(rules, action, state)
+    return _brought(action, action.block.sheet if action.block else {}, state)
+
+
+def set_sheet(rules: Ruleset, action: Set, state: State) -> Set:
+    if action.sheet.keys().isdisjoint((*_NAMED, "class", "level")):
+        return action
+    sheet = state[action.name].sheet.values
+    return _brought(action, {k: v for k, v in sheet.items() if k not in action.unset}, state)
+
+
+def _unused_traits(rules: Ruleset, creature: Creature, state: State) -> tuple[Ability, ...]:
+    """A monster that was added without them gets them when it first needs them."""
+    if not creature.monster or creature.kit.own:
+        return ()
+    return _block(rules, creature.monster, state).abilities
+
+
+def _form(
+    rules: Ruleset, ability: Ability | None, action: Act | Cast, state: State
+) -> StatBlock | None:
+    if action.form or not (ability and ability.form and action.choose):
+        return action.form
+    return _block(rules, action.choose, state)
+
+
+def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
+    if action.definition:
+        return action
+    caster = state[action.actor]
+    traits = _unused_traits(rules, caster, state)
+    name = _full_name("spell", action.spell, state, spells_of(caster, traits))
+    spell = _srd_unless_homebrew(state, f"spell:{name}")
+    form = _form(rules, spell or state.library[f"spell:{name}"], action, state)
+    return replace(action, spell=name, definition=spell, abilities=traits, form=form)
+
+
+def spells_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
+    """Those of its list, and those that its abilities pay for."""
+    listed: Any = creature.sheet.values.get("spells", ())
+    abilities = (*creature.kit.abilities.values(), *more)
+    own = (name for a in abilities for name in (*a.casts, *(a.casting.spells if a.casting else ())))
+    return list(dict.fromkeys([*listed, *own]))
+
+
+def acts_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
+    """What `act` takes for it, besides the simple actions."""
+    abilities = [
+        a for a in (*creature.kit.abilities.values(), *more) if a.kind in ("feature", "item")
+    ]
+    lasting = (
+        e.origin.ability
+        for e in creature.effects
+        if e.origin and e.spec and (e.spec.again or e.spec.aura)
+    )
+    counters = (name for name, pool in creature.kit.pools.items() if not pool.slot_level)
+    usable = (a.name for a in abilities if a.steps or a.variants or a.aura or a.lasting or a.cost)
+    named = {a.name for a in abilities}
+    return list(
+        dict.fromkeys([*usable, *lasting, *(name for name in counters if name not in named)])
+    )
+
+
+def act(rules: Ruleset, action: Act, state: State) -> Act:
+    actor = state[action.actor]
+    if action.abilities or find_keyword(action.what, rules.acts):
+        return action
+    traits = _unused_traits(rules, actor, state)
+    if (name := find_ability(action.what, acts_of(actor, traits))) is None:
+        return action
+    ability = actor.kit.abilities.get(name) or next((a for a in traits if a.name == name), None)
+    return replace(action, what=name, abilities=traits, form=_form(rules, ability, action, state))
+
+
+def define(rules: Ruleset, action: Define, state: State) -> Define:
+    """Whatever made it, it is checked as a file's would be."""
+    from .checking import check
+
+    monsters = []
+    for owner, abilities in (
+        ("", action.abilities),
+        *((m.name, m.abilities) for m in action.monsters),
+    ):
+        for ability in abilities:
+            try:
+                check(ability)
+            except Refusal as refusal:
+                raise refusal.at(
+                    ", ".join(filter(None, (action.file, owner, ability.name)))
+                ) from None
+    for block in action.monsters:
+        try:
+            options = [(rules.detail("add", key), value) for key, value in block.sheet.items()]
+            monsters.append(replace(block, sheet={o.name: o.clean(value) for o, value in options}))
+        except Refusal as refusal:
+            raise refusal.at(f"{action.file}, {block.name}") from None
+    return replace(action, monsters=tuple(monsters))

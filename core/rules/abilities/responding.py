@@ -1,0 +1,69 @@
+"""Responses: abilities that are declared after the action that they answer, or along with it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from ...errors import Refusal
+from ...model.actions import Act, AttackAction
+from ..context import Response, RuleContext
+from . import using
+from .interpreter.clauses import holds
+from .interpreter.scope import Cancelled, dice_of
+from .interpreter.triggers import Happening, concerns
+
+
+def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:
+    """Take it, if this is its moment. If it is refused, the action goes on without it."""
+    action, inline = response.action, response.number == response.on
+    if action.actor not in ctx.state.creatures:
+        return
+    trial = ctx.rehearsal()
+    try:
+        found = using.declared(trial, action)
+    except Refusal:
+        return
+    scope = using.scope_for(trial, found, happening)
+    triggers = (t for t in found.use.answers if concerns(scope, t, happening))
+    if not any(holds(scope, trigger.when) for trigger in triggers):
+        return
+    taken = (other.answered for other in ctx.responses if other.action.actor == action.actor)
+    if any(t and t[0] == found.ability.name and t[1] is happening.moment for t in taken):
+        return
+    response.answered = found.ability.name, happening.moment
+    name = found.ability.name if inline else ""
+    with ctx.acting_as(action, response.number, response.dice), dice_of(ctx, name, not inline):
+        response.refusal = ctx.attempt(
+            lambda: using.perform(ctx, using.declared(ctx, action), happening)
+        )
+    if inline and response.refusal:
+        raise response.refusal
+    if not inline:
+        ctx.dice.borrow(response.dice)
+
+
+def attack(
+    usual: Callable[[RuleContext, AttackAction], None], ctx: RuleContext, action: AttackAction
+) -> None:
+    """What --use names comes first, or waits for its moment in the attack."""
+    slot, waiting = ctx.detail("slot"), []
+    for name in ctx.detail("use", ()):
+        along = Act(action.actor, name, force=action.force)
+        with ctx.acting_as(along, ctx.number, ctx.dice):
+            if found := using.prepare(ctx, along):
+                along = replace(
+                    along, what=found.ability.name, slot=slot if found.ability.level else None
+                )
+                waiting.append(Response(ctx.number, ctx.number, along, ctx.dice))
+                # It must not be for the die to say whether the command is refused.
+                trial = ctx.rehearsal()
+                trial.action = found.action = along
+                using.pay(using.scope_for(trial, found), found)
+    if slot and not any(response.action.slot for response in waiting):
+        raise Refusal(
+            "Nothing here takes a slot.", "Name what does with --use, or leave out --slot."
+        )
+    ctx.responses = [*waiting, *ctx.responses]
+    with suppress(Cancelled):
+        usual(ctx, action)

@@ -1,0 +1,321 @@
+"""`cast` and `act`: from a declared ability to its steps."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...errors import Refusal
+from ...model import definitions as d
+from ...model.actions import AbilityAction, Act, Cast, targets
+from ...model.conditions import Condition
+from ...model.outcomes import Used
+from ...model.state import Creature
+from ...text.matching import find_keyword, match_keyword, suggestion
+from ...text.phrasing import listed
+from ..common.commands import acts
+from ..common.effects.bearing import break_concentration
+from ..context import NeedsTrigger, RuleContext
+from . import aiming, paying
+from .hooks.granting import wake
+from .interpreter import zones
+from .interpreter.clauses import holds, in_words, unmet
+from .interpreter.effects import apply, lasting_name, move_area
+from .interpreter.figures import left_in, origin_of
+from .interpreter.formulas import number
+from .interpreter.modifiers import applying, effect_scope, trait_scope
+from .interpreter.scope import Moment, Scope, dice_of
+from .interpreter.steps import begin
+from .interpreter.triggers import Happening, conclude, fire, joining, other_party
+from .library.completing import acts_of, find_ability, spells_of
+
+
+class Declared(Struct):
+    """With an `effect`, it is what that effect lets its bearer do."""
+
+    action: AbilityAction
+    ability: d.Ability
+    use: d.Use
+    effect: Condition | None = None
+    choice: str = ""
+
+
+def cast(ctx: RuleContext, action: Cast) -> None:
+    _declare(ctx, declared(ctx, action))
+
+
+def act(ctx: RuleContext, action: Act) -> None:
+    if find_keyword(action.what, ctx.rules.acts):
+        acts.act(ctx, action)
+        return
+    wake(ctx, action)
+    actor = ctx.state[action.actor]
+    if action.what not in actor.kit.abilities and action.what in actor.kit.pools:
+        ctx.emit(Used(actor.name, action.what))
+        paying.pay_uses(ctx, actor.name, action.what, action.amount or 1)
+    elif not _hold_in_area(ctx, action):
+        _declare(ctx, declared(ctx, action))
+
+
+def _declare(ctx: RuleContext, found: Declared) -> None:
+    if found.use.answers:
+        raise NeedsTrigger(f"{found.ability.name} answers another action.", "Name that with --on.")
+    perform(ctx, found)
+
+
+def declared(ctx: RuleContext, action: AbilityAction) -> Declared:
+    wake(ctx, action)
+    actor = ctx.state[action.actor]
+    if isinstance(action, Cast):
+        ability = action.definition or ctx.state.library.get(f"spell:{action.spell}")
+        if ability is None:
+            raise Refusal(f"The spell {action.spell} is not defined.", "`define FILE` records it.")
+    else:
+        assert isinstance(action, Act)
+        ability = actor.kit.abilities.get(action.what)
+        effect = _lasting(actor, action.what)
+        if (
+            effect
+            and effect.spec
+            and effect.spec.again
+            and not (ability and effect.spec.again.answers and targets(action))
+        ):
+            return Declared(action, d.Ability(name=action.what), effect.spec.again, effect)
+        if ability is None or action.what not in acts_of(actor):
+            raise _unknown(ctx, actor, action.what)
+    choices = (*ability.choices, *ability.variants)
+    if ability.form and action.form:
+        return Declared(action, ability, ability, choice=action.form.name)
+    if ability.form:
+        raise Refusal(
+            f"{ability.name} needs a creature.", "Name one from the bestiary with --choose."
+        )
+    if action.choose and not choices:
+        raise Refusal(f"{ability.name} has nothing to choose.", "Leave out --choose.")
+    word = action.choose or next(iter(choices), "")
+    choice = word and (find_ability(word, choices) or match_keyword(word, choices, "choice"))
+    return Declared(action, ability, ability.variants.get(choice, ability), choice=choice)
+
+
+def _lasting(creature: Creature, name: str) -> Condition | None:
+    lasting = (e for e in creature.effects if e.spec and (e.spec.again or e.spec.aura))
+    return next((e for e in reversed([*lasting]) if e.origin and e.origin.ability == name), None)
+
+
+def _unknown(ctx: RuleContext, actor: Creature, what: str) -> Refusal:
+    if what in actor.kit.abilities and not actor.kit.abilities[what].casts:
+        left = listed(actor.kit.abilities[what].left)
+        return Refusal(
+            f"{what} is not declared.",
+            f"Left to the referee: {left}." if left else "It applies by itself.",
+        )
+    hint = suggestion(
+        what, [*acts_of(actor), *ctx.rules.acts], f"`sheet {actor.name}` shows what it can do."
+    )
+    if find_keyword(what, spells_of(actor)):
+        hint = f"It is a spell: `cast {actor.name} {what}`."
+    return Refusal(f"{ctx.rules.name} has no action '{what}'.", hint)
+
+
+def _hold_in_area(ctx: RuleContext, action: Act) -> bool:
+    """With no grid to say so, naming a creature brings it into an aura, for free."""
+    effect = _lasting(ctx.state[action.actor], action.what)
+    again = effect and effect.spec and effect.spec.again
+    zone = _zone(ctx, action.actor, action.what)
+    if zone is None or (again and (again.steps or not targets(action))):
+        return False
+    if not targets(action):
+        raise Refusal(f"{action.what} holds whoever is named.", "Name those who are in it.")
+    ctx.emit(Used(action.actor, action.what, targets=targets(action), how="holds"))
+    for who in targets(action):
+        if zone.covers(ctx.state[who]) is not None:
+            raise Refusal(f"The grid says whether {who} is in it.", "Leave it to the grid.")
+    for who in _admit(ctx, zone, targets(action)):
+        fire(ctx, "enters", who, moment=Moment(cause=zone.scope.origin))
+    return True
+
+
+def _zone(ctx: RuleContext, who: str, name: str) -> zones.Zone | None:
+    own = (z for z in zones.zones(ctx) if (z.scope.bearer, z.scope.origin.ability) == (who, name))
+    return next(reversed([*own]), None)
+
+
+def _admit(ctx: RuleContext, zone: zones.Zone, named: tuple[str, ...]) -> list[str]:
+    creatures = [ctx.state[who] for who in named]
+    new = [
+        c.name
+        for c in creatures
+        if zone.covers(c) is None and zone.affects(c) and not zone.membership(c)
+    ]
+    for who in new:
+        zone.admit(who, named=True)
+    return new
+
+
+def scope_for(ctx: RuleContext, found: Declared, happening: Happening | None = None) -> Scope:
+    actor = ctx.state[found.action.actor]
+    other, moment = (
+        (other_party(happening, actor.name), happening.moment) if happening else ("", None)
+    )
+    if found.effect:
+        scope = effect_scope(ctx, actor.name, found.effect, other, moment)
+    else:
+        scope = trait_scope(ctx, actor, found.ability, other, moment)
+        scope.origin = replace(scope.origin, choice=found.choice, amount=found.action.amount or 0)
+    scope.declared = True
+    return scope
+
+
+def pay(scope: Scope, found: Declared) -> None:
+    """Check that it can be used now, spend all that it costs, and fix its slot and DC."""
+    ctx, action, ability, actor = scope.ctx, found.action, found.ability, scope.creature("self")
+    named = next(iter(targets(action)), scope.target)
+    if failed := unmet(scope.on(named), found.use.needs or ability.needs):
+        ctx.refuse(
+            f"{ability.name} works only if {in_words(failed)}.",
+            f"`sheet {actor.name}` shows what it can do.",
+        )
+    paying.pay_cost(ctx, action, ability, found.use)
+    if found.effect:
+        if action.slot:
+            raise Refusal(f"Going on with {ability.name} takes no slot.", "Leave out --slot.")
+    elif ability.kind == "spell":
+        _pay_for_spell(scope, action, ability)
+        paying.one_spell_a_turn(ctx, actor.spent, actor.name, ability)
+    else:
+        if "amount" in str(ability.price) and not action.amount:
+            raise Refusal(f"{ability.name} needs an amount.", "Give it with --amount N.")
+        scope.origin = replace(scope.origin, slot=paying.pay_slot(ctx, action, ability))
+        paying.pay_uses(ctx, actor.name, paying.pool_of(ability), number(scope, ability.price))
+    if not found.effect:
+        raised = applying(ctx, actor, "save-dc", moment=Moment(cause=scope.origin))
+        scope.origin = replace(
+            scope.origin, dc=scope.origin.dc + sum(more.value for more in raised)
+        )
+    if action.dc is not None:
+        scope.origin = replace(scope.origin, dc=action.dc)
+
+
+def _pay_for_spell(scope: Scope, action: AbilityAction, spell: d.Ability) -> None:
+    ctx, caster = scope.ctx, scope.creature("self")
+    who, abilities = caster.name, caster.kit.abilities.values()
+    for bar in applying(ctx, caster, "no-spells"):
+        ctx.refuse(
+            f"{who} cannot cast spells under {bar.name}.", f"`clear {who} {bar.name}` ends it."
+        )
+    payers = [a for a in abilities if spell.name in a.casts and not action.slot]
+    slotted = any(pool.slot_level for pool in caster.kit.pools.values())
+    ready = [a for a in payers if not paying.pool_of(a) or left_in(caster, paying.pool_of(a))]
+    if payer := next(iter(ready or ([] if slotted else payers)), None):
+        if payer.casting:
+            scope.origin = replace(
+                origin_of(caster, spell, payer.casting), choice=scope.origin.choice
+            )
+        scope.origin = replace(scope.origin, slot=payer.casts_at or spell.level or 0)
+        paying.pay_uses(ctx, who, paying.pool_of(payer), number(scope, payer.price))
+        return
+    has_list = "spells" in caster.sheet.values or any(
+        a.casting and a.casting.spells for a in abilities
+    )
+    casts = slotted or any(a.casting and a.casting.progression for a in abilities)
+    if has_list and spell.name not in spells_of(caster):
+        ctx.refuse(f"{who} does not have {spell.name}.", suggestion(spell.name, spells_of(caster)))
+    elif not (
+        has_list or casts or {"casting", "spell-dc", "spell-attack"} & caster.sheet.values.keys()
+    ):
+        ctx.refuse(
+            f"{who} casts no spells.", f"Give it a class or slots: `set {who} --class wizard:3`."
+        )
+    scope.origin = replace(scope.origin, slot=paying.pay_slot(ctx, action, spell))
+
+
+def perform(ctx: RuleContext, found: Declared, happening: Happening | None = None) -> None:
+    action, ability, use, who = found.action, found.ability, found.use, found.action.actor
+    for name in action.use:
+        prepare(ctx, Act(who, name, force=action.force))
+    scope = scope_for(ctx, found, happening)
+    pay(scope, found)
+    kept = found.effect.spec if found.effect else ability.lasting
+    aura = kept.aura if kept else None
+    aiming.place(scope, action, use, use.area or (aura.area if aura and aura.placed else None))
+    named, caught = aiming.chosen(scope, action, use, aura is not None)
+    origin, is_spell = scope.origin, ability.kind == "spell"
+    left = (
+        *ability.left,
+        *[f"its casting time of {ability.takes}"] * bool(ability.takes and ctx.state.round),
+    )
+    how: Any = "again" if found.effect else "response" if happening else ""
+    shown = () if happening or named == [who] else tuple(dict.fromkeys(named))
+    ctx.emit(
+        Used(who, ability.name, is_spell, origin.slot, shown, origin.choice, caught, how, left)
+    )
+    if ability.concentration:
+        break_concentration(ctx, who, "replaced")
+    if is_spell:
+        fire(ctx, "casts", who, moment=(casting := Moment(cause=origin)))
+        if casting.decided_by:
+            ctx.remark(who, f"{who}'s {ability.name} is stopped by {casting.decided_by}.")
+            return
+    if found.effect and (action.center or action.toward) and aura:
+        move_area(ctx, who, found.effect, origin)
+    elif not found.effect and (ability.concentration or kept):
+        apply(
+            scope.on(who),
+            replace(kept or d.EffectStep(), name=lasting_name(ability.name), quiet=True),
+        )
+    if aura and (zone := _zone(ctx, who, ability.name)):
+        _admit(ctx, zone, targets(action))
+    _run(scope, use, _affected(scope, use, named, happening is None), happening)
+
+
+def prepare(ctx: RuleContext, action: Act) -> Declared | None:
+    """An ability named by --use. It takes effect now, unless it is a response: that is returned."""
+    actor = ctx.state[action.actor]
+    name = find_ability(action.what, dict.fromkeys([*acts_of(actor), *actor.kit.abilities]))
+    if name is None:
+        hint = suggestion(action.what, acts_of(actor), f"`sheet {actor.name}` shows what it has.")
+        raise Refusal(f"{actor.name} has no {action.what}.", hint)
+    if name not in acts_of(actor):
+        return None
+    found = declared(ctx, replace(action, what=name))
+    if found.use.answers:
+        return found
+    with dice_of(ctx, name):
+        perform(ctx, found)
+    return None
+
+
+def _affected(scope: Scope, use: d.Use, named: list[str], aimed: bool) -> list[str]:
+    ctx, origin, actor = scope.ctx, scope.origin, scope.creature("self")
+    spares = applying(ctx, actor, "spares", moment=Moment(cause=origin)) if use.area else []
+    allies = [who for who in named if ctx.state[who].side == actor.side and who != actor.name]
+    out = set()
+    for who in dict.fromkeys(named):
+        moment = Moment(cause=origin)
+        if spares and who in allies[: spares[0].value]:
+            why = f"{who} is spared by {spares[0].name}."
+        elif not holds(scope.on(who), use.only):
+            needed = in_words(unmet(scope.on(who), use.only))
+            why = f"{origin.ability} does nothing to {who}: it works only if {needed}."
+        elif who != actor.name and (away := applying(ctx, ctx.state[who], "untouchable")):
+            why = f"{who} is out of reach, under {away[0].name}."
+        else:
+            if aimed:
+                fire(ctx, "is-targeted", who, actor.name, moment)
+            why = moment.decided_by and f"{moment.decided_by} keeps {origin.ability} off {who}."
+        if why:
+            ctx.remark(who, why)
+            out.add(who)
+    return [who if who not in out else "" for who in named]
+
+
+def _run(scope: Scope, use: d.Use, named: list[str], happening: Happening | None) -> None:
+    """Each ray is over before the next is loosed. An empty name is a target that is left out."""
+    if happening:
+        conclude(begin(joining(scope, happening), use.steps, [*filter(None, named)]), happening)
+        return
+    if named and not any(named):
+        return
+    for nth, group in enumerate([named] if use.rays is None else [[who] for who in named], 1):
+        with dice_of(scope.ctx, f"ray{nth}" if nth > 1 else ""):
+            begin(scope, use.steps, [*filter(None, group)]).finish()
