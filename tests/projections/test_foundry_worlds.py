@@ -118,6 +118,12 @@ def test_a_damaged_table_is_refused_by_name(world, spoil):
     assert "000005.ldb is damaged" in refusal(world)
 
 
+def test_a_table_that_is_still_being_written_is_passed_over(world):
+    before = found(world)
+    (world / "data/messages/000010.ldb").write_bytes(table_file(rolled(5, "a", 11))[:70])
+    assert found(world) == before
+
+
 def test_a_missing_table_is_refused(world):
     (world / "data/messages/000005.ldb").unlink()
     assert "000005.ldb is missing" in refusal(world)

@@ -132,7 +132,15 @@ def test_a_reroll_adds_up_only_with_its_marks():
 
 
 @pytest.mark.parametrize(
-    "text", ["Orc 2 - 1d20 (5) = 5", "1d4 (1) - 3 = 0", "1d20 (12) > 10 = 1", "1d20 (12) + 3"]
+    "text",
+    [
+        "Orc 2 - 1d20 (5) = 5",
+        "1d4 (1) - 3 = 0",
+        "1d20 (12) > 10 = 1",
+        "1d20 (12) + 3",
+        "3d6kh2kh1 (1, 4, 6) = 10",
+        "1d6rol1 (1, 4) = 4",
+    ],
 )
 def test_an_avrae_roll_that_cannot_be_recomputed_is_not_checked(text):
     assert outcome(text) == UNCHECKED

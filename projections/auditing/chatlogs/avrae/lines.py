@@ -3,13 +3,13 @@
 import math
 import re
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 
 from ..arithmetic import LABEL, Unreadable, evaluate, number, written
 from ..counter import NOBODY, Gap, RollCounter, RollOrigin, compare, require_face
 
 _DICE = re.compile(
-    r"(?<![\w.])([0-9]{1,4})d([0-9]{1,9}|%)((?:[a-z]{1,2}+[<>]?[0-9]{1,9}){0,20}+)"
+    r"(?<![\w.])([0-9]{1,4})d([0-9]{1,9}|%)((?:[a-z]{1,3}+[<>]?[0-9]{1,9}){0,20}+)"
     r" \(([-0-9~*!>, ]*+)(\)|\.\.\.|$)"
 )
 _TOTAL = re.compile(r" = `?(-?[0-9]{1,15})(?![0-9])(?!\.[0-9])`?")
@@ -46,7 +46,7 @@ def read_lines(
             total = _TOTAL_BELOW.fullmatch(line)
             _read_roll(*waiting, total[1] if total else "", counter)
             waiting = None
-        if title := _TITLE.match(line):
+        if title := (line[-1] == "!" or " was added " in line) and _TITLE.match(line):
             speaker, target = counter.roller(title[1]), NOBODY
         elif mention := _MENTION.match(line):
             speaker, target = counter.roller(mention[1]), NOBODY
@@ -72,7 +72,7 @@ def read_lines(
 def _read_roll(origin: RollOrigin, roll: str, total: str, counter: RollCounter) -> None:
     found = list(_DICE.finditer(roll))
     for dice in found:
-        shown = _shown(dice)
+        shown = _shown(dice[4])
         if dice[2] == "%":  # Avrae's percentile die shows only tens
             counter.leave_out(Gap.CHANGED)
         elif len(shown) < int(dice[1]) or dice[5] != ")":
@@ -80,13 +80,15 @@ def _read_roll(origin: RollOrigin, roll: str, total: str, counter: RollCounter) 
         else:
             for face, _, _ in shown:
                 counter.count(origin.roller, int(dice[2]), face)
-    formula = _DICE.sub(r"\1d\2\3", roll[found[0].start() :]).strip()
-    counter.check(origin._replace(formula=formula), partial(_verify, roll, found[0].start(), total))
+    first = found[0].start()
+    origin = RollOrigin(origin.place, origin.roller, roll[first:].strip())
+    counter.check(origin, partial(_verify, roll, first, total))
 
 
-def _shown(dice: re.Match[str]) -> list[tuple[int, int, bool]]:
+@lru_cache(maxsize=4096)
+def _shown(dice: str) -> list[tuple[int, int, bool]]:
     """Each die's face, the value that it was raised or lowered to, and whether it is struck out."""
-    steps = ((re.findall("[0-9]{1,9}", die), "~~" in die) for die in dice[4].split(","))
+    steps = ((re.findall("[0-9]{1,9}", die), "~~" in die) for die in dice.split(","))
     return [(int(values[0]), int(values[-1]), struck) for values, struck in steps if values]
 
 
@@ -104,7 +106,7 @@ def _verify(roll: str, first: int, total: str) -> None:
 
 
 def _kept(dice: re.Match[str]) -> int:
-    shown = _shown(dice)
+    shown = _shown(dice[4])
     if len(shown) < int(dice[1]) or dice[5] != ")":
         raise Unreadable
     if dice[2] != "%":
@@ -115,8 +117,9 @@ def _kept(dice: re.Match[str]) -> int:
         return sum(values)
     # Pasted text has lost the marks, so what was dropped has to be worked out.
     rerolled = len(shown) > int(dice[1])
-    for name, amount in _MODIFIER.findall(dice[3]):
-        if name in ("kh", "kl", "ph", "pl") and amount.isdigit():
+    modifiers = _MODIFIER.findall(dice[3])
+    for place, (name, amount) in enumerate(modifiers, 1):
+        if name in ("kh", "kl", "ph", "pl") and amount.isdigit() and place == len(modifiers):
             ranked = sorted(values, reverse=name[1] == "h")
             values = ranked[: int(amount)] if name[0] == "k" else ranked[int(amount) :]
         elif name not in ("ra", "e", "mi", "ma") and (rerolled or name not in ("ro", "rr")):

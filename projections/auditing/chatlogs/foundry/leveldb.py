@@ -5,7 +5,7 @@ import os
 import re
 import struct
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
 
@@ -27,15 +27,8 @@ def is_database(folder: Path) -> bool:
 
 def documents(folder: Path, counter: RollCounter) -> Iterator[tuple[str, JsonObject]]:
     """Each key with its latest value. Tables are sorted, so merging them holds little in memory."""
-    paths = [
-        path for path in folder.iterdir() if _DATA_FILE.fullmatch(path.name) and path.is_file()
-    ]
+    paths = _data_files(folder)
     size = sum(path.stat().st_size for path in paths)
-    if size > limits.FILE_BYTES:
-        raise limits.past_limit(
-            limits.FILE_BYTES // 10**6, "MB of messages", "Export the chat log."
-        )
-    _require_every_table(folder, paths)
     reached: dict[Path, int] = {}
     done = 0
     with ExitStack() as stack:
@@ -51,6 +44,21 @@ def documents(folder: Path, counter: RollCounter) -> Iterator[tuple[str, JsonObj
             if not (document := _document(latest)):
                 raise _damaged(latest.origin_file, "is damaged: a record in it is not JSON")
             yield key.decode(errors="replace"), document
+
+
+def _data_files(folder: Path) -> list[Path]:
+    """While Foundry runs, a table may be half written. The manifest does not list it yet."""
+    paths = [path for path in folder.iterdir() if _DATA_FILE.fullmatch(path.name)]
+    if not all(path.is_file() for path in paths):
+        raise _damaged(folder, "holds something other than files")
+    if sum(path.stat().st_size for path in paths) > limits.FILE_BYTES:
+        raise limits.past_limit(limits.FILE_BYTES // 10**6, "MB in a log", "Export the chat log.")
+    listed = _listed_tables(folder)
+    if listed is None:
+        return paths
+    if missing := listed - {int(path.stem) for path in paths}:
+        raise _damaged(folder / f"{min(missing):06}.ldb", "is missing")
+    return [p for p in paths if p.suffix == ".log" or int(p.stem) in listed or _is_whole(p)]
 
 
 def _order(record: Record) -> tuple[bytes, int]:
@@ -75,17 +83,23 @@ def _records(path: Path, counter: RollCounter) -> Generator[Record, None, None]:
     yield from sorted(records, key=_order)
 
 
-def _require_every_table(folder: Path, paths: list[Path]) -> None:
-    """A copy that was made while Foundry ran may lack a table, and all the rolls in it."""
-    manifests = sorted(folder.glob("MANIFEST-" + "[0-9]" * 6))
-    wanted: set[int] = set()
-    for path in manifests[-1:]:
-        with _reading(path), closing(ManifestFile(path)) as manifest:
-            for edit in manifest:
-                wanted -= {number for _, number in edit.deleted_files}
-                wanted |= {table.file_no for table in edit.new_files}
-    if missing := wanted - {int(path.stem) for path in paths}:
-        raise _damaged(folder / f"{min(missing):06}.ldb", "is missing")
+def _listed_tables(folder: Path) -> set[int] | None:
+    """The numbers of the tables that the manifest calls for, if there is a manifest."""
+    path = max(folder.glob("MANIFEST-" + "[0-9]" * 6), default=None)
+    if path is None:
+        return None
+    listed: set[int] = set()
+    with _reading(path), closing(ManifestFile(path)) as manifest:
+        for edit in manifest:
+            listed -= {number for _, number in edit.deleted_files}
+            listed |= {table.file_no for table in edit.new_files}
+    return listed
+
+
+def _is_whole(table: Path) -> bool:
+    with suppress(*_DAMAGE), closing(LdbFile(table)):
+        return True
+    return False
 
 
 @contextmanager
