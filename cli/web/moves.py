@@ -25,6 +25,11 @@ class Move(Struct, frozen=True, omit_defaults=True):
     options: tuple[str, ...] = ()
     # The option that names the target, where that is no argument.
     target_option: str = ""
+    # What the button says beside its name, and the dice that it may roll.
+    brief: str = ""
+    dice: str = ""
+    # Its targets are more likely friends.
+    helps: bool = False
 
 
 def controls(session: Session, view: View, viewer: Viewer) -> dict[str, Any]:
@@ -57,7 +62,16 @@ def panel(session: Session, view: View, viewer: Viewer, name: str) -> dict[str, 
 def _attacks(creature: Creature) -> list[Move]:
     notes = {name: typed_damage(weapon) for name, weapon in creature.weapons.items()}
     return [
-        Move(name, "Attacks", ("attack", creature.name), note, 1, ("--with", name))
+        Move(
+            name,
+            "Attacks",
+            ("attack", creature.name),
+            note,
+            1,
+            (f"--with={name}",),
+            brief=note,
+            dice=note,
+        )
         for name, note in (notes or {"unarmed": ""}).items()
     ]
 
@@ -68,11 +82,20 @@ def _simple(creature: Creature, rules: Ruleset) -> list[Move]:
     return [
         Move("move", "Other", ("move", name)),
         *(
-            Move(what, "Other", ("act", name, what), act.help, act.needs_target, (), "--target")
+            Move(
+                what,
+                "Other",
+                ("act", name, what),
+                act.help,
+                int(act.needs_target),
+                (),
+                "target",
+                helps=what != "slay",
+            )
             for what, act in rules.acts.items()
         ),
         *(
-            Move(verb, "Other", (verb, name), "", verb != "escape")
+            Move(verb, "Other", (verb, name), "", int(verb != "escape"))
             for verb, kind in holds.items()
             if kind in rules.actions
         ),

@@ -40,6 +40,12 @@ _WITH_ANY_PLAY = re.compile(r"--(d\d+|face|why|key|if-seal)")
 _ASK = "Ask the referee."
 
 
+def may_give(name: str, viewer: Viewer) -> bool:
+    if viewer.referee:
+        return name not in _ON_THE_SERVER
+    return name in _READING or (viewer.character is not None and name in _PLAYING)
+
+
 def check_words(words: list[str], viewer: Viewer) -> None:
     """Before the line is parsed, so that no fault in it stands in for this refusal."""
     name = words[0].lower() if words else ""
@@ -47,12 +53,11 @@ def check_words(words: list[str], viewer: Viewer) -> None:
         raise _on_the_server()
     if any(word.partition("=")[0] in ("--log", "--fight") for word in words):
         raise Forbidden("A line cannot turn to another log or fight.", "The address names it.")
-    if viewer.referee or name in _READING or not words:
+    if may_give(name, viewer) or not words:
         return
     if viewer.character is None:
         raise Forbidden("This link only watches.", "Ask the referee for your character's own.")
-    if name not in _PLAYING:
-        raise Forbidden("A player cannot give that command.", _ASK)
+    raise Forbidden("A player cannot give that command.", _ASK)
 
 
 def check_command(command: Command, viewer: Viewer) -> None:
@@ -63,7 +68,9 @@ def check_command(command: Command, viewer: Viewer) -> None:
     plays = command.name in _PLAYING
     listed = (_PLAYING if plays else _READING)[command.name]
     for option in command.options:
-        if not (option in listed or option == "--json" or (plays and _WITH_ANY_PLAY.fullmatch(option))):
+        if not (
+            option in listed or option == "--json" or (plays and _WITH_ANY_PLAY.fullmatch(option))
+        ):
             raise Forbidden(f"A player cannot give {option} with `{command.name}`.", _ASK)
 
 

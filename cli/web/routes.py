@@ -1,6 +1,6 @@
 """The addresses that the server answers."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from importlib.resources import files
 from typing import Annotated, Any, TypeVar
 
@@ -17,7 +17,7 @@ from starlette.routing import Route
 
 from ...core.app.session import Session
 from ...core.errors import Misuse, Refusal, SealMoved, StoreError
-from ...core.language.unfinished import split_unfinished
+from ...core.language.unfinished import spelled, unfinished
 from ...core.model.viewer import Viewer
 from ...projections import shapes
 from ...projections.view import View
@@ -27,12 +27,13 @@ from . import guards
 from .guards import Rejected
 from .links import Links
 from .moves import panel
-from .permissions import Forbidden
+from .permissions import Forbidden, may_give
 from .streams import Stream, Streams
 from .table import NotFound, Table
 
 T = TypeVar("T")
 _STATUSES = {Forbidden: 403, NotFound: 404, SealMoved: 409, StoreError: 503}
+_MOST_CANDIDATES = 60
 _TYPES = {"js": "text/javascript", "css": "text/css"}
 _FOLDERS = {"web": f"{__package__}.static", "parts": "fightlog.projections.exports.report.parts"}
 
@@ -88,7 +89,9 @@ class Api:
             Route(f"{fight}/panel", door(self.panel, referee=True)),
             Route(f"{fight}/completions", door(self.completions)),
             Route(f"{fight}/seals", door(self.seals), methods=["POST"]),
-            Route(f"{fight}/roster", door(self.roster, True, guards.UPLOAD_BYTES), methods=["POST"]),
+            Route(
+                f"{fight}/roster", door(self.roster, True, guards.UPLOAD_BYTES), methods=["POST"]
+            ),
         ]
 
     def _admit(self, request: Request) -> tuple[str, Viewer]:
@@ -127,7 +130,9 @@ class Api:
 
     def command(self, call: Call) -> Any:
         sent = call.read(Sent)
-        terms = {name: value for name, value in [("key", sent.key), ("if_seal", sent.seal)] if value}
+        terms = {
+            name: value for name, value in [("key", sent.key), ("if_seal", sent.seal)] if value
+        }
         return self._table.answer(call.fight, call.viewer, sent.line, terms)
 
     def status(self, call: Call) -> Any:
@@ -147,7 +152,20 @@ class Api:
 
     def completions(self, call: Call) -> Any:
         session, viewer = self._seat(call)
-        return completed(Lookup(session, viewer, local=False), call.query.get("line", ""))
+        if (typed := unfinished(call.query.get("line", ""))) is None:
+            return {"start": 0, "candidates": []}
+        lookup = Lookup(session, viewer, local=False)
+        found = candidates(lookup, typed.words, typed.partial, at_prompt=True)[:_MOST_CANDIDATES]
+        shown = [
+            {
+                "word": spelled(c.word, c.is_whole) + " " * c.is_whole,
+                "shown": c.shown,
+                "note": c.note,
+            }
+            for c in found
+            if typed.words or may_give(c.word, viewer)
+        ]
+        return {"start": typed.start, "candidates": shown}
 
     def seals(self, call: Call) -> Any:
         session, _ = self._seat(call)
@@ -167,7 +185,11 @@ class Api:
         links = [(name, f"{self._address}/{page}#{token}") for name, page, token in pages]
         return {
             "links": [
-                {"character": name, "url": url, "code": segno.make_qr(url).svg_data_uri(light="#fff")}
+                {
+                    "character": name,
+                    "url": url,
+                    "code": segno.make_qr(url).svg_data_uri(light="#fff"),
+                }
                 for name, url in links
             ]
         }

@@ -101,7 +101,9 @@ class Table:
             path = Path(folder, re.sub(r"[^\w. -]", "_", file_name)[-50:].lstrip(". ") or "roster")
             path.write_bytes(content)
             try:
-                return shapes.reply(parse_command(["add", "--roster", str(path), *options]), session)
+                return shapes.reply(
+                    parse_command(["add", "--roster", str(path), *options]), session
+                )
             except Refusal as refusal:
                 refusal.reason = refusal.reason.replace(str(path), path.name)
                 refusal.hint = refusal.hint.replace(str(path), path.name)

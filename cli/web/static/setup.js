@@ -1,0 +1,158 @@
+// Getting to round one: opening a fight, bringing creatures in, and giving out the links.
+
+import { h, redraw } from "../parts/dom.js";
+import { button, choice, closeDialog, field, form, openDialog, outcomeBox, tick } from "./controls.js";
+import { option, plain, request } from "./server.js";
+import { ask, attempt, give, has, pathOf, record, refusalOf, table } from "./table.js";
+
+const MOST_MONSTERS = 30;
+const part = (title, ...content) => h("section", h("h3", title), content);
+
+export function newFightForm() {
+  const [box, options, systems] = [outcomeBox(), h("div.ticks"), choice("Rules", "rules", [])];
+  const select = systems.lastChild;
+  async function listOptions() {
+    const rules = await ask(["rules", select.value]);
+    redraw(options, Object.entries(rules.options).map(([name, help]) => (
+      tick([h("b", name), " ", h("span.quiet", help)], `option ${name}`)
+    )));
+  }
+  select.addEventListener("change", listOptions);
+  ask(["rules"]).then((known) => {
+    redraw(select, known.systems.map(({ name, title }) => h("option", { value: name }, `${name}: ${title}`)));
+    return listOptions();
+  });
+
+  async function submit({ name, rules, ...ticked }) {
+    const chosen = Object.keys(ticked).map((key) => key.split(" ")[1]).join(",");
+    if (await give(["new", plain(name), option("rules", rules), option("option", chosen)], { box })) closeDialog();
+  }
+  return form(
+    submit,
+    h("div.fields", field("Name of the fight", "name", { wide: true, required: true, autofocus: true }), systems),
+    h("details", h("summary", "Options and house rules"), options),
+    box,
+    h("div.buttons.ending", h("button.primary", "Open the fight")),
+  );
+}
+
+const otherFights = async () => (
+  table.now.fight ? (await ask(["fights"])).fights.filter(({ name }) => name !== table.now.fight) : []
+);
+
+export async function openFights() {
+  const rows = (await otherFights()).map(({ name, rules, round, ended, error }) => button(
+    [h("span", name), h("span.small.quiet", error ?? `${rules}, ${ended ? "ended" : round ? `round ${round}` : "not started"}`)],
+    async () => await attempt(() => ask(["use", plain(name)])) && closeDialog(),
+    { kind: "move" },
+  ));
+  openDialog("Fights", newFightForm(), rows.length > 0 && part("Or go on with another", h("div.buttons", rows)));
+}
+
+function bestiary(add) {
+  const list = h("ul.monsters");
+  const [search, count] = [
+    field("Search the bestiary", "search", { wide: true, type: "search", autofocus: true, placeholder: "goblin, dragon, undead…" }),
+    field("How many", "count", { type: "number", min: 1, max: 99, value: 1 }),
+  ];
+  const secret = tick("Secret", "secret");
+  const spawn = (name) => add([
+    table.now.system.spawns ? ["spawn", name] : ["add", option("monster", name)],
+    count.lastChild.value > 1 && option("count", count.lastChild.value),
+    secret.firstChild.checked && "--secret",
+  ]);
+  search.addEventListener("input", async ({ target }) => {
+    const words = target.value.trim();
+    const found = words.length > 1 ? await ask(["monsters", plain(words)]).catch((error) => error) : { monsters: [] };
+    if (target.value.trim() !== words) return;
+    redraw(list, found.monsters?.slice(0, MOST_MONSTERS).map(({ name, type, challenge, ac, hp }) => h("li", button(
+      [h("b", name), h("span.small.quiet", `${type} · CR ${challenge} · AC ${ac} · ${hp} HP`), h("span.plus", "Add")],
+      () => spawn(name),
+    ))) ?? h("li", refusalOf(found)));
+  });
+  return h("section", h("div.fields", search, count, secret), list);
+}
+
+function byHand(add) {
+  const small = { size: 4, inputmode: "numeric" };
+  const onSheet = (name) => table.now.system.sheet.includes(name);
+  const scores = ["level", "str", "dex", "con", "int", "wis", "cha", "str-bonus", "hd"].filter(onSheet);
+  async function submit({ name, pc, ...values }) {
+    const options = Object.entries(values).map(([key, value]) => option(key, value));
+    if (await add(["add", plain(name), pc && "--pc", options])) made.reset();
+  }
+  const made = form(
+    submit,
+    h(
+      "div.fields",
+      field("Name", "name", { wide: true, required: true }), field("HP", "hp", { size: 4, required: true }),
+      field("AC", "ac", small), field("Weapon", "weapon", { size: 11 }), onSheet("class") && field("Class", "class", { size: 9 }),
+    ),
+    h("div.fields", scores.map((name) => field(name, name, { ...small, size: 3 }))),
+    h("div.buttons.ending", tick("Player character", "pc", { checked: true }), h("button", "Add")),
+  );
+  return made;
+}
+
+function upload(report) {
+  const pc = tick("They are player characters", "pc", { checked: true });
+  async function send({ target }) {
+    for (const file of target.files) {
+      const query = { name: file.name, ...(pc.firstChild.checked && { pc: "" }) };
+      if (!await report(() => request(pathOf("roster", query), file))) break;
+    }
+    target.value = "";
+  }
+  return h("div.fields", field("A roster, or character sheets", "file", { type: "file", multiple: true, wide: true, onchange: send }), pc);
+}
+
+export async function openAdding() {
+  const box = outcomeBox();
+  const report = (work) => attempt(async () => {
+    const { text, actions, ignored = [], skipped = [], notes = [] } = await work();
+    const left = [ignored.length && `Not read: ${ignored.join(", ")}.`, ...skipped, ...notes].filter(Boolean);
+    redraw(box, h("p.good", actions?.length > 1 ? `${actions.length} creatures were added.` : text), left.map((one) => h("p.quiet", one)));
+  }, box);
+  const add = (words) => report(() => record(words));
+  const earlier = (await otherFights()).map(({ name }) => name);
+  box.classList.add("sticky");
+  openDialog(
+    "Add creatures",
+    has("--monster") && bestiary(add),
+    part("From a file", upload(report)),
+    earlier.length > 0 && part("From another fight", form(
+      ({ from }) => add(["add", option("from", from)]),
+      h("div.fields", choice("The party of", "from", earlier), h("button", "Carry it over")),
+    )),
+    part("By hand", byHand(add)),
+    box,
+  );
+}
+
+// One code at a time, so that each player scans their own.
+export async function openLinks() {
+  const [names, card] = [h("div.buttons"), h("div.link")];
+  function draw({ links }, chosen) {
+    const { url, code } = links.find(({ character }) => character === chosen) ?? links[0];
+    const revoke = () => attempt(async () => draw(await request("/api/revoke", { character: chosen }), chosen));
+    redraw(names, links.map(({ character }) => button(
+      character ?? "Only watching", () => draw({ links }, character),
+      { "aria-pressed": character === chosen, "data-key": `link ${character}` },
+    )));
+    redraw(
+      card,
+      h("img", { src: code, alt: `The QR code of ${chosen ?? "the shared"} link` }),
+      h(
+        "div",
+        h("p.sentence", chosen ? `Whoever has this link plays ${chosen}.` : "This link only watches, and shows no secrets."),
+        h("a", { href: url, target: "_blank" }, url),
+        url.includes("//127.0.0.1") && h("p.quiet", "No phone can reach it until the server is started with ", h("code", "--lan"), "."),
+        button("Revoke it, and make a new one", revoke, { "data-key": "revoke" }),
+      ),
+    );
+  }
+  await attempt(async () => {
+    draw(await request("/api/links"), null);
+    openDialog("The players’ links", names, card);
+  });
+}

@@ -1,0 +1,1 @@
+"""The scripts and styles that the report shares with the live pages."""
