@@ -94,4 +94,6 @@ def redeclared(old: a.Action, new: a.Action) -> a.Action:
         and not any(isinstance(x, a.SheetAction) for x in (old, new))
     ):
         new = replace(new, secret=True)
+    elif old.secret and isinstance(new, a.SheetAction) and not isinstance(old, a.SheetAction):
+        old = replace(old, why=None)
     return replace(new, label=new.label or old.label, why=new.why or old.why)

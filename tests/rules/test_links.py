@@ -46,6 +46,11 @@ def test_a_line_put_before_the_action_that_it_names_is_refused(table):
     assert "--after 5" in table.refused("effect B prone --if it:failed --before it")
 
 
+def test_a_line_moved_before_the_action_that_it_names_is_refused(table):
+    play(table, DUEL, f"{SAVE} 5", "effect B prone --if it:failed")
+    assert "--after 5" in table.refused("amend last --before it")
+
+
 def test_dropping_the_named_action_leaves_the_line_idle(table):
     play(table, DUEL, f"{SAVE} 5", "effect B prone --if it:failed", "drop it")
     table.run("expect B conditions=\nexpect conflicts=0")

@@ -38,7 +38,7 @@ def read_roster(
         raise too_long()
     # Text copied from a chat comes in a code fence. Its lines stay, for the sake of row numbers.
     text = re.sub(r"(?m)^```\w*$", "", text)
-    columns = Columns(rules)
+    columns = Columns(rules, bool(defaults and defaults.traits))
     listing = read_document(name, text, columns) or read_table(name, text, columns)
     if not listing.records:
         raise Refusal(f"{name} lists no creatures.", "Give each a row, with its name and HP.")

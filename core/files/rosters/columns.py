@@ -50,6 +50,13 @@ _USUAL_NAMES = {
     "hd": "hit dice",
     "dr": "damage reduction",
 }
+# A sheet's Init is a modifier, not a count.
+_NEVER = ("init", "first", "traits")
+# Rosters have long had such columns for the referee's eyes, so they are read only when asked for.
+WITH_TRAITS = (
+    "class", "subclass", "race", "has", "spells", "slots", "casting", "spell-dc", "spell-attack",
+    "uses", "type", "cr",
+)  # fmt: skip
 _NOISE = re.compile(r"[\s_.:*?()\u200b\ufeff-]")
 
 
@@ -60,7 +67,7 @@ def _key(heading: str) -> str:
 class Columns:
     """The columns that one rule system understands."""
 
-    def __init__(self, rules: Ruleset) -> None:
+    def __init__(self, rules: Ruleset, traits: bool = False) -> None:
         self.rules = rules
         lacking = () if Add in rules.completions else ("monster", "roll-hp")
         shared = [
@@ -69,6 +76,8 @@ class Columns:
             if option.name not in lacking and f"--{option.name}" not in rules.lacks
         ]
         options = {option.name: option for option in (*_OWN, *shared, *rules.sheet)}
+        unread = _NEVER if traits or "type" not in options else (*_NEVER, *WITH_TRAITS)
+        options = {name: option for name, option in options.items() if name not in unread}
         self._by_key = {
             _key(usual): option
             for name, option in options.items()

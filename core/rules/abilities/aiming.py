@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ... import limits
 from ...errors import Refusal
 from ...model import definitions as d
 from ...model.actions import AbilityAction, targets
@@ -97,6 +98,8 @@ def chosen(
         if not area and not has_zone:
             _within_reach(scope, action, use, who, harmful)
     if use.rays is not None and most and named:
+        if most > limits.DICE:
+            raise limits.past_limit(limits.DICE, "rays", "Give it fewer.")
         named += named[-1:] * (most - len(named))
     return named, False
 

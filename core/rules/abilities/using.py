@@ -5,6 +5,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ... import limits
+from ...dice.forecast import vet as usual_dice
 from ...errors import Refusal
 from ...model import definitions as d
 from ...model.actions import AbilityAction, Act, Cast, targets
@@ -22,10 +24,10 @@ from .interpreter import zones
 from .interpreter.clauses import holds, in_words, unmet
 from .interpreter.effects import apply, lasting_name, move_area
 from .interpreter.figures import left_in, origin_of
-from .interpreter.formulas import number
+from .interpreter.formulas import filled, number
 from .interpreter.modifiers import applying, effect_scope, trait_scope
 from .interpreter.scope import Moment, Scope, dice_of
-from .interpreter.steps import begin
+from .interpreter.steps import begin, walk
 from .interpreter.triggers import Happening, conclude, fire, joining, other_party
 from .library.completing import acts_of, find_ability, spells_of
 
@@ -239,6 +241,7 @@ def perform(ctx: RuleContext, found: Declared, happening: Happening | None = Non
     aura = kept.aura if kept else None
     aiming.place(scope, action, use, use.area or (aura.area if aura and aura.placed else None))
     named, caught = aiming.chosen(scope, action, use, aura is not None)
+    _vet(scope, use, len(named))
     origin, is_spell = scope.origin, ability.kind == "spell"
     left = (
         *ability.left,
@@ -266,6 +269,14 @@ def perform(ctx: RuleContext, found: Declared, happening: Happening | None = Non
     if aura and (zone := _zone(ctx, who, ability.name)):
         _admit(ctx, zone, targets(action))
     _run(scope, use, _affected(scope, use, named, happening is None), happening)
+
+
+def _vet(scope: Scope, use: d.Use, targets: int) -> None:
+    """Its dice are refused now or never, and not once an attack roll has been seen."""
+    rolled = (step.dice for step in walk(use.steps) if isinstance(step, d.DamageStep | d.HealStep))
+    dice = sum(usual_dice(filled(scope, text)) for text in rolled)
+    if dice * (1 if use.rays is None else targets) > limits.ACTION_DICE:
+        raise limits.too_many_action_dice()
 
 
 def prepare(ctx: RuleContext, action: Act) -> Declared | None:

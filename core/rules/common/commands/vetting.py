@@ -18,7 +18,7 @@ from ...context import RuleContext
 
 def vet(ctx: RuleContext) -> None:
     action = ctx.action
-    if type(action) is a.Attack and not (action.extra or action.bonus):
+    if type(action) in (a.Attack, a.Next) and not (action.bonus or getattr(action, "extra", ())):
         return
     dice, types = 0, list[str]()
     for field, text in _expressions(action):
