@@ -65,7 +65,7 @@ def test_force_casts_without_a_slot(fight):
 
 
 def test_a_list_of_spells_shuts_out_the_others(fight):
-    fight("set Osk --spells shield,fireb\n! cast Osk magic-missile Orc  # does not have")
+    fight("set Osk --spells shield,fireba\n! cast Osk magic-missile Orc  # does not have")
 
 
 def test_one_with_no_class_or_slots_casts_nothing(fight):
