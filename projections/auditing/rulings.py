@@ -14,7 +14,7 @@ from ...core.language.printer import declaration, option_words
 from ...core.model import actions as a
 from ...core.model.outcomes import InitiativeSet, Overridden
 from ...core.model.state import State
-from ...core.text.phrasing import counted
+from ...core.text.phrasing import counted, listed
 from ..narration.changes import NOTHING_SEEN, difference_of, each_die_once
 from ..narration.contests import AnsweredContest
 from ..narration.phrases import faces_line, in_brackets
@@ -73,6 +73,11 @@ def _in_play(timeline: Timeline, whole: Entry, hiding: _Hiding) -> Iterator[Find
         yield Finding("override", number, f"Set by hand: {declaration(action)}")
     elif changes_a_sheet and isinstance(action, a.Set | a.Arm):
         yield Finding("sheet", number, f"Changed after the start: {declaration(action)}")
+    if isinstance(action, a.Define):
+        names = listed(
+            [x.name for x in action.abilities] + [x.name for x in action.monsters], most=12
+        )
+        yield Finding("defined", number, f"The table's own, from {action.file}: {names}.")
     if action.reroll:
         faces = faces_line(entry.dice) or "no dice"
         yield Finding("reroll", number, f"Rolled afresh{in_brackets(action.why)}: {faces}.")
@@ -173,8 +178,21 @@ def _is_response(timeline: Timeline, commit: Amended) -> bool:
             and type(action) is type(old)
             and replace(action, **bare) == replace(old, **bare)
         )
+    if amendment.how == "insert" and (on := _answered(commit)):
+        return _is_this_turn(timeline, on)
     reaction = action is not None and action.cost == "reaction"
     return amendment.how == "insert" and reaction and amendment.before in latest
+
+
+def _answered(commit: Amended) -> int:
+    """The action that an inserted response answers, or 0."""
+    inserted = next(e.action for e in commit.entries if e.number == commit.amendment.number)
+    return int(inserted.on or 0) if isinstance(inserted, a.AbilityAction) else 0
+
+
+def _is_this_turn(timeline: Timeline, number: int) -> bool:
+    """The `next` that opened the turn counts."""
+    return not any(e.opens_a_turn for e in timeline.entries[timeline.track.places[number] + 1 :])
 
 
 def _overrides(entry: Entry, old: Entry | None) -> Iterator[Finding]:
@@ -191,6 +209,12 @@ def _overrides(entry: Entry, old: Entry | None) -> Iterator[Finding]:
     rule = getattr(action, "rule", None)
     if rule and rule != (old and getattr(old.action, "rule", None)):
         yield Finding("override", number, f"Ruled a {rule}{why}, whatever the dice said.")
+    for field in ("dc", "damage") if isinstance(action, a.AbilityAction) else ():
+        given = getattr(action, field)
+        if given is not None and given != getattr(old and old.action, field, None):
+            yield Finding(
+                "override", number, f"--{field} {given} in place of the ability's own{why}."
+            )
 
 
 def _corrections(

@@ -44,6 +44,8 @@ def _references(action: a.Action) -> dict[str, int]:
         found["part_of"] = int(action.part_of)
     if isinstance(action, a.Clear) and action.source:
         found["source"] = int(action.source)
+    if isinstance(action, a.AbilityAction) and action.on:
+        found["on"] = int(action.on)
     return found
 
 
@@ -58,6 +60,9 @@ class _Writer:
                 while label in taken:
                     label += "x"
                 self.labels.setdefault(number, label)
+        # The monsters that use an ability, and so need the bestiary.
+        declared = (entry.action for entry in entries)
+        self.able = {x.actor for x in declared if isinstance(x, a.AbilityAction) and x.abilities}
         self.written: set[int] = set()
         # A die that an interrupted action rolls later is entered with that action.
         self.owned: dict[int, list[Die]] = {}
@@ -69,8 +74,10 @@ class _Writer:
 
     def lines(self, entry: Entry) -> Iterator[str]:
         action, references = entry.action, _references(entry.action)
-        unplayable = isinstance(action, a.Next | a.Pass) or not self.written.issuperset(
-            references.values()
+        unplayable = (
+            isinstance(action, a.Next | a.Pass)
+            or "on" in references
+            or not self.written.issuperset(references.values())
         )
         if conflict := entry.void:
             yield printable(f"# conflict ({conflict.reason}): {declaration(action)}")
@@ -81,7 +88,7 @@ class _Writer:
             if action.only_if:
                 changes["only_if"] += ":" + action.only_if.partition(":")[2]
             action = replace(action, label=self.labels.get(entry.number), reroll=False, **changes)
-            yield from _declared(action, face_words(self.faces(entry)))
+            yield from _declared(action, face_words(self.faces(entry)), self.able)
             self.written.add(entry.number)
             yield from (printable(f"# conflict: {s.reason}") for s in entry.conflicts)
         for auto_pass in entry.auto_passes:
@@ -103,11 +110,18 @@ class _Writer:
         return [*rolled, *dormant, *spare]
 
 
-def _declared(action: a.Action, faces: list[str]) -> Iterator[str]:
-    """A stat block is written out in full, so that the script needs no bestiary."""
+def _declared(action: a.Action, faces: list[str], able: set[str]) -> Iterator[str]:
+    """A stat block is written out in full, so that only its abilities need the bestiary."""
     if not isinstance(action, a.Add) or not (block := action.block):
         yield declaration(action, faces)
         return
+    if action.monster and (
+        action.traits or block.abilities or not able.isdisjoint(newcomers(action))
+    ):
+        yield declaration(replace(action, block=None), faces)
+        return
+    if block.abilities:
+        yield printable(f"# {block.name}'s own abilities cannot be written in a script")
     sheet = {**block.sheet, **action.sheet}
     for key in ("skill", "save"):
         bonuses = [source.get(key, ()) for source in (block.sheet, action.sheet)]

@@ -19,6 +19,7 @@ from ...core.history.commits import (
 )
 from ...core.history.entry import Entry
 from ...core.language.printer import argument_words, declaration, option_words, quoted
+from ...core.model.actions import AbilityAction
 from ...core.model.state import State
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.text.phrasing import listed
@@ -120,7 +121,9 @@ def ruling_of(amendment: Amendment, old: Entry | None, contested: bool = False) 
     number, new = amendment.number, amendment.action
     anchor = amendment.before or amendment.after
     place = f"{'before' if amendment.before else 'after'} {anchor}"
-    if amendment.how == "insert":
+    if amendment.how == "insert" and isinstance(new, AbilityAction) and new.on:
+        text = f"Response {number} to {new.on}: {declaration(replace(new, why=None, on=None))}"
+    elif amendment.how == "insert":
         text = f"Put {number} {place}" + (f": {declaration(replace(new, why=None))}" if new else "")
     elif amendment.how == "drop":
         text = f"Dropped {number}" + (f": {declaration(old.action)}" if old else "")

@@ -1,6 +1,7 @@
 """Every die, modifier and rule behind one result, and its revisions."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -128,6 +129,10 @@ def _latest(dice: list[Die], versions: Iterable[Version]) -> list[Die]:
 
 def _explained(die: Die, entry: Entry, inherited: set[int], seeded: bool) -> ExplainedDie:
     notes = []
+    # The role itself follows the abilities and steps that rolled it.
+    path = takewhile(lambda step: step not in ("actor", die.who), die.role.split("/")[:-1])
+    if steps := [step for step in path if step[:1].isalpha()]:
+        notes.append(f"for {', '.join(steps)}")
     if die.id in inherited:
         notes.append(f"inherited from the undone action {entry.follows}")
     if die.was is not None:
@@ -171,8 +176,9 @@ def workings_of(event: o.Outcome) -> Iterator[Calculation]:
                 yield Calculation(f"{event.target}'s AC: {event.ac}", _terms(event.armour))
         case o.Tested():
             dc = f" against DC {event.dc}" if event.dc is not None else ""
+            cause = f" against {event.cause}" if event.cause else ""
             verdict = {None: "", True: ", made", False: ", failed"}[event.passed]
-            yield _d20(event, f"{event.what} {event.kind}", dc + verdict)
+            yield _d20(event, f"{event.what} {event.kind}{cause}", dc + verdict)
         case o.Damaged():
             terms = _terms((*event.pieces, *event.steps))
             if event.absorbed:

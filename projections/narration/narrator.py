@@ -10,7 +10,8 @@ from ...core.model.state import State
 from ...core.model.values import REFEREE
 from ...core.text.phrasing import counted, listed
 from ..tracking.status import what_is_left
-from ..visibility.bands import is_veiled
+from ..visibility.bands import KEEPING_UP, is_veiled
+from . import abilities
 from .phrases import amounts, health, in_brackets, sum_of
 
 HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
@@ -58,6 +59,7 @@ class OutcomeNarrator:
         self.afterwards: list[str] = []
         # For a creature whose damage would end the sentence of a roll, that sentence's place.
         self.struck: dict[str, int] = {}
+        self.saves_first = isinstance(action, a.Damage | a.AbilityAction)
         self.initiatives: list[o.InitiativeSet] = self.of_kind(o.InitiativeSet)
         self.last_change = {x.who: x for x in outcomes if isinstance(x, HP_CHANGES)}
 
@@ -110,6 +112,8 @@ class OutcomeNarrator:
 
     def is_shared(self, outcome: o.Outcome) -> bool:
         """Whether its sentence speaks for several creatures."""
+        if isinstance(outcome, o.Used) and not self.subjects:
+            return True
         ended = isinstance(outcome, o.EffectEnded) and self.endings.get(
             (outcome.name, outcome.cause)
         )
@@ -200,9 +204,13 @@ class OutcomeNarrator:
         name = {"concentration": "concentration save", "death-save": "death save"}.get(event.kind)
         name = name or f"{what} {event.kind}".strip()
         name = f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
+        if event.cause and not any(x.ability == event.cause for x in self.of_kind(o.Used)):
+            name += f" against {event.cause}"
         verb = "rolls" if event.passed is None else "makes" if event.passed else "fails"
         against = f" vs DC {event.dc}" if event.dc is not None and event.roll else ""
-        if isinstance(self.action, a.Damage) and event.kind == "save":
+        if event.roll and event.remark and not event.remark.startswith("a natural"):
+            against += f", by {event.remark}"
+        if self.saves_first and event.kind == "save":
             self.struck[event.who] = len(self.said)
         else:
             self.struck.pop(event.who, None)
@@ -221,7 +229,7 @@ class OutcomeNarrator:
 
     def on_Damaged(self, event: o.Damaged) -> str:
         place = self.struck.pop(event.who, None)
-        if place is not None and (place == len(self.said) - 1 or isinstance(self.action, a.Damage)):
+        if place is not None and (place == len(self.said) - 1 or self.saves_first):
             self.said[place] = f"{self.said[place][:-1]}, {amounts(event)}."
             return ""
         return f"{event.who} takes {amounts(event)}{_from(event.cause)}."
@@ -256,21 +264,29 @@ class OutcomeNarrator:
 
     def on_EffectAdded(self, event: o.EffectAdded) -> str:
         effect = event.effect
+        fellows = [x.effect for x in self.of_kind(o.EffectAdded) if x.who == event.who]
+        parent = next((x for x in fellows if x.name == effect.under), None)
+        if effect.quiet or (parent and not parent.quiet):
+            return ""
         fallen = any(x.who == event.who for x in self.of_kind(o.StateChanged))
         if fallen and effect.name in ("unconscious", "prone"):
             return ""
         if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
             return ""
-        left = what_is_left(effect, self.round)
+        left = what_is_left(parent or effect, self.round)
         declared = isinstance(self.action, a.Effect)
         kind = "gains the condition" if declared else "is now"
         kind = kind if effect.known else "gains the effect"
         if effect.name.startswith("injury"):
             kind = "gains"
         by = _from(effect.by) if declared and effect.known and effect.by != event.who else ""
+        if under := listed(x.name for x in fellows if x.under == effect.name):
+            return f"{event.who} is now {under} by {effect.name}{in_brackets(left)}."
         return f"{event.who} {kind} {effect.name}{by}{in_brackets(left)}."
 
     def on_EffectEnded(self, event: o.EffectEnded) -> str:
+        if event.quiet:
+            return self.ends_quietly(event)
         if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
             rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
             return f"{event.who} stands up." if rose else ""
@@ -290,12 +306,24 @@ class OutcomeNarrator:
             return ""
         return text
 
+    def ends_quietly(self, event: o.EffectEnded) -> str:
+        """An ability that lasted is said to end, unless it only moves or its effects say so."""
+        name = event.name.removeprefix(KEEPING_UP)
+        moves = any(
+            x.effect.name == event.name and x.effect.source == event.source
+            for x in self.of_kind(o.EffectAdded)
+        )
+        if name == event.name or moves or any(told == name for told, _ in self.endings):
+            return ""
+        cause = "" if event.cause in ("cleared", "expired") else event.cause
+        return f"{event.who}'s {name} ends{in_brackets(cause)}."
+
     @cached_property
     def endings(self) -> dict[tuple[str, str], dict[str, o.EffectEnded]]:
         """Those of one name and cause are told in one sentence."""
         alike: dict[tuple[str, str], dict[str, o.EffectEnded]] = {}
         for event in self.of_kind(o.EffectEnded):
-            if not self.outlives(event):
+            if not event.quiet and not self.outlives(event):
                 alike.setdefault((event.name, event.cause), {})[event.who] = event
         return alike
 
@@ -308,6 +336,40 @@ class OutcomeNarrator:
             and o.EffectAdded(event.who, effect) not in self.outcomes
             for effect in creature.effects
         )
+
+    def on_Used(self, event: o.Used) -> str:
+        return abilities.use(event)
+
+    def on_Responded(self, event: o.Responded) -> str:
+        return f"{event.who} answers {event.to} with {event.ability}."
+
+    def on_Drawn(self, event: o.Drawn) -> str:
+        creature = self.state.creatures.get(event.who)
+        pool = creature.kit.pools.get(event.pool) if creature else None
+        own = [x for x in self.of_kind(o.Drawn) if x.who == event.who]
+        if isinstance(self.action, a.SheetAction):
+            return ""
+        if event.amount > 0:
+            is_last = event is [x for x in own if x.pool == event.pool and x.amount > 0][-1]
+            if self.totals and is_last and creature and pool:
+                self.afterwards += filter(None, [abilities.left_in(creature, pool)])
+            return ""
+        if pool and pool.recharge and not isinstance(self.action, a.Special):
+            return f"{event.who}'s {event.pool} recharges."
+        back = [x for x in own if x.amount < 0]
+        if not isinstance(self.action, a.Special):
+            back = [event]
+        return abilities.regained(event.who, back) if event is back[-1] else ""
+
+    def on_Granted(self, event: o.Granted) -> str:
+        """Of several that join together, only for the first."""
+        creature = self.state.creatures.get(event.who)
+        told = isinstance(self.action, a.SheetAction) and event is self.of_kind(o.Granted)[0]
+        return abilities.outfit(event.who, creature.kit) if told and creature else ""
+
+    def on_Defined(self, event: o.Defined) -> str:
+        names = [*(x.name for x in event.abilities), *(x.name for x in event.monsters)]
+        return f"The table defines {listed(names, most=20)}." if event.homebrew else ""
 
     def on_Offered(self, event: o.Offered) -> str:
         window = event.window

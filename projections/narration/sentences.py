@@ -9,6 +9,7 @@ from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
 from ...core.model.values import Weapon
+from ...core.rules import ruleset
 from ...core.text.phrasing import listed
 from .narrator import OutcomeNarrator
 from .phrases import typed_damage
@@ -69,7 +70,15 @@ def _add(action: a.Add, narrator: OutcomeNarrator) -> str:
     text += f": {', '.join(figures)}." if figures else "."
     if action.block and action.block.unapplied:
         text += f" Left to the referee: {'; '.join(action.block.unapplied)}."
+        if action.monster and not action.traits and not action.block.abilities:
+            text += " `spawn` adds a monster with its traits applied."
+    if "feature" in action.sheet and _has_abilities(narrator.state.opened.rules):
+        text += " `--feature` gives no ability; `--has` does."
     return text
+
+
+def _has_abilities(rules: str) -> bool:
+    return any(option.name == "has" for option in ruleset(rules).sheet)
 
 
 def _set(action: a.Set, narrator: OutcomeNarrator) -> str:
@@ -94,7 +103,7 @@ def _wield(action: a.Wield, narrator: OutcomeNarrator) -> str:
 
 def _act(action: a.Act, narrator: OutcomeNarrator) -> str:
     if action.what in ("shield", "don", "doff") or any(
-        isinstance(x, o.Contested | o.Offered) for x in narrator.outcomes
+        isinstance(x, o.Contested | o.Offered | o.Used | o.Responded) for x in narrator.outcomes
     ):
         return ""
     verb = {"break-off": "breaks off", "parry": "parries", "stand": "stands up"}.get(action.what)
@@ -128,7 +137,8 @@ def _authored(action: a.Damage | a.Heal | a.Effect, narrator: OutcomeNarrator) -
 
 def _special(action: a.Special, narrator: OutcomeNarrator) -> str:
     if action.command == "rest":
-        return f"{listed(action.names)} take{'s' * (len(action.names) == 1)} a long rest."
+        length = "short" if action.details.get("short") else "long"
+        return f"{listed(action.names)} take{'s' * (len(action.names) == 1)} a {length} rest."
     return f"{action.command.title()}: {' against '.join(action.names)}."
 
 

@@ -50,6 +50,11 @@ class Combatant(Struct, frozen=True, gc=False):
     secret: bool
     # The rule system's own figures, such as `exhaustion` or `subdual`.
     gauges: dict[str, int | None]
+    # What is left of its slots, from 1st level up, and of each ability's uses.
+    slots: tuple[int, ...] | None = ()
+    uses: dict[str, int] | None = {}
+    # The ability or effect that it concentrates on.
+    concentration: str | None = None
 
 
 class Contest(Struct, frozen=True):
@@ -127,11 +132,11 @@ def status_of(
     state: State, name: str = "", conflicts: tuple[Conflict, ...] = (), seal: str = ""
 ) -> Status:
     order, slot = _order(state)
-    zeros = dict.fromkeys(state.opened.gauges, 0)
+    zeros, kept_up = dict.fromkeys(state.opened.gauges, 0), _concentrations(state)
     return Status(
         name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
         tuple(state.waiting), state.ended, conflicts, seal,
-        tuple([_shown(creature, state.round, zeros) for creature in state.creatures.values()]),
+        tuple([_shown(c, state.round, zeros, kept_up) for c in state.creatures.values()]),
     )  # fmt: skip
 
 
@@ -148,10 +153,32 @@ def _order(state: State) -> tuple[tuple[str, ...], int | None]:
 
 
 def combatant(creature: Creature, state: State) -> Combatant:
-    return _shown(creature, state.round, dict.fromkeys(state.opened.gauges, 0))
+    return _shown(
+        creature, state.round, dict.fromkeys(state.opened.gauges, 0), _concentrations(state)
+    )
 
 
-def _shown(c: Creature, round_now: int, zeros: dict[str, int]) -> Combatant:
+def _concentrations(state: State) -> dict[str, str]:
+    kept = (effect for _, effect in state.borne if effect.concentration)
+    return {e.by: e.origin.ability if e.origin else e.name for e in kept}
+
+
+def _left(c: Creature) -> tuple[tuple[int, ...], dict[str, int]]:
+    """Pact slots count with the others of their level."""
+    pools = c.kit.pools.values()
+    slots, uses = [0] * max(pool.slot_level for pool in pools), {}
+    for pool in pools:
+        left = pool.most - c.drawn.get(pool.name, 0)
+        if pool.slot_level:
+            slots[pool.slot_level - 1] += left
+        else:
+            uses[pool.name] = left
+    return tuple(slots), uses
+
+
+def _shown(
+    c: Creature, round_now: int, zeros: dict[str, int], kept_up: dict[str, str]
+) -> Combatant:
     effects: tuple[ActiveEffect, ...] = ()
     names: tuple[str, ...] = ()
     if c.effects:
@@ -160,16 +187,26 @@ def _shown(c: Creature, round_now: int, zeros: dict[str, int]) -> Combatant:
             [
                 ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, round_now))
                 for e in c.effects
+                if not e.quiet
             ]
         )
     gauges: dict[str, int | None] = {**zeros, **c.gauges}
+    slots, uses = _left(c) if c.kit.pools else ((), {})
     shown = Combatant(
         c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,
         c.at, c.span, c.successes, c.failures, c.initiative, c.secret, gauges,
+        slots, uses, kept_up.get(c.name),
     )  # fmt: skip
     if c.notes and is_veiled(c):
         return replace(
-            shown, hp=None, max_hp=None, temp_hp=None, ac=None, gauges=dict.fromkeys(gauges)
+            shown,
+            hp=None,
+            max_hp=None,
+            temp_hp=None,
+            ac=None,
+            gauges=dict.fromkeys(gauges),
+            slots=None,
+            uses=None,
         )
     return shown
 
@@ -186,6 +223,8 @@ def what_is_left(effect: Condition, round_now: int) -> str:
         parts.append(counted(effect.uses, "use"))
     if save := effect.save_ends:
         parts.append(f"{save.ability.title()} save DC {save.dc} ends it")
+    elif effect.spec and effect.spec.repeat and effect.origin:
+        parts.append(f"{effect.spec.repeat.title()} save DC {effect.origin.dc} ends it")
     if effect.concentration:
         parts.append(f"{effect.by} concentrates" if effect.by else "concentration")
     if effect.part_of:

@@ -13,6 +13,8 @@ def declared(entry: Entry, secrets: Secrets) -> a.Action | None:
     action = entry.action
     if isinstance(action, a.New):
         return a.New(action.name, action.rules, action.options)
+    if isinstance(action, a.Define):
+        return None
     if isinstance(action, a.Note) and (action.secret or not secrets.prose(action.text)):
         return None
     if isinstance(action, a.Pass):
@@ -23,7 +25,7 @@ def declared(entry: Entry, secrets: Secrets) -> a.Action | None:
         return None
     if action.secret:
         shown = replace(shown, why=None, secret=None)
-    shown = _without_strangers(shown, secrets)
+    shown = _without_strangers(_without_definitions(shown, secrets), secrets)
     named = {a.author(shown), *a.targets(shown)} - {None}
     if isinstance(shown, a.Targeted) and not shown.targets:
         return None
@@ -70,6 +72,17 @@ def _without_figures(entry: Entry, secrets: Secrets) -> a.Action | None:
     return None
 
 
+def _without_definitions(action: a.Action, secrets: Secrets) -> a.Action:
+    if isinstance(action, a.SheetAction):
+        return replace(action, abilities=(), **{"block": None} if type(action) is a.Add else {})
+    if not isinstance(action, a.AbilityAction):
+        return action
+    if action.actor not in secrets.characters:
+        action = replace(action, slot=None, dc=None, damage=None, amount=None)
+    action = replace(action, abilities=(), form=None)
+    return replace(action, definition=None) if isinstance(action, a.Cast) else action
+
+
 def _without_strangers(action: a.Action, secrets: Secrets) -> a.Action:
     among = secrets.among
     action = replace(
@@ -77,7 +90,7 @@ def _without_strangers(action: a.Action, secrets: Secrets) -> a.Action:
         adv_for=among(action.adv_for), dis_for=among(action.dis_for),
     )  # fmt: skip
     match action:
-        case a.Targeted():
+        case a.Targeted() | a.Cast() | a.Act():
             return replace(action, targets=among(action.targets))
         case a.Start():
             return replace(action, order=among(action.order), surprised=among(action.surprised))

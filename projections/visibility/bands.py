@@ -3,8 +3,11 @@
 from msgspec.structs import replace
 
 from ...core.dice.die import Die
+from ...core.model.kit import NO_KIT
 from ...core.model.state import Creature, Sheet
 
+# How the name begins of what a creature bears while an ability of its own lasts.
+KEEPING_UP = "keeping up "
 SEEDED = (
     "The dice are seeded: whoever knows the seed can foresee each die, and choose among them by "
     "recording other actions first."
@@ -28,7 +31,8 @@ def veiled(creature: Creature) -> Creature:
     """With a band in place of its figures."""
     return replace(
         creature, hp=0, max_hp=0, temp_hp=0, ac=0, armour=(), sheet=Sheet(), weapons={}, gauges={},
-        spent={}, at_zero="", notes={"band": band(creature)},
+        spent={}, at_zero="", monster="", kit=NO_KIT, drawn={},
+        notes={"band": band(creature)},
     )  # fmt: skip
 
 

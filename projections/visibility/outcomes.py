@@ -13,17 +13,17 @@ from ...core.model import outcomes as o
 from ...core.model.state import State
 from ...core.model.values import D20, REFEREE, Modifier
 from . import states
-from .bands import anonymous, band
+from .bands import KEEPING_UP, anonymous, band
 from .secrets import Secrets
 
 _PLAIN = (
     o.RoundStarted, o.TurnStarted, o.Ended, o.Left, o.Revealed, o.InitiativeSet, o.Moved,
-    o.Wielded, o.Contested, o.Rolled, o.DeathSavesSet, o.Answered,
+    o.Wielded, o.Contested, o.Rolled, o.DeathSavesSet, o.Answered, o.Responded,
 )  # fmt: skip
-_OF_CHARACTERS_ONLY = (o.Armed, o.ArmourSet, o.Gauged, o.TempHpSet, o.HpSet, o.Spent)
+_OF_CHARACTERS_ONLY = (o.Armed, o.ArmourSet, o.Gauged, o.TempHpSet, o.HpSet, o.Spent, o.Drawn)
 _HIDDEN = (
     o.OrderFixed, o.TurnSkipped, o.TurnLost, o.Benched, o.Unarmed, o.Restored, o.Noted,
-    o.EffectUsed, o.WindowClosed,
+    o.EffectUsed, o.WindowClosed, o.Defined,
 )  # fmt: skip
 
 
@@ -83,8 +83,26 @@ class OutcomeFilter:
         measured = event.cause == "massive damage" and event.who not in self._secrets.characters
         return replace(event, cause="") if measured or self._secrets.tells(event.cause) else event
 
-    def _effect_ended(self, event: o.EffectEnded) -> o.Outcome:
+    def _tested(self, event: o.Tested) -> o.Outcome:
+        cause = "" if self._secrets.tells(event.cause) else event.cause
+        return replace(event, roll=self._roll(event.roll, event.who), cause=cause)
+
+    def _used(self, event: o.Used) -> o.Outcome:
+        """A foe's ability is named, but not its slot, nor what is left to the referee."""
+        event = replace(event, targets=self._secrets.among(event.targets))
+        is_open = event.who in self._secrets.characters and not self._secrets.tells(event.left)
+        slot = event.slot if event.who in self._secrets.characters else 0
+        return replace(event, slot=slot, left=event.left if is_open else ())
+
+    def _effect_added(self, event: o.EffectAdded) -> o.Outcome | None:
+        if not states.is_told(event.effect, self._secrets):
+            return None
+        return replace(event, effect=states.effect(event.who, event.effect, self._secrets))
+
+    def _effect_ended(self, event: o.EffectEnded) -> o.Outcome | None:
         secrets = self._secrets
+        if event.quiet and not event.name.startswith(KEEPING_UP):
+            return None
         bearers = {who for who, e in self._before.borne if event.cause == f"part of {e.name}"}
         hidden = secrets.tells(event.cause) or (bearers and bearers.isdisjoint(secrets.seen))
         name = states.effect_name(event.name, secrets)
@@ -124,7 +142,9 @@ class OutcomeFilter:
         characters = self._secrets.characters
         if event.target and event.target not in self._secrets.seen:
             return None
-        event = replace(event, roll=self._roll(event.roll), armour=self._terms(event.armour))
+        event = replace(
+            event, roll=self._roll(event.roll, event.who), armour=self._terms(event.armour)
+        )
         if event.target in characters and (event.needs is None or event.who in characters):
             return event
         return replace(event, ac=None, armour=(), needs=None)
@@ -135,7 +155,7 @@ class OutcomeFilter:
             event,
             by=event.by if event.by in secrets.seen else "",
             cause="" if secrets.tells(event.cause) else event.cause,
-            pieces=self._terms(event.pieces),
+            pieces=self._terms(self._applied(event.pieces, event.by)),
         )
         if isinstance(event, o.Healed):
             if event.who in secrets.characters:
@@ -146,7 +166,17 @@ class OutcomeFilter:
         felt = self._terms(step for step in event.steps if not step.ignored)
         return replace(event, lost=event.amount, absorbed=0, steps=felt)
 
-    def _roll(self, roll: D20 | None) -> D20 | None:
+    def _applied(self, terms: tuple[Modifier, ...], who: str) -> tuple[Modifier, ...]:
+        """What only nearly applied would list a foe's abilities."""
+        creature = self._after.creatures.get(who)
+        if who in self._secrets.characters or not (creature and creature.kit.abilities):
+            return terms
+        return tuple(term for term in terms if not term.ignored)
+
+    def _roll(self, roll: D20 | None, who: str) -> D20 | None:
+        if roll and self._after.has_abilities:
+            modifiers = self._applied(roll.modifiers, who)
+            roll = replace(roll, modifiers=modifiers, edges=self._applied(roll.edges, who))
         if roll is None or not self._secrets.hidden:
             return roll
         edges = (
@@ -174,14 +204,16 @@ RULES: dict[type[o.Outcome], Callable[[OutcomeFilter, Any], o.Outcome | None]] =
     o.SideRolled: OutcomeFilter._side_rolled,
     o.Profiled: OutcomeFilter._profiled,
     o.Attacked: OutcomeFilter._attacked,
-    o.Tested: lambda f, x: replace(x, roll=f._roll(x.roll)),
+    o.Tested: OutcomeFilter._tested,
     o.Damaged: OutcomeFilter._hp_change,
     o.Healed: OutcomeFilter._hp_change,
     o.StateChanged: OutcomeFilter._state_changed,
-    o.EffectAdded: lambda f, x: replace(x, effect=states.effect(x.who, x.effect, f._secrets)),
+    o.EffectAdded: OutcomeFilter._effect_added,
     o.EffectEnded: OutcomeFilter._effect_ended,
     o.Offered: lambda f, x: o.Offered(w) if (w := states.window(x.window, f._secrets)) else None,
     o.Overridden: lambda f, x: o.Overridden(f._secrets.prose(x.objection) or "the rules."),
+    o.Granted: lambda f, x: f._of_characters(o.Granted(x.who, pools=x.pools)),
+    o.Used: OutcomeFilter._used,
     o.Remarked: lambda _, x: None if x.private else x,
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ...core.model.conditions import Condition
+from ...core.model.conditions import Condition, Origin, RepeatedSave
 from ...core.model.state import Creature, State
 from ...core.model.values import Turn, Window
 from .bands import veiled
@@ -13,9 +13,10 @@ from .secrets import Secrets
 
 def state(whole: State, secrets: Secrets, shown_as: Callable[[Creature], Creature]) -> State:
     seen = secrets.seen
+    creatures = {name: shown_as(c) for name, c in whole.creatures.items() if name in seen}
     return State(
         opened=replace(whole.opened, seed=None),
-        creatures={name: shown_as(c) for name, c in whole.creatures.items() if name in seen},
+        creatures=creatures,
         gone={name: shown_as(c) for name, c in whole.gone.items() if name in seen},
         fixed_order=secrets.among(whole.fixed_order),
         round=whole.round,
@@ -25,6 +26,7 @@ def state(whole: State, secrets: Secrets, shown_as: Callable[[Creature], Creatur
         acting=whole.acting if whole.acting in seen else None,
         windows=tuple(filter(None, (window(w, secrets) for w in whole.windows))),
         ended=whole.ended,
+        borne=tuple([(c.name, e) for c in creatures.values() for e in c.effects]),
     )
 
 
@@ -33,9 +35,16 @@ def turn(whole: Turn, secrets: Secrets) -> Turn:
 
 
 def creature(whole: Creature, secrets: Secrets) -> Creature:
-    effects = tuple(effect(whole.name, one, secrets) for one in whole.effects)
-    shown = replace(whole, effects=effects, conditions=frozenset(e.name for e in effects), notes={})
+    effects = tuple(effect(whole.name, e, secrets) for e in whole.effects if is_told(e, secrets))
+    names = frozenset(e.name for e in effects if not e.quiet)
+    shown = replace(whole, effects=effects, conditions=names, notes={})
     return shown if whole.name in secrets.characters else veiled(shown)
+
+
+def is_told(whole: Condition, secrets: Secrets) -> bool:
+    """Of the effects that only keep books, those that others can be told by."""
+    leads = whole.concentration or (whole.spec and whole.spec.conditions)
+    return not whole.quiet or (bool(leads) and whole.by in secrets.seen)
 
 
 def effect_name(name: str, secrets: Secrets) -> str:
@@ -51,10 +60,19 @@ def effect(bearer: str, whole: Condition, secrets: Secrets) -> Condition:
         expiry = None
     elif expiry:
         expiry = replace(expiry, turn=turn(expiry.turn, secrets))
-    if bearer in secrets.characters:
-        return replace(whole, name=name, by=by, expiry=expiry)
-    shown = Condition(name, whole.source, by, whole.known, expiry, whole.uses, whole.concentration)
-    return replace(shown, save_ends=whole.save_ends)
+    origin, save_ends = whole.origin, whole.save_ends
+    if origin and whole.spec and whole.spec.repeat and by in secrets.characters:
+        save_ends = RepeatedSave(whole.spec.repeat, origin.dc)
+    origin = Origin(effect_name(origin.ability, secrets), by) if origin and by else None
+    if bearer not in secrets.characters:
+        whole = Condition(
+            name, whole.source, known=whole.known, uses=whole.uses,
+            concentration=whole.concentration, quiet=whole.quiet, under=whole.under,
+        )  # fmt: skip
+    return replace(
+        whole, name=name, by=by, expiry=expiry, save_ends=save_ends, origin=origin, spec=None,
+        under=effect_name(whole.under, secrets) if by else "",
+    )  # fmt: skip
 
 
 def window(whole: Window, secrets: Secrets) -> Window | None:

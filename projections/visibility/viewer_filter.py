@@ -150,6 +150,8 @@ def _speaks_for_itself(action: a.Action | None, entry: Entry, secrets: Secrets) 
         return False
     if isinstance(action, a.Set) and is_private(entry, secrets):
         return bool(action.at or action.side)
+    if isinstance(action, a.Cast):
+        return True
     return isinstance(action, a.Act) or not isinstance(action, a.Deed) or not entry.outcomes
 
 
@@ -165,4 +167,4 @@ def _keeps_books(event: o.Outcome) -> bool:
             return event.how in ("placed", "carried") and not event.distance
         case o.Tested():
             return event.kind in ("contest", "initiative")
-    return isinstance(event, o.Spent | o.Wielded | o.Scheduled | o.Overridden)
+    return isinstance(event, o.Spent | o.Drawn | o.Wielded | o.Scheduled | o.Overridden)
