@@ -507,6 +507,7 @@ def test_a_row_that_is_not_a_roll_is_refused_by_line(row, cause):
         (message(ATTACK) + message(ATTACK)[:50], "line 2 has broken JSON"),
         ("[" + message(ATTACK), "cut short"),
         (message(ATTACK) + "7", "other than a message"),
+        (said("<div>" * 20_000), "nested HTML tags"),
         ("[" * 100_000, "nested too deeply"),
         ('{"rolls": ' + "9" * 5000 + "}", "thousands of digits"),
         ("<!DOCTYPE html><p>Hello", "without Roll20 chat messages"),

@@ -173,6 +173,7 @@ EVENTS = [
 ]
 FORMS = {
     "exporter": json.dumps({"guild": {}, "messages": EXPORTED, "messageCount": 3}, indent=2),
+    "sorted": json.dumps({"guild": {}, "messages": EXPORTED, "exportedAt": ""}, sort_keys=True),
     "overlapping": json.dumps(EXPORTED + EXPORTED[1:]),
     "lines": "\n".join(map(json.dumps, EVENTS)),
     "pasted": "Avrae\nAPP\n — Today at 19:02\nMira casts Fireball!\nMeta\nDamage: 1d6 (4) = 4\n"
@@ -192,6 +193,14 @@ def test_each_form_of_avrae_gives_the_same_rolls_by_the_same_rollers(text):
 
 def test_a_discord_export_that_ends_between_messages_is_refused():
     assert "cut short" in refusal('{"guild": {}, "messages": ' + json.dumps(EXPORTED)[:-1])
+
+
+def test_fenced_json_is_not_taken_for_pasted_text():
+    assert "code fence" in refusal(f"```json\n{FORMS['lines']}\n```")
+
+
+def test_pasted_text_may_have_no_break_spaces():
+    assert rollers("Mira\xa0makes a Death Save!\n1d20 (9) = 9") == ["Mira"]
 
 
 def test_a_table_that_quotes_a_roll_is_still_a_table():

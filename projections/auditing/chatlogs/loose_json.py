@@ -12,9 +12,8 @@ JsonObject = dict[str, Any]
 
 _DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s\ufeff]*+(?:,|\]?[\s\ufeff]*+\[?)[\s\ufeff]*+(?:\]\s*+\Z)?")
-_WRAPPER = re.compile(
-    r'\s*+\{\s*+(?:"(?:guild|channel)\w*".{0,20000}?)?"messages"\s*+:\s*+\[', re.DOTALL
-)
+_EXPORTER_KEY = r'"(?:guild|channel|dateRange|exportedAt|messageCount)\w*"'
+_WRAPPER = re.compile(rf'(?s)\s*+\{{\s*+(?:{_EXPORTER_KEY}.{{0,20000}}?)?"messages"\s*+:\s*+\[')
 _WRAPPER_END = re.compile(r'\s*+\]\s*+(?:,\s*+"|\})')
 
 

@@ -1,12 +1,14 @@
-"""HTML as a flat run of tags. No tree is built, so neither size nor depth costs memory."""
+"""HTML as a flat run of tags. No tree is built, so size costs no memory."""
 
 from collections.abc import Iterator
 
 from msgspec import Struct
 
+from ....core import limits
 from .counter import Progress
 
 _BLOCK = 1 << 16
+_DEEPEST = 5_000
 
 
 class Tag(Struct, gc=False):
@@ -25,6 +27,8 @@ class HtmlReader:
         from lxml import etree  # type: ignore[import-untyped]
 
         self._tags: list[Tag] = []
+        self._texts: list[str] = []
+        self._depth = 0
         self._parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
 
     def tags(self, text: str, progress: Progress | None = None, end: int = 0) -> Iterator[Tag]:
@@ -34,6 +38,8 @@ class HtmlReader:
             if progress:
                 progress(start, end)
             self._parser.feed(text[start : min(start + _BLOCK, end)].encode(errors="replace"))
+            if self._depth > _DEEPEST:
+                raise limits.past_limit(_DEEPEST, "nested HTML tags", "Save the log again.")
             whole, self._tags = self._tags[:-1], self._tags[-1:]
             yield from whole
         self._parser.close()
@@ -44,13 +50,20 @@ class HtmlReader:
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         classes = attributes.get("class", "").split() if attributes else []
-        self._tags.append(Tag(name, classes, attributes))
+        self._depth += 1
+        self._add(Tag(name, classes, attributes))
 
     def end(self, name: str) -> None:
-        self._tags.append(Tag("/" + name, [], {}))
+        self._depth -= 1
+        self._add(Tag("/" + name, [], {}))
 
     def data(self, text: str) -> None:
-        self._tags[-1].text += text
+        self._texts.append(text)
 
     def close(self) -> None:
-        pass
+        self._texts = []
+
+    def _add(self, tag: Tag) -> None:
+        if self._texts and self._tags:
+            self._tags[-1].text, self._texts = "".join(self._texts), []
+        self._tags.append(tag)

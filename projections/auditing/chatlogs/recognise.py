@@ -17,6 +17,7 @@ from .spreadsheet import layout, rows
 from .unknown import unknown
 
 _JSON = re.compile(r'\s*+(?:\{\s*+(?:["}]|\Z)|\[\s*+(?:[{\["]|\]\s*+\Z|\Z))')
+_BEFORE_JSON = re.compile(r'\s*+(?:(?:```|#|//).*+\s*+){1,9}(?:\[\s*+)?\{\s*+"')
 _MARKUP = re.compile(r"\s*+<(?:[!?]|(?:html|head|body|meta|div|table)[\s>])", re.IGNORECASE)
 _CSV = "CSV of rolls"
 
@@ -68,6 +69,8 @@ def _read(text: str, name: str, die: int | None, column: str | None, counter: Ro
         if name.endswith("messages.db") and os.path.isdir(name.removesuffix(".db")):
             counter.note("Later chat is in the folder `messages` beside this file.")
         return "Foundry VTT messages"
+    if _BEFORE_JSON.match(text):
+        raise Refusal(f"{name} has a comment or a code fence before its JSON.", "Remove it.")
     if text_export.is_in(text):
         text_export.read(text, counter)
         return "Foundry VTT chat log"

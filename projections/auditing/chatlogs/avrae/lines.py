@@ -20,7 +20,7 @@ _TITLE = re.compile(
     r"(.{1,200}?) (?:(?:makes an?|attacks with|casts|uses|heals with|takes an?) .*!$"
     r"|was added to combat|was added to group)"
 )
-_MENTION = re.compile(r"@(.{1,200}?)\s*(?:🎲|:game_die:|$)")
+_MENTION = re.compile(r"@(.{1,200}?)\s{0,9}+(?:🎲|:game_die:|$)")
 _BY_TARGET = re.compile(r"[^:]{0,60}\b(?:Save|Check)\b[^:]{0,30}:")
 _NO_TARGETS = ("Meta", "Effect")
 _ARITHMETIC = "-+*/%(),. 0123456789<>=~"
@@ -39,7 +39,7 @@ def read_lines(
     target = NOBODY
     waiting: tuple[RollOrigin, str] | None = None  # a roll whose total may be on the next line
     for place, marked in lines:
-        line = marked[:_LONGEST].replace("**", "").strip()
+        line = marked[:_LONGEST].replace("**", "").replace("\xa0", " ").strip()
         if not line:
             continue
         if waiting:

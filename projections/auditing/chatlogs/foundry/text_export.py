@@ -18,7 +18,7 @@ _ROLL = re.compile(r"(?m)^[^\n]{1,1000}? = [-+*/(). 0-9]{1,1000} = -?[0-9]")
 _DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,9})(.*)")
 _HAS_DICE = re.compile(r"(?<![a-z])d[0-9]")
 _FORMULA = re.compile(r"[0-9]*d[0-9]+[a-z0-9<>=]*(?: *[-+] *[-+0-9dkhl ]+)?")
-_BRACKETS = re.compile(r"[a-z]*+[({][^(){}]*+[)}]")
+_BRACKETS = re.compile(r"(?<![a-z])[a-z]*+[({][^(){}]*+[)}]")
 _MARKS_ONLY = re.compile(r"(?:k[hl]?1?)?")
 
 
@@ -79,7 +79,9 @@ def _read_roll(origin: RollOrigin, working: str, total: str, counter: RollCounte
 def _operands(expression: str) -> list[str]:
     """What stands between the operators. Brackets become `@` if they hold dice, or else `?`."""
     bare = LABEL.sub("", expression[: 5 * limits.EXPRESSION]).lower()
-    for _ in range(limits.BRACKETS if "(" in bare or "{" in bare else 0):
+    for _ in range(limits.BRACKETS):
+        if not _BRACKETS.search(bare):
+            break
         bare = _BRACKETS.sub(lambda b: "@" if "@" in b[0] or _HAS_DICE.search(b[0]) else "?", bare)
     return [operand for part in re.split("[-+*/]", bare) if (operand := part.strip())]
 
