@@ -9,9 +9,9 @@ from ...core.model import outcomes as o
 from ...core.model.state import State
 from ...core.model.values import REFEREE
 from ...core.text.phrasing import counted, listed
-from ..tracking.status import what_is_left
-from ..visibility.bands import KEEPING_UP, is_veiled
+from ..visibility.bands import is_veiled
 from . import abilities
+from .effects import EffectNarrator
 from .phrases import amounts, health, in_brackets, sum_of
 
 HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
@@ -23,12 +23,6 @@ _CONTESTS = {
     "climb": ("climbs onto", "fails to climb onto"),
 }
 _STATES = {"up": "is back up", "dead": "is dead"}
-# The conditions whose names follow "is".
-_ADJECTIVES = frozenset((
-    "blinded", "charmed", "climbing", "deafened", "distracted", "dodging", "frightened", "grappled",
-    "helped", "hidden", "incapacitated", "invisible", "paralyzed", "petrified", "poisoned", "prone",
-    "restrained", "stunned", "surprised", "unconscious", "underwater",
-))  # fmt: skip
 
 
 def _from(cause: str) -> str:
@@ -114,7 +108,7 @@ class OutcomeNarrator:
         """Whether its sentence speaks for several creatures."""
         if isinstance(outcome, o.Used) and not self.subjects:
             return True
-        ended = isinstance(outcome, o.EffectEnded) and self.endings.get(
+        ended = isinstance(outcome, o.EffectEnded) and self.effects.endings.get(
             (outcome.name, outcome.cause)
         )
         return bool(ended and len(ended) > 1)
@@ -262,80 +256,19 @@ class OutcomeNarrator:
         successes = counted(event.successes, "success", "successes")
         return f"{event.who} has {successes} and {counted(event.failures, 'failure')}."
 
+    @cached_property
+    def effects(self) -> EffectNarrator:
+        return EffectNarrator(self.outcomes, self.state, self.action)
+
     def on_EffectAdded(self, event: o.EffectAdded) -> str:
-        effect = event.effect
-        fellows = [x.effect for x in self.of_kind(o.EffectAdded) if x.who == event.who]
-        parent = next((x for x in fellows if x.name == effect.under), None)
-        if effect.quiet or (parent and not parent.quiet):
-            return ""
-        fallen = any(x.who == event.who for x in self.of_kind(o.StateChanged))
-        if fallen and effect.name in ("unconscious", "prone"):
-            return ""
-        if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
-            return ""
-        left = what_is_left(parent or effect, self.round)
-        declared = isinstance(self.action, a.Effect)
-        kind = "gains the condition" if declared else "is now"
-        kind = kind if effect.known else "gains the effect"
-        if effect.name.startswith("injury"):
-            kind = "gains"
-        by = _from(effect.by) if declared and effect.known and effect.by != event.who else ""
-        if under := listed(x.name for x in fellows if x.under == effect.name):
-            return f"{event.who} is now {under} by {effect.name}{in_brackets(left)}."
-        return f"{event.who} {kind} {effect.name}{by}{in_brackets(left)}."
+        return self.effects.added(event, self.round)
 
     def on_EffectEnded(self, event: o.EffectEnded) -> str:
-        if event.quiet:
-            return self.ends_quietly(event)
-        if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
-            rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
-            return f"{event.who} stands up." if rose else ""
-        cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
-        alike = self.endings.get((event.name, event.cause), {})
-        if self.outlives(event):
-            text = f"One {event.name} effect ends on {event.who}{cause}; another remains."
-        elif event is not [*alike.values()][-1]:
-            return ""
-        elif event.name in _ADJECTIVES:
-            verb = "is" if len(alike) == 1 else "are"
-            text = f"{listed(alike)} {verb} no longer {event.name}{cause}."
-        else:
-            text = f"{event.name[:1].upper()}{event.name[1:]} ends on {listed(alike)}{cause}."
-        if event.cause in ("used up", "attacked"):
+        text = self.effects.ended(event)
+        if text and event.cause in ("used up", "attacked"):
             self.afterwards.append(text)
             return ""
         return text
-
-    def ends_quietly(self, event: o.EffectEnded) -> str:
-        """An ability that lasted is said to end, unless it only moves or its effects say so."""
-        name = event.name.removeprefix(KEEPING_UP)
-        moves = any(
-            x.effect.name == event.name and x.effect.source == event.source
-            for x in self.of_kind(o.EffectAdded)
-        )
-        if name == event.name or moves or any(told == name for told, _ in self.endings):
-            return ""
-        cause = "" if event.cause in ("cleared", "expired") else event.cause
-        return f"{event.who}'s {name} ends{in_brackets(cause)}."
-
-    @cached_property
-    def endings(self) -> dict[tuple[str, str], dict[str, o.EffectEnded]]:
-        """Those of one name and cause are told in one sentence."""
-        alike: dict[tuple[str, str], dict[str, o.EffectEnded]] = {}
-        for event in self.of_kind(o.EffectEnded):
-            if not event.quiet and not self.outlives(event):
-                alike.setdefault((event.name, event.cause), {})[event.who] = event
-        return alike
-
-    def outlives(self, event: o.EffectEnded) -> bool:
-        """Whether an earlier effect of that name is still on the creature."""
-        creature = self.state.creatures.get(event.who)
-        return creature is not None and any(
-            effect.name == event.name
-            and effect.source != event.source
-            and o.EffectAdded(event.who, effect) not in self.outcomes
-            for effect in creature.effects
-        )
 
     def on_Used(self, event: o.Used) -> str:
         return abilities.use(event)

@@ -1,0 +1,107 @@
+"""Effects and conditions in words, as they begin and end."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...core.model import actions as a
+from ...core.model import outcomes as o
+from ...core.model.conditions import Condition
+from ...core.model.state import State
+from ...core.text.phrasing import listed
+from ..tracking.status import what_is_left
+from ..visibility.bands import KEEPING_UP
+from .phrases import in_brackets
+
+# The conditions whose names follow "is".
+_ADJECTIVES = frozenset((
+    "blinded", "charmed", "climbing", "deafened", "distracted", "dodging", "frightened", "grappled",
+    "helped", "hidden", "incapacitated", "invisible", "paralyzed", "petrified", "poisoned", "prone",
+    "restrained", "stunned", "surprised", "unconscious", "underwater",
+))  # fmt: skip
+
+
+class EffectNarrator:
+    """For the outcomes of one action, which left this `state`."""
+
+    def __init__(self, outcomes: Sequence[o.Outcome], state: State, action: a.Action) -> None:
+        self.outcomes, self.state, self.action = outcomes, state, action
+        self.fallen = {x.who for x in outcomes if isinstance(x, o.StateChanged)}
+        self.gained: defaultdict[str, list[Condition]] = defaultdict(list)
+        for event in outcomes:
+            if isinstance(event, o.EffectAdded):
+                self.gained[event.who].append(event.effect)
+
+    def added(self, event: o.EffectAdded, round: int) -> str:
+        effect = event.effect
+        fellows = self.gained[event.who]
+        parent = next((x for x in fellows if x.name == effect.under), None)
+        if effect.quiet or (parent and not parent.quiet):
+            return ""
+        if event.who in self.fallen and effect.name in ("unconscious", "prone"):
+            return ""
+        if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
+            return ""
+        left = what_is_left(parent or effect, round)
+        declared = isinstance(self.action, a.Effect)
+        kind = "gains the condition" if declared else "is now"
+        kind = kind if effect.known else "gains the effect"
+        if effect.name.startswith("injury"):
+            kind = "gains"
+        by = (
+            f" from {effect.by}"
+            if declared and effect.known and effect.by not in ("", event.who)
+            else ""
+        )
+        if under := listed(x.name for x in fellows if x.under == effect.name):
+            return f"{event.who} is now {under} by {effect.name}{in_brackets(left)}."
+        return f"{event.who} {kind} {effect.name}{by}{in_brackets(left)}."
+
+    def ended(self, event: o.EffectEnded) -> str:
+        if event.quiet:
+            return self.ends_quietly(event)
+        if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
+            rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
+            return f"{event.who} stands up." if rose else ""
+        cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
+        alike = self.endings.get((event.name, event.cause), {})
+        if self.outlives(event):
+            text = f"One {event.name} effect ends on {event.who}{cause}; another remains."
+        elif event is not [*alike.values()][-1]:
+            return ""
+        elif event.name in _ADJECTIVES:
+            verb = "is" if len(alike) == 1 else "are"
+            text = f"{listed(alike)} {verb} no longer {event.name}{cause}."
+        else:
+            text = f"{event.name[:1].upper()}{event.name[1:]} ends on {listed(alike)}{cause}."
+        return text
+
+    def ends_quietly(self, event: o.EffectEnded) -> str:
+        """An ability that lasted is said to end, unless it only moves or its effects say so."""
+        name = event.name.removeprefix(KEEPING_UP)
+        moves = any(
+            (x.name, x.source) == (event.name, event.source) for x in self.gained[event.who]
+        )
+        if name == event.name or moves or any(told == name for told, _ in self.endings):
+            return ""
+        cause = "" if event.cause in ("cleared", "expired") else event.cause
+        return f"{event.who}'s {name} ends{in_brackets(cause)}."
+
+    @cached_property
+    def endings(self) -> dict[tuple[str, str], dict[str, o.EffectEnded]]:
+        """Those of one name and cause are told in one sentence."""
+        alike: dict[tuple[str, str], dict[str, o.EffectEnded]] = {}
+        for event in self.outcomes:
+            if isinstance(event, o.EffectEnded) and not event.quiet and not self.outlives(event):
+                alike.setdefault((event.name, event.cause), {})[event.who] = event
+        return alike
+
+    def outlives(self, event: o.EffectEnded) -> bool:
+        """Whether an earlier effect of that name is still on the creature."""
+        creature = self.state.creatures.get(event.who)
+        return creature is not None and any(
+            effect.name == event.name
+            and effect.source != event.source
+            and effect not in self.gained[event.who]
+            for effect in creature.effects
+        )
