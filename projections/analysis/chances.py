@@ -6,6 +6,7 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...core.errors import Refusal
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
@@ -16,7 +17,9 @@ from ...core.rules.ruleset import Ruleset
 from .trials import Throw, random_throw, trial_dice
 from .unknowns import Branch, Chances, Search, TooMuchWork
 
-SAMPLES, _FEWEST_SAMPLES, _SAMPLED_DICE = 2_500, 100, 500_000
+MOST_BRANCHES, SAMPLES, _SAMPLED_DICE = 2_000, 2_500, 500_000
+# Branches or samples enough for a rough answer.
+_QUICK = 100
 # Attacks that only follow from the one that was declared.
 _SEQUELS = ("confirm", "cleave", "cover")
 
@@ -119,14 +122,27 @@ def read(
 
 def spread(trial: Trial) -> Spread:
     """Exact if the work allows, else sampled."""
-    search = Search()
+    search = Search(MOST_BRANCHES)
     try:
         if names := _independent(trial):
             apart = {who: _exact(search, trial, set(names) - {who}) for who in names}
             return Spread(apart[names[0]], apart)
         return Spread(_exact(search, trial, ()))
     except TooMuchWork:
-        return _sampled(trial)
+        return _sampled(trial, SAMPLES)
+
+
+def mean_damage(trial: Trial, who: str) -> float:
+    """0 if the action is refused."""
+    try:
+        try:
+            results = _exact(Search(_QUICK), trial, ())
+        except TooMuchWork:
+            results = _sampled(trial, _QUICK).results
+    except Refusal:
+        return 0
+    damage = ((chance, one.fate(who).damage) for chance, one in results)
+    return sum(chance * n * share for chance, shares in damage for n, share in shares.items())
 
 
 def _exact(search: Search, trial: Trial, ignored: Collection[str]) -> list[tuple[float, Result]]:
@@ -175,7 +191,7 @@ def _independent(trial: Trial) -> list[str]:
     return victims if len(victims) > 1 else []
 
 
-def _sampled(trial: Trial) -> Spread:
+def _sampled(trial: Trial, most: int) -> Spread:
     """The same dice every time, so that one question has one answer."""
     results: list[Result] = []
     random, dice = random_throw(0), 0
@@ -185,6 +201,6 @@ def _sampled(trial: Trial) -> Spread:
         dice += 1
         return random(sides, who, purpose)
 
-    while len(results) < (SAMPLES if dice < _SAMPLED_DICE else _FEWEST_SAMPLES):
+    while len(results) < (most if dice < _SAMPLED_DICE else _QUICK):
         results.append(read(trial.run(throw), trial.state))
     return Spread([(1 / len(results), result) for result in results], samples=len(results))

@@ -17,6 +17,10 @@ def percent(chance: float) -> str:
     return f"{chance:.1%}" if 0 < chance < 0.01 or 0.99 < chance < 1 else f"{chance:.0%}"
 
 
+def points(margin: float) -> str:
+    return f"{margin * 100:.1f} points"
+
+
 def summary(odds: "Odds", past: bool) -> str:
     sentences = []
     if odds.hit is not None:
@@ -39,7 +43,7 @@ def summary(odds: "Odds", past: bool) -> str:
             f"{told[0].upper()}{told[1:]}." if alone else f"{listed(names, most=100)}: {told}."
         )
     if not odds.exact:
-        margin = f"{odds.margin * 100:.1f} points"
+        margin = points(odds.margin)
         sentences.append(f"Sampled from {odds.samples:,} tries: each chance is within {margin}.")
     return " ".join(sentences) or "It makes no attack, save or check, and changes no hit points."
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 Chances = dict[int, float]
 _Terms = dict["_Column", int]
 
-MOST_BRANCHES, MOST_ROWS = 2_000, 3_000_000
+_ROWS_A_BRANCH = 1_500
 # Dice that explode have no last branch.
 _NEGLIGIBLE = 1e-13
 
@@ -53,14 +53,15 @@ class _Column:
 class Search:
     """What the branches of one question share: the work done, and which dice to keep apart."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_branches: int) -> None:
+        self._most = most_branches
         self.families: dict[Hashable, int] = {}
         self.serial = count(1)
         self._runs = self._rows = 0
 
     def charge(self, rows: int) -> None:
         self._rows += rows
-        if self._rows > MOST_ROWS:
+        if self._rows > self._most * _ROWS_A_BRANCH:
             raise TooMuchWork
 
     def branches(self, run: Callable[["Branch"], T]) -> list[tuple[float, T]]:
@@ -75,7 +76,7 @@ class Search:
         waiting: list[list[int]] = [[]]
         while waiting:
             self._runs += 1
-            if self._runs + len(waiting) > MOST_BRANCHES:
+            if self._runs + len(waiting) > self._most:
                 raise TooMuchWork
             branch = Branch(self, waiting.pop(), waiting)
             result = run(branch)

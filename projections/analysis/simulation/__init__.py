@@ -1,0 +1,1 @@
+"""Playing a fight on to its end, many times, by the real rules."""

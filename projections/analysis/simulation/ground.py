@@ -1,0 +1,46 @@
+"""Where a creature should stand. The rules let creatures share a cell; the tactics do not."""
+
+from ....core.model.state import Creature
+from ....core.model.values import Cell
+from ....core.rules.common import grid
+from ....core.rules.context import RuleContext
+
+
+def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: int) -> Cell | None:
+    """A free cell within `reach` of the goal, or as near as `most` steps go; all in cells."""
+    assert me.at and goal.at
+    hexes, here = ctx.rules.hexes, me.at
+    others = [
+        (c.at, c.span)
+        for c in ctx.state.creatures.values()
+        if c.at and c.state != "dead" and c.at != here
+    ]
+
+    def free(cell: Cell) -> bool:
+        x, y = cell
+        for (a, b), span in others:
+            if a - me.span < x < a + span and b - me.span < y < b + span:
+                return False
+        return True
+
+    def gap(cell: Cell) -> int:
+        return grid.gap(ctx, me, goal, cell) or 0
+
+    path = []
+    for cell in grid.steps(here, goal.at, hexes):
+        if len(path) == most:
+            break
+        path.append(cell)
+        if gap(cell) <= reach:
+            break
+    if not path or free(path[-1]):
+        return path[-1] if path else None
+    (x, y), around = path[-1], range(-me.span - 1, me.span + 2)
+    nearby = [(x + dx, y + dy) for dx in around for dy in around]
+    ranked = [
+        (max(gap(cell), reach), steps, cell)
+        for cell in filter(free, nearby)
+        if 0 < (steps := grid.length((cell[0] - here[0], cell[1] - here[1]), hexes)) <= most
+    ]
+    best = min(ranked, default=None)
+    return best[2] if best and best[0] < gap(here) else None

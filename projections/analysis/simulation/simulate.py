@@ -1,0 +1,223 @@
+"""Who wins from here, and whether a ruling changes that."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import sqrt
+from statistics import fmean
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ....core.app.fight import Fight, require_fight
+from ....core.app.receipt import Receipt, change_of
+from ....core.engine.requests import Ref
+from ....core.errors import Misuse, Refusal
+from ....core.history.entry import Entry
+from ....core.history.timeline import Timeline
+from ....core.model.state import Creature, State
+from ...scenes import folded
+from .bout import Recent, standing
+from .runs import Progress, Run, Setting, Tactics, play_all
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+RUNS, ROUNDS = 1_000, 50
+_MOST = {"runs": 100_000, "rounds": 1_000, "jobs": 61}
+_Z = 1.96
+
+
+class Prospects(Struct, frozen=True):
+    """One creature's chances to drop and to die; the rest are means over the runs.
+
+    `hp` and `slots` are what it ends with, and `unused` the abilities that no run used.
+    """
+
+    name: str
+    side: str
+    drops: float
+    dies: float
+    hp: float
+    max_hp: int
+    slots: tuple[float, ...]
+    damage: float
+    attacks: float
+    unused: tuple[str, ...]
+
+
+class Simulation(Struct, frozen=True):
+    """Shares run from 0 to 1. Each of `wins` is within `margin` of the truth, 19 times in 20.
+
+    `rounds` gives the share of runs that ended in each round, and `kept` names the fight stored.
+    """
+
+    runs: int
+    seed: int
+    wins: dict[str, float]
+    undecided: float
+    margin: float
+    rounds: dict[int, float]
+    combatants: tuple[Prospects, ...]
+    kept: str | None = None
+
+
+class Comparison(Struct, frozen=True):
+    """`side`'s chance to win changes by `difference`, give or take `margin`, 19 times in 20.
+
+    Both are played from now or, if the fight is over either way, from just after the action `at`.
+    """
+
+    side: str
+    before: Simulation
+    after: Simulation
+    difference: float
+    margin: float
+    at: int | None
+
+
+def simulate(
+    fight: Fight,
+    *,
+    runs: int = RUNS,
+    at: Ref | None = None,
+    seed: int = 0,
+    rounds: int = ROUNDS,
+    jobs: int | None = None,
+    keep: Literal["median", "worst", "best"] | None = None,
+    tactics: Tactics | None = None,
+    executor: "Executor | None" = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play the fight on, from now or from just after the action `at`. It records nothing in it.
+
+    The runs go to `executor`, or to `jobs` processes: one for each core, or with `tactics` just
+    this one. `progress` is told how many more are done. `keep` stores one as a new fight.
+    """
+    require_fight(fight)
+    _check(runs=runs, rounds=rounds, jobs=1 if jobs is None else jobs)
+    if type(seed) is not int or keep not in (None, "median", "worst", "best"):
+        raise Misuse("The seed is a whole number, and keep is median, worst or best.", "Mend that.")
+    with fight._reading() as timeline:
+        places = timeline.track.places
+        place = len(timeline.entries) if at is None else places[timeline.number_of(at)] + 1
+        state, commits = timeline.state_before(place), len(timeline.commits)
+        setting = _setting(timeline, state, timeline.entries[:place], seed, rounds)
+    if state.ended or _is_over(state):
+        raise _nothing_to_play(state)
+    [played] = play_all([setting], runs, tactics, jobs, executor, progress)
+    found = _summed(setting, played)
+    if keep:
+        from .keeping import kept
+
+        return replace(found, kept=kept(fight, commits, place, setting, played, keep, tactics))
+    return found
+
+
+def simulate_ruling(
+    fight: Fight,
+    receipt: Receipt,
+    *,
+    runs: int = RUNS,
+    seed: int = 0,
+    jobs: int | None = None,
+    tactics: Tactics | None = None,
+    executor: "Executor | None" = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """Simulate the fight without and with the change that a receipt tells of, on paired dice."""
+    require_fight(fight)
+    _check(runs=runs, jobs=1 if jobs is None else jobs)
+    change, at = change_of(receipt), None
+    versions = [change.old, change.new]
+    states = [folded(change.base, entries) for entries in versions]
+    if all(map(_is_over, states)):
+        at = receipt.action
+        versions = [_until_begun(change.base, entries, at) for entries in versions]
+        states = [folded(change.base, entries) for entries in versions]
+    if all(map(_is_over, states)):
+        raise Refusal("The fight is over either way.", "Leave out --simulate.")
+    with fight._reading() as timeline:
+        settings = [
+            _setting(timeline, replace(state, ended=False), entries, seed, ROUNDS)
+            for state, entries in zip(states, versions, strict=True)
+        ]
+    before, after = play_all(settings, runs, tactics, jobs, executor, progress)
+    side = party_of(states[0])
+    gains = [(y.winner == side) - (x.winner == side) for x, y in zip(before, after, strict=True)]
+    mean = fmean(gains)
+    # One gain and one loss are added, so that runs which all agree do not claim certainty.
+    spread = (sum((gain - mean) ** 2 for gain in gains) + 2) / runs
+    margin = round(min(_Z * sqrt(spread / runs), 1), 4)
+    sums = _summed(settings[0], before), _summed(settings[1], after)
+    return Comparison(side, *sums, round(mean, 6), margin, at)
+
+
+def party_of(state: State) -> str:
+    """The side of the first player character, or else of the first creature."""
+    return min(state.creatures.values(), key=lambda creature: not creature.pc).side
+
+
+def _until_begun(base: State, entries: Sequence[Entry], number: int) -> Sequence[Entry]:
+    """Up to that action; if it only sets the fight up, on to the start."""
+    end = next((n + 1 for n, entry in enumerate(entries) if entry.number == number), 0)
+    if not folded(base, entries[:end]).round:
+        return entries[: next((n for n, e in enumerate(entries) if e.opens_a_turn), len(entries))]
+    return entries[:end]
+
+
+def _check(**numbers: int) -> None:
+    for name, number in numbers.items():
+        if type(number) is not int or not 1 <= number <= _MOST[name]:
+            raise Misuse(f"--{name} is from 1 to {_MOST[name]:,}.", "Give a number between them.")
+
+
+def _is_over(state: State) -> bool:
+    return len({creature.side for creature in standing(state)}) < 2
+
+
+def _nothing_to_play(state: State) -> Refusal:
+    if len({creature.side for creature in state.creatures.values()}) < 2:
+        return Refusal("A fight needs two sides.", "Add creatures with --pc, or give a --side.")
+    return Refusal("The fight is over.", "Simulate from an earlier action, with --at REF.")
+
+
+def _setting(
+    timeline: Timeline, state: State, entries: Sequence[Entry], seed: int, rounds: int
+) -> Setting:
+    """Without the fight's seed, which no worker needs."""
+    waiting = {window.source for window in state.windows}
+    known = (*timeline.entries, *entries) if waiting else ()
+    past = Recent({entry.number: entry.action for entry in known if entry.number in waiting})
+    state = replace(state, opened=replace(state.opened, seed=None))
+    return Setting(state, timeline.rules_version, past, timeline.last_number + 2, seed, rounds)
+
+
+def _summed(setting: Setting, played: list[Run]) -> Simulation:
+    runs, creatures = len(played), setting.state.creatures.values()
+    winners, rounds = Counter(run.winner for run in played), Counter(run.round for run in played)
+    wins = {creature.side: winners[creature.side] / runs for creature in creatures}
+    # Agresti and Coull's interval, which does not shrink to nothing at 0% and 100%.
+    padded = [(share * runs + 2) / (runs + 4) for share in wins.values()]
+    margin = max(_Z * sqrt(share * (1 - share) / (runs + 4)) for share in padded)
+    used = set().union(*(run.used for run in played))
+    return Simulation(
+        runs, setting.seed, wins, winners[None] / runs, round(margin, 4),
+        {number: rounds[number] / runs for number in sorted(rounds)},
+        tuple(_prospects(creature, played, used) for creature in creatures),
+    )  # fmt: skip
+
+
+def _prospects(creature: Creature, played: list[Run], used: set[tuple[str, str]]) -> Prospects:
+    tallies = [run.tallies[creature.name] for run in played]
+
+    def mean(field: str) -> float:
+        return round(fmean(getattr(tally, field) for tally in tallies), 6)
+
+    slots = tuple(
+        round(fmean(level), 6) for level in zip(*(t.slots for t in tallies), strict=False)
+    )
+    return Prospects(
+        creature.name, creature.side, mean("dropped"), mean("dead"), mean("hp"), creature.max_hp,
+        slots, mean("dealt"), mean("attacks"), (),
+    )  # fmt: skip
