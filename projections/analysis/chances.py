@@ -6,12 +6,13 @@ from itertools import count
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...core.engine.responses import trigger_of
 from ...core.errors import Refusal
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
 from ...core.rules.common.reactions import decline_all
-from ...core.rules.context import Idle, Past, RuleContext
+from ...core.rules.context import Idle, Past, Response, RuleContext
 from ...core.rules.decide import decide
 from ...core.rules.ruleset import Ruleset
 from .trials import Throw, random_throw, trial_dice
@@ -32,11 +33,17 @@ class Trial(Struct, frozen=True):
     action: a.Action
     number: int
     past: Past
+    # By number, the responses that stand on it.
+    responses: dict[int, a.AbilityAction] = {}
 
     def run(self, throw: Throw) -> list[o.Outcome]:
         """An attack that reactions hold up goes on as if nobody took one."""
         dice = trial_dice(self.number, throw)
         ctx = RuleContext(self.rules, self.state.fork(), self.action, self.number, dice, self.past)
+        ctx.responses = [
+            Response(number, trigger_of(response), response, trial_dice(number, throw))
+            for number, response in self.responses.items()
+        ]
         try:
             decide(ctx)
         except Idle:
@@ -177,7 +184,7 @@ def _independent(trial: Trial) -> list[str]:
     places = count()
     # High faces must end, or a die that explodes would not.
     worst = trial.run(lambda sides, *_: 1 if sides == 20 or next(places) > 200 else sides)
-    author, relieved, victims = a.author(trial.action) or "", set(), []
+    author, relieved, victims = a.author(trial.action) or "", set(), list[str]()
     for event in worst:
         if isinstance(event, o.Attacked | o.Contested | o.Healed):
             return []

@@ -1,6 +1,7 @@
 """The chances of one action, past or not yet taken."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from math import sqrt
 
 from msgspec import Struct
@@ -8,9 +9,9 @@ from msgspec.structs import replace
 
 from ...core.app.fight import Fight, require_fight
 from ...core.app.receipt import Receipt, change_of
-from ...core.engine.live import rules_of
 from ...core.engine.requests import Ref
 from ...core.engine.resolve import Resolver
+from ...core.engine.responses import trigger_of
 from ...core.errors import Misuse, Refusal
 from ...core.history.commits import Amended
 from ...core.history.entry import Entry
@@ -19,12 +20,11 @@ from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
 from ...core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
-from ...core.rules import ruleset
 from ..scenes import folded
 from ..view import View
 from .chances import Fate, Result, Spread, Trial, read, spread
 from .phrases import happened, summary
-from .trials import random_throw
+from .trials import random_throw, rules_at
 from .unknowns import Chances
 
 Results = list[tuple[float, Result]]
@@ -74,7 +74,11 @@ class Odds(Struct, frozen=True):
 
 
 def odds(
-    fight: Fight, action: a.Action | Ref, *, players: bool = False, viewer: Viewer = THE_REFEREE
+    fight: Fight,
+    action: a.Action | Ref = "last",
+    *,
+    players: bool = False,
+    viewer: Viewer = THE_REFEREE,
 ) -> Odds:
     """The chances of an action not yet taken, or of a past one as things then stood.
 
@@ -89,11 +93,8 @@ def odds(
     with fight._reading() as timeline:
         if isinstance(action, a.Action):
             return weigh(proposed(timeline, timeline.state, action, timeline.number_of))
-        entry = timeline.track[timeline.number_of(action)]
-        trial = recorded(
-            timeline, timeline.state_before(timeline.track.places[entry.number]), entry
-        )
-        return weigh(trial, timeline.track.outcomes(entry.number))
+        trial = recorded(timeline, timeline.number_of(action))
+        return weigh(trial, timeline.track.outcomes(trial.number))
 
 
 def amendment_odds(
@@ -111,7 +112,7 @@ def amendment_odds(
         state = folded(change.base, entries[:place])
         try:
             with fight._reading() as timeline:
-                trial = recorded(timeline, state, entries[place])
+                trial = _first_of(timeline, state, entries[place:])
                 if viewer.referee:
                     found[name] = weigh(trial)
                 else:
@@ -137,17 +138,27 @@ def proposed(
         raise Misuse("Odds are for dice not yet rolled.", "Leave out the faces.")
     if isinstance(action, a.New):
         raise Misuse("`new` has no odds.", "For example: odds attack Mira Orc")
-    rules = rules_of(timeline)
+    rules = rules_at(state, action, timeline.rules_version)
     action = Resolver(rules, state, number_of).action(action)
     return Trial(rules, state, action, timeline.last_number + 1, timeline.track)
 
 
-def recorded(timeline: Timeline, before: State, entry: Entry) -> Trial:
-    opened = before.opened
-    if not opened.rules:
+def recorded(timeline: Timeline, number: int) -> Trial:
+    """A response has the odds of the action that it answers."""
+    while trigger_of(timeline.track.action(number)) in timeline.track:
+        number = trigger_of(timeline.track.action(number))
+    place = timeline.track.places[number]
+    return _first_of(timeline, timeline.state_before(place), timeline.entries[place:])
+
+
+def _first_of(timeline: Timeline, before: State, entries: Sequence[Entry]) -> Trial:
+    entry = entries[0]
+    if isinstance(entry.action, a.New):
         raise Refusal(f"Action {entry.number} only opens the fight.", "`log` shows the numbers.")
-    rules = ruleset(opened.rules, opened.options, timeline.rules_version)
-    return Trial(rules, before, entry.action, entry.number, timeline.track)
+    rules = rules_at(before, entry.action, timeline.rules_version)
+    answers = takewhile(lambda later: trigger_of(later.action), entries[1:])
+    responses = {e.number: e.action for e in answers if isinstance(e.action, a.AbilityAction)}
+    return Trial(rules, before, entry.action, entry.number, timeline.track, responses)
 
 
 def weigh(trial: Trial, outcomes: list[o.Outcome] | None = None) -> Odds:
@@ -175,6 +186,9 @@ def _allowed(trial: Trial) -> tuple[Trial, tuple[str, ...]]:
         except Refusal:
             raise refusal from None
     notes = [f"As if allowed: {x.objection}" for x in outcomes if isinstance(x, o.Overridden)]
+    for response in trial.responses.values():
+        name = response.spell if isinstance(response, a.Cast) else getattr(response, "what", "")
+        notes.append(f"{response.actor}'s {name} is counted, whenever its moment comes.")
     if any(isinstance(event, o.Offered) for event in outcomes):
         notes.append("The reactions that it offers are not counted.")
     return trial, tuple(notes)

@@ -20,10 +20,8 @@ def open_odds(fight: Fight, action: a.Action | Ref, view: View) -> Odds:
         if isinstance(action, a.Action):
             known = _known(timeline.state, view)
             return weigh_openly(proposed(timeline, known, action, view.number_of), view)
-        entry = timeline.track[view.number_of(action)]
-        trial = recorded(
-            timeline, timeline.state_before(timeline.track.places[entry.number]), entry
-        )
+        trial = recorded(timeline, view.number_of(action))
+        entry = timeline.track[trial.number]
         return weigh_openly(trial, view, entry, timeline.track.outcomes(entry.number))
 
 
@@ -34,7 +32,9 @@ def weigh_openly(
     assert view.hiding
     secrets, action = view.hiding.secrets_in(trial.state), trial.action
     refusal = Refusal("A hidden figure goes into those odds.", "The referee can give them.")
-    named = {a.author(action), *a.targets(action)} - {None}
+    named = {a.author(action), *a.targets(action), *(r.actor for r in trial.responses.values())} - {
+        None
+    }
     plain = replace(action, why=None, label=None, secret=None)
     shown = declared(entry, secrets) if entry else action
     if (

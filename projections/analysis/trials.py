@@ -6,6 +6,10 @@ from random import Random
 from ...core.dice.action_dice import ActionDice
 from ...core.dice.commit_dice import CommitDice
 from ...core.dice.die import Die, Ledger
+from ...core.engine.live import rules_for
+from ...core.model.actions import Action
+from ...core.model.state import State
+from ...core.rules.ruleset import Ruleset
 
 # Takes the sides, who rolls and what for.
 Throw = Callable[[int, str, str], int]
@@ -26,6 +30,10 @@ class TrialDice(ActionDice, kw_only=True):
 
 def trial_dice(number: int, throw: Throw) -> TrialDice:
     return TrialDice(_NO_DICE, number, number, throw=throw)
+
+
+def rules_at(state: State, action: Action, version: int) -> Ruleset:
+    return rules_for(state, action, CommitDice(Ledger()), version)
 
 
 def random_throw(seed: int | str) -> Throw:

@@ -8,7 +8,8 @@ from ....core.rules.context import RuleContext
 
 def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: int) -> Cell | None:
     """A free cell within `reach` of the goal, or as near as `most` steps go; all in cells."""
-    assert me.at and goal.at
+    if not (me.at and goal.at):
+        return None
     hexes, here = ctx.rules.hexes, me.at
     others = [
         (c.at, c.span)
@@ -26,7 +27,7 @@ def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: i
     def gap(cell: Cell) -> int:
         return grid.gap(ctx, me, goal, cell) or 0
 
-    path = []
+    path: list[Cell] = []
     for cell in grid.steps(here, goal.at, hexes):
         if len(path) == most:
             break

@@ -10,13 +10,14 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....core.engine.resolve import Resolver
 from ....core.errors import Misuse
 from ....core.model import actions as a
 from ....core.model.state import State
-from ....core.rules import ruleset
 from ....core.rules.context import Idle
+from ..trials import rules_at
 from .bout import Bout, Recent, Tally
 from .estimates import Estimates
 from .tactics import in_reaction, in_turn
@@ -83,10 +84,12 @@ class Run(Struct, frozen=True):
 class Arena:
     def __init__(self, setting: Setting) -> None:
         self.setting, opened = setting, setting.state.opened
-        self._rules = ruleset(opened.rules, opened.options, setting.version)
+        self._rules = rules_at(setting.state, _NEXT, setting.version)
         # Those two forbid what the estimates must suppose: any target, and any turn.
         free = tuple(x for x in opened.options if x not in ("mass-melee", "no-overrides"))
-        rules = ruleset(opened.rules, free, setting.version)
+        rules = rules_at(
+            replace(setting.state, opened=replace(opened, options=free)), _NEXT, setting.version
+        )
         self._estimates = Estimates(rules, setting.state, setting.past, setting.number)
 
     def play(self, nth: int, tactics: Tactics | None, record: list[a.Action] | None = None) -> Run:

@@ -1,4 +1,4 @@
-"""The usual tactics. They propose actions, the best first, and the rules turn down what they must."""
+"""The usual tactics. They propose actions, the best first, and the rules refuse what they must."""
 
 from collections.abc import Iterator
 
@@ -30,11 +30,7 @@ def in_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterator[a.
         yield a.Act(me.name, "stand")
     foes = [c for c in ctx.state.creatures.values() if c.side != me.side and c.state == "up"]
     spent = tuple(me.spent.items())
-    if (
-        spent
-        and not me.effects
-        and not any([estimates.swings(me.name, spent, c.name) for c in foes])
-    ):
+    if spent and not me.effects and not any(estimates.swings(me.name, spent, c.name) for c in foes):
         return
     gaps = [grid.gap(ctx, me, foe) for foe in foes]
     plans = _plans(ctx, me, foes, gaps, estimates)
