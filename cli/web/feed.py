@@ -1,16 +1,30 @@
 """A fight's log in sentences for one viewer, kept up to date at the cost of what has changed."""
 
+from contextlib import suppress
 from operator import is_not
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
+from ... import projections
+from ...core.app.fight import Fight
 from ...core.app.session import Session
+from ...core.errors import Refusal
 from ...core.history.commits import entries_of
 from ...core.history.entry import Entry
 from ...core.model.state import State
 from ...core.model.viewer import Viewer
-from ...projections.exports.report.looks import Sides, blows_in, fates_in, labels, legible, look_of
+from ...projections.exports.report.looks import (
+    Sides,
+    blows_in,
+    fates_in,
+    labels,
+    legible,
+    look_of,
+    text_of,
+)
+from ...projections.exports.report.wording import plainly
 from ...projections.narration.explanation import workings_of
 from ...projections.narration.transcript import line_of
 from ...projections.scenes import Scene, scenes_of
@@ -62,7 +76,7 @@ class Feed:
             self._places.append(place)
             self._fates += [(place, *fate) for fate in fates_in(scene)]
             self.lines.append(FeedLine(
-                line.action, line.round, legible("\n".join(line.rows) or line.text),
+                line.action, line.round, text_of(line),
                 legible(line.why or ""), by if view.may_read(by) else "", line.revision > 1,
             ))  # fmt: skip
 
@@ -88,6 +102,19 @@ class Feed:
             return True
         only_grew = was.items() <= self._secrecy.items()
         return only_grew and not any(secret for secret, _ in self._secrecy.values())
+
+
+def opened_up(fight: Fight, viewer: Viewer, ref: str) -> dict[str, Any]:
+    """`explain`, with its rulings in plain words, and the odds if it has any for this viewer."""
+    told: dict[str, Any] = msgspec.to_builtins(projections.explain(fight, ref, viewer=viewer))
+    for revision in told["revisions"]:
+        revision["cause"] = plainly(revision["cause"])
+    for contest in told["contests"]:
+        contest["answer"] = contest["answer"] and plainly(contest["answer"])
+    if told["dice"]:
+        with suppress(Refusal):
+            told["odds"] = projections.odds(fight, ref, viewer=viewer)
+    return told
 
 
 def _board(state: State, scene: Scene | None, fates: dict[str, str]) -> dict[str, Any]:

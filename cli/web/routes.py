@@ -24,6 +24,7 @@ from ...projections.view import View
 from ..prompt.candidates import candidates
 from ..prompt.choices import Lookup
 from . import guards
+from .feed import opened_up
 from .guards import Rejected
 from .links import Links
 from .moves import panel
@@ -86,6 +87,7 @@ class Api:
             Route(f"{fight}/events", self.events),
             Route(f"{fight}/commands", door(self.command), methods=["POST"]),
             Route(f"{fight}/moment", door(self.moment)),
+            Route(f"{fight}/action", door(self.action)),
             Route(f"{fight}/panel", door(self.panel, referee=True)),
             Route(f"{fight}/completions", door(self.completions)),
             Route(f"{fight}/seals", door(self.seals), methods=["POST"]),
@@ -146,6 +148,10 @@ class Api:
         session, viewer = self._seat(call)
         return self._streams.moment(session.fight, viewer, call.query.get("at", "last"))
 
+    def action(self, call: Call) -> Any:
+        session, viewer = self._seat(call)
+        return opened_up(session.fight, viewer, call.query.get("at", "last"))
+
     def panel(self, call: Call) -> Any:
         session, viewer = self._seat(call)
         return panel(session, View(session.fight), viewer, call.query.get("name", ""))
@@ -180,7 +186,7 @@ class Api:
 
     def links(self, call: Call) -> Any:
         tokens = self._links.issued(self._table.characters(self._table.current()))
-        pages = [(None, "watch", tokens.players)]
+        pages: list[tuple[str | None, str, str]] = [(None, "watch", tokens.players)]
         pages += [(name, "player", token) for name, token in tokens.characters.items()]
         links = [(name, f"{self._address}/{page}#{token}") for name, page, token in pages]
         return {
@@ -227,7 +233,7 @@ def application(api: Api, lan: bool) -> guards.SameSite:
                 fixed[f"/{folder}/{file.name}"] = Response(file.read_bytes(), media_type=kind)
     routes = [*api.routes(), *(Route(path, page, methods=["GET"]) for path, page in fixed.items())]
     faults = dict.fromkeys((Refusal, HTTPException, ClientDisconnect, Exception), _refused)
-    return guards.SameSite(Starlette(routes=routes, exception_handlers=faults), lan)  # type: ignore[arg-type]
+    return guards.SameSite(Starlette(routes=routes, exception_handlers=faults), lan)
 
 
 def _json(value: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:

@@ -31,27 +31,26 @@ def serve(session: TerminalSession, port: int | None, lan: bool) -> None:
         port = listener.getsockname()[1]
         here = f"http://{_LOOPBACK}:{port}"
         there = f"http://{lan_address()}:{port}" if lan else here
-        streams = Streams(table, links)
-        config = uvicorn.Config(
-            application(Api(table, links, streams, there), lan),
-            log_level="error", access_log=False, server_header=False, proxy_headers=False,
-            lifespan="off", ws="none", timeout_graceful_shutdown=2,
-        )  # fmt: skip
+        server = Server(table, links, there, lan)
         if session.json:
             say_json({"url": there, "tokens": tokens})
         else:
             _announce(here, there, tokens, lan)
         sys.stdout.flush()
         with suppress(KeyboardInterrupt):
-            _Server(config, streams).run([listener])
+            server.run([listener])
 
 
-class _Server(uvicorn.Server):
+class Server(uvicorn.Server):
     """Ends its streams first, since it waits for every response to finish."""
 
-    def __init__(self, config: uvicorn.Config, streams: Streams) -> None:
-        super().__init__(config)
-        self._streams = streams
+    def __init__(self, table: Table, links: Links, address: str, lan: bool) -> None:
+        self._streams = Streams(table, links)
+        super().__init__(uvicorn.Config(
+            application(Api(table, links, self._streams, address), lan),
+            log_level="error", access_log=False, server_header=False, proxy_headers=False,
+            lifespan="off", ws="none", timeout_graceful_shutdown=2,
+        ))  # fmt: skip
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await asyncio.to_thread(self._streams.close)

@@ -1,126 +1,63 @@
-"""Headless Chromium, driven over its DevTools pipe."""
+"""The Chromium on PATH, driven by Playwright."""
 
-import base64
-import json
-import os
-import select
 import shutil
-import subprocess
-from pathlib import Path
+from contextlib import contextmanager
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-_FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --disable-dev-shm-usage --hide-scrollbars "
-    "--remote-debugging-pipe"
+import pytest
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_OFFLINE = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    " --disable-component-update --disable-sync"
 )
-# Chromium reads commands from descriptor 3 and answers on 4.
-_ON_THE_PIPE = ("sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh")
-_PATIENCE = 60
+OVERFLOWS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+# The controls on show that a screen reader would have no name for.
+UNNAMED = """[...document.querySelectorAll("button, input, select, a, img, svg[role]")]
+  .filter((one) => one.checkVisibility())
+  .filter((one) => !(one.ariaLabel || one.alt || one.labels?.[0]?.innerText.trim()
+    || (one.matches("button, a") && /[\\p{L}\\d]/u.test(one.textContent))))
+  .map((one) => one.outerHTML)"""
 
 
-class Browser:
-    def __init__(self, profile):
-        flags = [*_FLAGS.split(), f"--user-data-dir={profile}"]
-        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-        self._process = subprocess.Popen(
-            [*_ON_THE_PIPE, CHROMIUM, *flags, "about:blank"],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0,
-        )  # fmt: skip
-        self._unread, self._count, self._session, self._events = b"", 0, {}, []
-        target = self.send("Target.createTarget", url="about:blank")
-        self._session = self.send("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Page", "Runtime", "Log", "Network"):
-            self.send(f"{domain}.enable")
+@contextmanager
+def chromium():
+    if CHROMIUM is None:
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE.split())
+
+
+class Pages:
+    """Each page has a browser profile of its own. All that they fetch or throw is kept."""
+
+    def __init__(self, browser):
+        self._browser, self._opened = browser, []
+        self.complaints, self.requests = [], []
+
+    def open(self, url, width=1280, **settings):
+        size = {"width": width, "height": 800}
+        page = self._browser.new_page(viewport=size, reduced_motion="reduce", **settings)
+        self._opened.append(page)
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: self.complaints.append(error.stack))
+        page.on("console", self._heard)
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.goto(url)
+        return page
+
+    def _heard(self, message):
+        """A refusal, or a server that is away, is no fault of the page."""
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.complaints.append(message.text)
 
     def close(self):
-        self._session = {}
-        try:
-            self._write("Browser.close", {})
-            self._process.communicate(timeout=10)
-        finally:
-            self._process.kill()
+        for page in self._opened:
+            page.close()
 
-    def send(self, method, **params):
-        self._write(method, params)
-        while (message := self._read()).get("id") != self._count:
-            pass
-        assert "error" not in message, message
-        return message["result"]
 
-    def open(self, path, width=1200, height=900, scheme="light", fragment=""):
-        self._load("about:blank")
-        self.send(
-            "Emulation.setDeviceMetricsOverride",
-            width=width, height=height, deviceScaleFactor=1, mobile=False,
-        )  # fmt: skip
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        self.send("Emulation.setEmulatedMedia", features=features)
-        self._load(Path(path).resolve().as_uri() + fragment)
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
 
-    def value(self, expression):
-        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True)
-        assert "exceptionDetails" not in answer, answer
-        return answer["result"].get("value")
 
-    def texts(self, selector):
-        found = f"document.querySelectorAll({json.dumps(selector)})"
-        return self.value(f"[...{found}].map((node) => node.textContent)")
-
-    def text(self, selector):
-        return self.texts(selector)[0]
-
-    def press(self, key, shift=False):
-        for kind in ("keyDown", "keyUp"):
-            self.send("Input.dispatchKeyEvent", type=kind, key=key, modifiers=8 * shift)
-
-    def click(self, selector, across=0.5):
-        """With the mouse, that fraction of the way across it."""
-        x, y = self.value(f"""{{
-            const node = document.querySelector({json.dumps(selector)});
-            node.scrollIntoView({{block: "center"}});
-            const box = node.getBoundingClientRect();
-            [box.left + box.width * {across}, box.top + box.height / 2]
-        }}""")
-        for kind in ("mousePressed", "mouseReleased"):
-            self.send("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
-
-    def screenshot(self):
-        return base64.b64decode(self.send("Page.captureScreenshot")["data"])
-
-    def requests(self):
-        return [sent["request"]["url"] for sent in self._seen("Network.requestWillBeSent")]
-
-    def complaints(self):
-        """Exceptions, dialogs and whatever reached the console, since the page was opened."""
-        return self._seen(
-            "Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded",
-            "Page.javascriptDialogOpening",
-        )  # fmt: skip
-
-    def _seen(self, *methods):
-        return [event["params"] for event in self._events if event["method"] in methods]
-
-    def _load(self, url):
-        self._events = []
-        self.send("Page.navigate", url=url)
-        while not self._seen("Page.loadEventFired"):
-            self._read()
-
-    def _write(self, method, params):
-        self._count += 1
-        message = {"id": self._count, "method": method, "params": params, **self._session}
-        self._process.stdin.write(json.dumps(message).encode() + b"\0")
-
-    def _read(self):
-        pipe = self._process.stdout
-        while b"\0" not in self._unread:
-            assert select.select([pipe], [], [], _PATIENCE)[0], "Chromium does not answer."
-            chunk = pipe.read(1 << 20)
-            assert chunk, "Chromium has stopped."
-            self._unread += chunk
-        line, _, self._unread = self._unread.partition(b"\0")
-        message = json.loads(line)
-        if "method" in message:
-            self._events.append(message)
-        return message
+def figures(page):
+    return dict(zip(texts(page, "#order .name"), texts(page, "#order .figure"), strict=True))

@@ -1,10 +1,11 @@
 // One action opened up: its workings, dice, odds, objections and revisions.
 
-import { h, redraw } from "../parts/dom.js";
+import { h } from "../parts/dom.js";
 import { workingsOf } from "../parts/workings.js";
 import { oddsOf } from "./chances.js";
 import { openDialog } from "./controls.js";
-import { ask, refusalOf, toast } from "./table.js";
+import { request } from "./server.js";
+import { pathOf, refusalOf, toast } from "./table.js";
 
 const SOURCES = { engine: "rolled by the engine", seed: "from the seed", entered: "rolled at the table" };
 
@@ -18,8 +19,6 @@ const part = (title, content) => h("section", h("h3", title), content);
 export function explanationOf(told) {
   const when = told.time && new Date(told.time).toLocaleTimeString([], { timeStyle: "short" });
   const by = told.by && `by ${told.by === "referee" ? "the referee" : told.by}`;
-  const odds = h("div");
-  ask(["odds", told.action]).then((chances) => redraw(odds, part("Odds", oddsOf(chances))), () => {});
   return [
     h("p.sentence", told.text),
     h("p.small.quiet", h("code", told.declared), [by, when].map((text) => text && ` · ${text}`)),
@@ -29,7 +28,7 @@ export function explanationOf(told) {
       h("b", `${who ?? "Someone"} contests it: `), h("em", text), " ", answer ? `${answer}.` : "It is still open.",
     )),
     h("div.workings", workingsOf(told.workings)),
-    odds,
+    told.odds && part("Odds", oddsOf(told.odds)),
     told.dice.length > 0 && h("details", h("summary", `Dice (${told.dice.length})`), h("ul.faces", told.dice.map(dieOf))),
     told.revisions.length > 0 && part("Revisions", h("ol.revisions", told.revisions.map((one) => (
       h("li", h("b", one.cause), one.byline && h("span.quiet", `, ${one.byline}`), h("p", one.text))
@@ -40,7 +39,7 @@ export function explanationOf(told) {
 // `more` gives the form that the role has for it.
 export async function openAction(number, more) {
   try {
-    const told = await ask(["explain", number]);
+    const told = await request(pathOf("action", { at: number }));
     openDialog(`Action ${told.action}`, explanationOf(told), more?.(told));
   } catch (error) {
     toast(refusalOf(error));

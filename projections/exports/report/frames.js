@@ -1,28 +1,29 @@
-// The fight's data, and how things stood at any frame. The fields follow frames.py.
+// The fight's data, and the board at any frame. The fields follow frames.py.
 
-const data = JSON.parse(document.getElementById("data").textContent);
+import { byId } from "./parts/dom.js";
+import { lookOf } from "./parts/order.js";
 
-const amended = new Set(data.amended);
-const frames = data.frames.map(([action, round, text, why, acting, slot, waiting, blows]) => (
-  { action, round, text, why, acting, slot, waiting, blows, amended: amended.has(action) }
-));
+const data = JSON.parse(byId("data").textContent);
+const terms = data.terms.map(([value, label, source, ignored]) => ({ value, label, source, ignored }));
 
-function lookOf([fill, figure, band, remarks, at, span, side, ac, initiative, seated, veiled]) {
-  return { fill, figure, band, remarks, at, span, side, ac, initiative, seated, veiled };
-}
+// `cards` are the amendments that changed it.
+export const frames = data.frames.map(([action, round, text, why, acting, slot, waiting, blows, sums]) => {
+  const cards = data.amended[action] ?? [];
+  return { action, round, text, why, acting, slot, waiting, blows, sums, cards, revised: cards.length > 0 };
+});
 
-const cast = data.names.map((name, id) => ({
-  id,
+export const everyone = data.names.map(([name, label], id) => ({
   name,
+  label,
   looks: data.looks[id].map(([frame, look]) => [frame, look && lookOf(look)]),
 }));
 
-const roundStarts = [...frames.keys()].filter(
+export const roundStarts = [...frames.keys()].filter(
   (index) => index > 0 && frames[index].round !== frames[index - 1].round,
 );
 
 // Of [frame, value] pairs in order, the value in force at `index`.
-function valueAt(changes, index) {
+export function valueAt(changes, index) {
   let low = 0;
   let high = changes.length;
   while (low < high) {
@@ -33,22 +34,12 @@ function valueAt(changes, index) {
   return low ? changes[low - 1][1] : null;
 }
 
-function sideClass(look) {
-  return `side${look.side < 2 ? look.side : 2 + (look.side % 3)}`;
+export function boardAt(index) {
+  return {
+    ...frames[index],
+    hexes: data.hexes,
+    cast: everyone.map(({ name, label, looks }) => ({ name, shown: name, label, look: valueAt(looks, index) })),
+    order: valueAt(data.orders, index) ?? [],
+    workings: frames[index].sums.map(([title, ids]) => ({ title, terms: ids.map((id) => terms[id]) })),
+  };
 }
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
-}
-
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
-
-const byId = (id) => document.getElementById(id);

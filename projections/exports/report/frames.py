@@ -4,38 +4,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from ....core.model import actions as a
-from ....core.model.outcomes import Attacked, Damaged
-from ....core.model.state import Creature, State
-from ....core.model.values import Cell, Slot
-from ....core.text.escaping import printable
-from ...narration.phrases import health
+from ....core.model.state import State
+from ....core.model.values import Slot
+from ...narration.explanation import Term, workings_of
 from ...narration.transcript import line_of
 from ...scenes import Scene
-from ...tracking.status import combatant, remarks
-
-# How much of a bar stands for a band.
-_BAND_FILL = {"unhurt": 100, "hurt": 75, "bloodied": 25}
-
-
-class Look(Struct, frozen=True, array_like=True):
-    """A creature as it is drawn. `fill` is a percentage, and `seated` says that it takes turns."""
-
-    fill: int
-    figure: str
-    band: str
-    remarks: tuple[str, ...]
-    at: Cell | None
-    span: int
-    side: int
-    ac: int | None
-    initiative: int | None
-    seated: bool
-    veiled: bool
+from .looks import Look, Sides, blows_in, fates_in, labels, legible, look_of, text_of
 
 
 class PageFrame(Struct, array_like=True):
-    """Creatures are given by their place in the cast. A blow is from one, to one, and landed."""
+    """Creatures are given by their place in the cast, and terms by theirs among all terms."""
 
     action: int
     round: int
@@ -45,6 +23,7 @@ class PageFrame(Struct, array_like=True):
     slot: int
     waiting: list[int]
     blows: list[tuple[int, int, bool]]
+    workings: list[tuple[str, list[int]]]
 
 
 class ReportFrames:
@@ -52,35 +31,45 @@ class ReportFrames:
         self.actions: set[int] = set()
         self._frames: list[PageFrame] = []
         self._ids: dict[str, int] = {}
-        self._sides = {"party": 0, "foes": 1}
+        self._sides = Sides()
         # For each creature, the frames at which its look changed; None once it has left.
         self._looks: list[list[tuple[int, Look | None]]] = []
         self._orders: list[tuple[int, list[int]]] = []
+        self._terms: dict[Term, int] = {}
+        self._fates: dict[str, str] = {}
         self._slots: tuple[Slot, ...] = ()
         self._last = State()
 
     def add(self, scene: Scene) -> None:
-        state, line = scene.after, line_of(scene)
+        state, line, terms = scene.after, line_of(scene), self._terms
+        self._fates.update(fates_in(scene))
         self._add_looks(state)
         ids = self._ids
         if state.slots != self._slots:
             self._slots = state.slots
             self._orders.append((len(self._frames), [ids.get(s.who, -1) for s in state.slots]))
+        workings = [
+            (legible(one.title), [terms.setdefault(term, len(terms)) for term in one.terms])
+            for outcome in scene.entry.all_outcomes
+            for one in workings_of(outcome)
+        ]
         self.actions.add(line.action)
         self._frames.append(PageFrame(
-            line.action, state.round, legible(line.text), legible(line.why or ""),
+            line.action, state.round, text_of(line), legible(line.why or ""),
             ids.get(state.acting or ""), state.current, [ids[name] for name in state.waiting],
-            self._blows(scene),
+            [(ids[x], ids[y], hit) for x, y, hit in blows_in(scene)], workings,
         ))  # fmt: skip
         self._last = state
 
-    def data(self, hexes: bool, amended: list[int]) -> dict[str, Any]:
+    def data(self) -> dict[str, Any]:
         return {
-            "hexes": hexes,
-            "amended": amended,
-            "names": [legible(name) for name in self._ids],
+            "hexes": self._last.opened.hexes,
+            "names": [(legible(name), label) for name, label in labels(self._ids).items()],
             "looks": self._looks,
             "orders": self._orders,
+            "terms": [
+                (t.value, *map(legible, (t.label, t.source, t.ignored))) for t in self._terms
+            ],
             "frames": self._frames,
         }
 
@@ -88,7 +77,7 @@ class ReportFrames:
         last, new_round = self._last.creatures, state.round != self._last.round
         for name, creature in state.creatures.items():
             if last.get(name) is not creature or (new_round and creature.effects):
-                self._record(name, self._look(creature, state))
+                self._record(name, look_of(creature, state, self._sides, self._fates.get(name, "")))
         for name in last.keys() - state.creatures.keys():
             self._record(name, None)
 
@@ -99,30 +88,3 @@ class ReportFrames:
         looks = self._looks[self._ids[name]]
         if not looks or looks[-1][1] != look:
             looks.append((len(self._frames), look))
-
-    def _look(self, creature: Creature, state: State) -> Look:
-        c = combatant(creature, state)
-        if c.hp is None or not c.max_hp:
-            fill = _BAND_FILL.get(c.band, 0)
-        else:
-            fill = max(-(-100 * c.hp // c.max_hp), 0)
-        return Look(
-            fill, health(creature), c.band, tuple(map(legible, remarks(c))), c.at, c.span,
-            self._sides.setdefault(c.side, len(self._sides)), c.ac, c.initiative,
-            c.state != "dead" and not creature.benched, c.hp is None,
-        )  # fmt: skip
-
-    def _blows(self, scene: Scene) -> list[tuple[int, int, bool]]:
-        entry, ids = scene.entry, self._ids
-        blows = []
-        for event in entry.outcomes:
-            if isinstance(event, Attacked):
-                blows.append((event.who, event.target, event.verdict != "miss"))
-            elif isinstance(event, Damaged) and isinstance(entry.action, a.Damage):
-                blows.append((event.by, event.who, True))
-        return [(ids[x], ids[y], hit) for x, y, hit in blows if x in ids and y in ids]
-
-
-def legible(text: str) -> str:
-    """Lines stay lines; other control characters are written out."""
-    return "\n".join(map(printable, text.split("\n")))

@@ -12,7 +12,7 @@ from ....core.model.state import Creature, State
 from ....core.model.values import Cell
 from ....core.text.escaping import printable
 from ...narration.phrases import health
-from ...narration.transcript import round_of
+from ...narration.transcript import Line, round_of
 from ...scenes import Scene
 from ...tracking.status import combatant, remarks
 
@@ -84,7 +84,7 @@ def blows_in(scene: Scene) -> Iterator[tuple[str, str, bool]]:
         if isinstance(event, Attacked):
             blow = event.who, event.target, event.verdict != "miss"
         elif isinstance(event, Damaged) and not isinstance(entry.action, a.Attack | a.React):
-            blow = event.by, event.who, True
+            blow = event.by or "", event.who, True
         else:
             continue
         if blow[0] in present and blow[1] in present:
@@ -114,9 +114,14 @@ def labels(names: Collection[str]) -> dict[str, str]:
 def _abbreviations(stem: str) -> list[str]:
     """Best first: the initials of its words, then its first letter with each later one."""
     words = ["".join(filter(str.isprintable, word)) for word in re.split(r"[\s_-]+", stem)]
-    first, *rest = "".join(words) or "?"
+    first, *rest = [*"".join(words)] or ["?"]
     initials = [first + word[0].upper() for word in words[1:] if word]
     return [*initials[::-1], *(first + letter for letter in rest), first]
+
+
+def text_of(line: Line) -> str:
+    """With several targets, a row for each."""
+    return legible("\n".join(line.rows) or line.text)
 
 
 def legible(text: str) -> str:

@@ -1,5 +1,6 @@
 """Putting the page together, so that nothing in it but its own script and style can run."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
@@ -15,25 +16,33 @@ from ....core.model.viewer import THE_REFEREE, Viewer
 from ....core.text.phrasing import counted
 from ...auditing.audit import audit
 from ...narration import changes
+from ...narration.contests import contests_in
+from ...narration.times import byline
 from ...view import View
-from .frames import ReportFrames, legible
+from ...visibility.bands import SEEDED
+from .frames import ReportFrames
+from .looks import legible
+from .wording import plainly
 
-_SCRIPTS = ("frames.js", "map.js", "chart.js", "tracker.js", "controls.js")
-# One amendment can change every later action; so that the page cannot grow by the square of the
-# fight, only the first few are listed.
-_MOST_RESULTS = 12
+# Modules, each after those that it imports. The page holds them as one.
+_SCRIPTS = (
+    *(f"parts/{name}.js" for name in ("dom", "order", "workings", "log", "camera", "map")),
+    "frames.js", "chart.js", "controls.js",
+)  # fmt: skip
+_STYLES = ("parts/parts.css", "page.css")
 
 
 class Card(msgspec.Struct, frozen=True):
     action: int
     ruling: str
     why: str | None
+    byline: str
     results: list[changes.ResultChange]
-    more_results: int
     creatures: list[changes.CreatureChange]
 
 
 def _cards(view: View) -> Iterator[Card]:
+    stamps = view.stamps()
     for rewrite in view.rewrites():
         amendment = rewrite.amendment
         assert amendment
@@ -42,9 +51,19 @@ def _cards(view: View) -> Iterator[Card]:
         )
         ruling = changes.ruling_of(replace(amendment, why=None), changes.replaced_by(rewrite))
         yield Card(
-            amendment.number, ruling, amendment.why, results[:_MOST_RESULTS],
-            len(results[_MOST_RESULTS:]), list(changes.creatures_of(rewrite)),
+            amendment.number, plainly(ruling), amendment.why,
+            byline(rewrite.stamp, stamps.get(amendment.number)), results,
+            list(changes.creatures_of(rewrite)),
         )  # fmt: skip
+
+
+def _amended(cards: list[Card]) -> dict[int, list[int]]:
+    """For each action, the numbers of the cards that tell of a change to it."""
+    found: dict[int, list[int]] = {}
+    for number, card in enumerate(cards, 1):
+        for action in {card.action, *(result.action for result in card.results)}:
+            found.setdefault(action, []).append(number)
+    return found
 
 
 def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE) -> str:
@@ -55,7 +74,8 @@ def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE)
     for scene in view.scenes():
         frames.add(scene)
     cards, state = list(_cards(view)), view.state
-    style, script = _file("page.css"), "\n".join(map(_file, _SCRIPTS))
+    style, script = ("\n".join(map(_file, names)) for names in (_STYLES, _SCRIPTS))
+    script = re.sub(r"(?m)^(import .*\n|export )", "", script)
     environment = jinja2.Environment(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -65,6 +85,9 @@ def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE)
     )
     return environment.from_string(_file("page.html")).render(
         counted=counted,
+        plainly=plainly,
+        contests=contests_in(view),
+        seeded=SEEDED if view.seeded else "",
         name=view.name,
         players=players,
         opened=state.opened,
@@ -75,7 +98,7 @@ def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE)
         amendments=cards,
         audit=audited,
         seal=view.seal,
-        data=_json(frames.data(state.opened.hexes, [r.action for c in cards for r in c.results])),
+        data=_json(frames.data() | {"amended": _amended(cards)}),
         style=Markup(style),
         script=Markup(script),
         style_hash=_hash(style),

@@ -2,14 +2,14 @@
 
 import { h } from "./dom.js";
 
-// Pixels to a cell: the least at which labels do not crowd, and the limits of zooming.
-const [LEGIBLE, ROOMY, NEAREST] = [30, 64, 160];
+// Pixels to a cell. Below LEGIBLE labels crowd, so only a long shot takes the view out to FAR.
+const [FAR, LEGIBLE, ROOMY, NEAREST] = [14, 26, 56, 160];
 
 export function makeCamera(sheet, onChange) {
   const view = { x: 0, y: 0, scale: LEGIBLE };
   let [whole, focus, byHand] = [null, null, false];
   let [width, height] = [0, 0];
-  const fitting = () => Math.min(width / whole.width, height / whole.height, ROOMY);
+  const fitting = (box = whole) => Math.min(width / box.width, height / box.height, ROOMY);
 
   function apply() {
     const [across, down] = [width / view.scale, height / view.scale];
@@ -21,14 +21,14 @@ export function makeCamera(sheet, onChange) {
   function frame() {
     if (!whole || !width || !height) return;
     if (!byHand) {
-      view.scale = Math.max(fitting(), LEGIBLE);
+      view.scale = Math.max(fitting(), Math.min(LEGIBLE, fitting(focus ?? whole)), focus ? FAR : LEGIBLE);
       const within = (wanted, start, length, room) => {
         const slack = Math.max(length - room / view.scale, 0) / 2;
         const middle = start + length / 2;
         return Math.min(Math.max(wanted ?? middle, middle - slack), middle + slack);
       };
-      view.x = within(focus?.[0], whole.x, whole.width, width);
-      view.y = within(focus?.[1], whole.y, whole.height, height);
+      view.x = within(focus ? focus.x + focus.width / 2 : null, whole.x, whole.width, width);
+      view.y = within(focus ? focus.y + focus.height / 2 : null, whole.y, whole.height, height);
     }
     apply();
   }
@@ -100,8 +100,8 @@ export function makeCamera(sheet, onChange) {
     pointAt,
     pan,
     zoom,
-    follow(bounds, point) {
-      [whole, focus] = [bounds, point ?? focus];
+    follow(bounds, action) {
+      [whole, focus] = [bounds, action ?? focus];
       frame();
     },
   };

@@ -10,7 +10,7 @@ function logLine({ action, text, why, revised }) {
     "a.line",
     { href: `#${action}`, tabindex: -1 },
     h("span.number", action),
-    h("span", text, why && [" ", h("em", why)], revised && [" ", h("span.tag", "amended")]),
+    h(text.includes("\n") ? "span.rows" : "span", text, why && [" ", h("em", why)], revised && [" ", h("span.tag", "amended")]),
   );
 }
 
@@ -67,6 +67,5 @@ export function makeLog(box, open) {
       stopAt(marked);
       reveal(box, marked);
     },
-    linkAt: (place) => items[place]?.link,
   };
 }

@@ -46,7 +46,7 @@ function gridPattern(hexes) {
 function tokenParts({ shown, label, look }, hexes) {
   const [x, y] = look.facing ? centreOf(look.facing, 1, hexes) : [];
   const turned = `rotate(${(Math.atan2(y, x) * 180) / Math.PI})`;
-  const size = `max(${Math.min(34, 108 / [...label].length)}px, var(--least) / ${look.span})`;
+  const size = `max(${Math.min(34, 88 / [...label].length)}px, var(--least) / ${look.span})`;
   return [
     svg("title", `${shown}, ${look.figure}, at ${look.at}`),
     svg("circle", { class: "halo", r: 58 }),
@@ -155,7 +155,7 @@ export function makeMap(box, hands = {}) {
       const busy = boundsOf([acting, ...struck.map(([, to]) => to)].map((id) => cast[id]?.look), hexes);
       camera.follow(
         bounds ?? boundsOf(placed.map(({ look }) => look), hexes) ?? { x: 0, y: 0, width: 12, height: 8 },
-        busy && [busy.x + busy.width / 2, busy.y + busy.height / 2],
+        busy,
       );
     },
   };
