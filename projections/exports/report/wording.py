@@ -3,8 +3,8 @@
 import re
 
 _OPTION = re.compile(
-    r""" (?P<no>no\ )?--(?P<name>[a-z][\w-]*)
-         (?:[ =](?P<value>"[^"]*"|'[^']*'|(?!no\ --|--|\(|moved\ |\S*d\d+=)\S*[^\s,]))?
+    r""" (?P<no>no\ )?(?<!\S)-(?:-(?P<name>[a-z][\w-]*)|(?P<short>[bd])\b)
+         (?:[ =](?P<value>"[^"]*"|'[^']*'|(?!no\ --|-[-bd]|\(|moved\ |\S*d\d+=)\S*[^\s,]))?
        | (?P<die>(?:[^\s:]+:)*d\d+)=(?P<faces>\d+(?:,\d+)*)""",
     re.VERBOSE,
 )
@@ -14,6 +14,7 @@ _WORDS = {
     "extra": "{} more damage", "rule": "ruled a {}", "force": "forced", "ac": "AC {}",
     "hp": "{} HP", "dc": "DC {}", "slot": "a slot of level {}",
 }  # fmt: skip
+_SHORT = {"b": "bonus", "d": "extra"}
 _GONE = {"bonus": "bonus", "extra": "more damage", "rule": "ruling", "force": "override"}
 
 
@@ -27,7 +28,7 @@ def _words(found: re.Match[str]) -> str:
     """After a NUL, which marks where a comma may go."""
     if found["die"]:
         return f"\0{found['die'].replace(':', ' ')} showing {found['faces'].replace(',', ' and ')}"
-    name, value = found["name"], (found["value"] or "").strip("\"'")
+    name, value = found["name"] or _SHORT[found["short"]], (found["value"] or "").strip("\"'")
     pattern = _WORDS.get(name, name.replace("-", " ") + " {}")
     if re.fullmatch(r"d\d+", name):
         pattern = name + " showing {}"
