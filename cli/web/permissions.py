@@ -61,7 +61,9 @@ def check_words(words: list[str], viewer: Viewer) -> None:
 
 
 def check_command(command: Command, viewer: Viewer) -> None:
-    if command.touches_files:
+    inner = (command.action, command.values.get("of"))
+    defines = "--file" in command.options or any(isinstance(one, a.Define) for one in inner)
+    if command.touches_files or defines:
         raise _on_the_server()
     if viewer.referee:
         return

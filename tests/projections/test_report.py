@@ -69,7 +69,7 @@ def horde(table):
     table.run("\n".join([
         "new horde", "add Mira --pc --hp 9 --at 0,4", "add Osk --pc --hp 9 --at 0,5",
         *(f"add {kind}{n} --hp 5 --at {4 * n},{y}" for kind, y in kinds for n in range(1, 12)),
-        "start", 'damage Goblin1,Goblin2,Goblin3,Goblin4 "20 fire" --by Osk --save dex --dc 9 --half',
+        "start", 'damage Goblin1-4 "20 fire" --by Osk --save dex --dc 9 --half',
     ]))  # fmt: skip
 
 
@@ -148,12 +148,9 @@ def test_it_says_why_an_attack_missed(duel, show):
 
 def test_labels_on_a_crowded_map_are_unique_and_readable(horde, show):
     page = show(width=390)
-    heights = (
-        "[...document.querySelectorAll('#map text')].map((t) => t.getBoundingClientRect().height)"
-    )
     page.click("[aria-label^='Show everyone']")
     assert len(set(texts(page, "#map text"))) == 24
-    assert min(page.evaluate(heights)) >= 11
+    assert min(label.bounding_box()["height"] for label in page.locator("#map text").all()) >= 11
 
 
 def test_the_map_zooms_and_pans(ambush, show):
