@@ -132,9 +132,8 @@ class Api:
 
     def command(self, call: Call) -> Any:
         sent = call.read(Sent)
-        terms = {
-            name: value for name, value in [("key", sent.key), ("if_seal", sent.seal)] if value
-        }
+        given = {"key": sent.key, "if_seal": sent.seal}
+        terms = {name: value for name, value in given.items() if value is not None}
         return self._table.answer(call.fight, call.viewer, sent.line, terms)
 
     def status(self, call: Call) -> Any:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from ...core.app.fight import Fight
 from ...core.app.log import Log
+from ...core.app.sending import sending
 from ...core.app.session import Session
 from ...core.errors import NoLog, Refusal, SealMoved, StoreError
 from ...core.language.command import Command, parse_command
@@ -123,7 +124,7 @@ def _state_for(fight: Fight, viewer: Viewer) -> State:
 def _played(command: Command, session: Session, viewer: Viewer) -> Any:
     """Recorded only on the very seal at which the player was found to have the right."""
     assert viewer.character
-    fight, wanted = session.fight, command.terms.get("if_seal", "").lower()
+    fight, wanted = session.fight, sending(None, **command.terms).seal
     for _ in range(_TRIES):
         with session.timeline() as timeline:
             view, key = View(fight, viewer=viewer), command.terms.get("key")

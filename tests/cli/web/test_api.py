@@ -39,7 +39,8 @@ def test_each_fault_has_its_status_and_a_hint(api):
 
 def test_a_body_that_makes_no_sense_is_refused(api):
     bodies = [b"", b"[", b"\xff", b'{"line": 3}', b'{"line": ""}', b'{"line": "\\ud800"}',
-              b'{"line": "next", "sael": "x"}', b'{"line": "next", "seal": "x"}', b"[" * 9000]  # fmt: skip
+              b'{"line": "next", "sael": "x"}', b'{"line": "next", "seal": "x"}',
+              b"[" * 9000]  # fmt: skip
     for who in ("referee", "Mira"):
         for body in bodies:
             assert api.call(who, "commands", "POST", content=body).status_code == 422, body

@@ -9,11 +9,13 @@ NOT_FOR_PLAYERS = [
     "attack Mira Orc --force", "attack Mira Orc --rule crit", "attack Mira Orc --cost=free",
     "attack Mira Orc --reaction", "attack Mira Orc -b 30", "attack Mira Orc -d 99",
     "attack Mira Orc —force", "attack Mira Orc --dry-run --d20 7", "attack Mira Orc --before 6",
-    "attack Mira Orc --user referee", "attack Mira Orc --face Orc:d20=1", "attack Mira Orc --reroll",
+    "attack Mira Orc --user referee", "attack Mira Orc --face Orc:d20=1",
+    "attack Mira Orc --reroll",
     "attack Mira Orc --dis-for Orc", "attack Osk Orc", "attack Orc Mira", "ATTACK orc mira",
     "move Mira --to 5,5 --teleport", "move Mira --to 5,5 --forced", "next --to Orc", "pass Osk",
     "cast Mira fireball Orc --dc 30", "cast Mira fireball Orc --damage 99", "act Osk dodge",
-    "cast Mira fireball Orc --dis", "cast Mira shield --on 3", "wield Orc", "damage Orc 5 --by Mira",
+    "cast Mira fireball Orc --dis", "cast Mira shield --on 3", "wield Orc",
+    "damage Orc 5 --by Mira",
     "heal Mira 9", "set Mira --hp 99", "amend last --why x", "undo", "drop 4", "accept 4", "end",
     "new other", "use crypt", "fights", "audit --all", "simulate", "rest Mira", "note hello",
 ]  # fmt: skip
@@ -62,7 +64,8 @@ def test_a_bare_pass_declines_only_ones_own_reaction(table, api):
 def test_nothing_hidden_reaches_a_player(table, api):
     table.run("note 'Zlurker creeps up'\ndamage Zlurker 1\nattack Mira Orc --d20 15 --d8 4")
     lines = [
-        "status", "log --all", "replay", "explain 5", "explain 8", "explain last", "audit", "odds 9",
+        "status", "log --all", "replay", "explain 5", "explain 8", "explain last", "audit",
+        "odds 9",
         "export", "export --format csv", "attack Z", "attack Zlurk", "attack Zl Orc", "sheet Z",
         "sheet Orc", "log --who Z", "move --to 7,7", "contest 8 what", "odds attack Mira Z",
         "odds attack Mira Orc", "attack Orc --face Z:d20=1", "act Mira help --target Z",
