@@ -1,6 +1,6 @@
 """Read models over a fight's events.
 
-None of them records anything, and only `audit`, `odds` and `simulate` run rules.
+None of them records anything in it, and only `audit`, `odds` and `simulate` run rules.
 """
 
 from importlib import import_module
@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .analysis.odds import Odds, odds
+    from .analysis.simulation.runs import Situation
+    from .analysis.simulation.simulate import Comparison, Simulation, simulate, simulate_ruling
     from .auditing.audit import audit
     from .auditing.findings import Audit
     from .exports.formats import export
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 # Each is imported when it is first used, so that one command does not pay for them all.
 _HOMES = {
     "analysis.odds": ("Odds", "odds"),
+    "analysis.simulation.runs": ("Situation",),
+    "analysis.simulation.simulate": ("Comparison", "Simulation", "simulate", "simulate_ruling"),
     "auditing.audit": ("audit",),
     "auditing.findings": ("Audit",),
     "narration.changes": ("Difference", "difference"),
@@ -35,9 +39,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Audit", "Combatant", "Difference", "Explanation", "Frame", "HitPoints", "Line", "Odds",
-    "Status", "audit", "conditions", "difference", "explain", "export", "hit_points", "initiative",
-    "monsters", "odds", "replay", "report", "result", "rule_systems", "status", "transcript",
+    "Audit", "Combatant", "Comparison", "Difference", "Explanation", "Frame", "HitPoints", "Line",
+    "Odds", "Simulation", "Situation", "Status", "audit", "conditions", "difference", "explain",
+    "export", "hit_points", "initiative", "monsters", "odds", "replay", "report", "result",
+    "rule_systems", "simulate", "simulate_ruling", "status", "transcript",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:
