@@ -184,6 +184,8 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     # What a distance costs; the flag says that it starts with the move's first step.
     move_cost: Callable[[RuleContext, Move, int, bool], int] = lambda ctx, move, far, first: far
     carried: Callable[[RuleContext, str], list[str]] | None = None
+    # Tells the cells on entering which something may befall it.
+    halts: Callable[[RuleContext, Creature], Callable[[Cell], bool]] | None = None
     # It has gone through these cells, and so far.
     moved: Callable[[RuleContext, str, Sequence[Cell], int], None] | None = None
     displaced: tuple[Callable[[RuleContext, str], None], ...] = ()

@@ -64,5 +64,6 @@ def enabled(rules: Ruleset) -> Ruleset:
         speed=partial(motion.speed, rules.speed),
         move_cost=partial(motion.move_cost, rules.move_cost),
         provokes=partial(motion.provokes, rules.provokes),
+        halts=motion.halts,
         moved=motion.moved,
     )

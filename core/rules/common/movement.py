@@ -4,6 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from ...errors import Refusal
 from ...model.actions import Act, Move
 from ...model.outcomes import Moved, Offered
@@ -87,7 +89,8 @@ def resume(ctx: RuleContext, window: Window) -> None:
     if mover.state != "up" or stopped or (mover.at is None and window.path):
         ctx.remark(mover.name, f"{mover.name} gets no farther.")
     else:
-        most = None if action.force else _still_in_range(ctx, action, window.steps)
+        rest = replace(action, to=window.path)
+        most = None if action.force else _still_in_range(ctx, rest, window.steps)
         _walk(ctx, action, window.path, window.offered, window.steps, most)
 
 
@@ -110,7 +113,10 @@ def _walk(
     steps: int,
     most: int | None = None,
 ) -> None:
-    """Go along the path, at `most` so far, until someone who has not been `offered` may react."""
+    """Go along the path, at `most` so far, until someone who has not been `offered` may react.
+
+    It halts too in a cell where something may befall it, and goes on from there if it still can.
+    """
     rules, mover = ctx.rules, ctx.state[action.actor]
     carried = rules.carried(ctx, mover.name) if rules.carried else []
     enemies = [
@@ -119,10 +125,13 @@ def _walk(
         if enemy.name not in carried and may_react(ctx, enemy.name)
     ]
     watchers = [enemy for enemy in enemies if enemy.name not in offered]
-    at, taken, spent, cells = mover.at, 0, False, []
+    at, taken, spent, halted, cells = mover.at, 0, False, False, []
+    halts = rules.halts(ctx, mover) if rules.halts and path else None
     reactors = _left_behind(ctx, action, mover, watchers) if not steps else []
-    while path and at is not None and not (reactors or spent):
+    while path and at is not None and not (reactors or spent or halted):
         for cell in grid.steps(at, path[0], rules.hexes):
+            if halted := bool(halts and cells and halts(at)):
+                break
             spent = most is not None and (taken + 1) * rules.cell > most
             if spent or (reactors := _provoked(ctx, action, watchers, at, cell, steps + taken)):
                 break
@@ -137,17 +146,21 @@ def _walk(
         distance, spent = most, True
     if distance:
         if not action.cost:
-            ctx.spend(mover.name, "movement", rules.move_cost(ctx, action, distance, not steps))
+            way = replace(action, to=tuple(cells)) if rules.halts else action
+            ctx.spend(mover.name, "movement", rules.move_cost(ctx, way, distance, not steps))
         _shift(ctx, mover, at, distance, "walked", carried)
         if rules.moved:
             rules.moved(ctx, mover.name, cells, distance)
     if spent:
         ctx.remark(mover.name, f"{mover.name} has no movement left to go farther.")
-    if reactors:
+    if reactors or halted:
         offers = tuple(Offer(who, mover.name) for who in reactors)
         offered = (*offered, *reactors)
         window = Window("move", ctx.number, mover.name, offers, path, offered, steps + taken)
-        ctx.emit(Offered(window))
+        if halted:
+            resume(ctx, window)
+        else:
+            ctx.emit(Offered(window))
 
 
 def _left_behind(

@@ -52,6 +52,18 @@ def test_passing_through_a_zone_counts_as_entering_it(table):
     go_on(table, "expect Orc hp=57 conditions=\nnext\nnext\nexpect Orc hp=57")
 
 
+def test_one_whom_a_zone_fells_gets_no_farther(table):
+    play(table, f"{ILSA} --at 0,0\nadd Orc --hp 3 --speed 80 --at=-4,3\nstart --order Ilsa,Orc")
+    go_on(table, "cast Ilsa spirit-guardians\nnext\nmove Orc --to 4,3 --d8 1,1,1 --d20 2")
+    go_on(table, "expect Orc state=dead at=-3,3")
+
+
+def test_a_zone_that_slows_cuts_short_the_move_into_it(table):
+    play(table, f"{ILSA} --at 0,0\nadd Orc --hp 60 --at=-4,3\nstart --order Ilsa,Orc")
+    go_on(table, "cast Ilsa spirit-guardians\nnext\nmove Orc --to 2,3 --d8 1,1,1 --d20 2")
+    go_on(table, "expect Orc at=-1,3")
+
+
 def test_a_zone_ends_with_concentration(table):
     play(table, f"{ILSA} --at 0,0\nadd Orc --hp 60 --at 2,0\nstart --order Ilsa,Orc")
     go_on(table, "cast Ilsa spirit-guardians\ndamage Ilsa 1 --d20 1\nnext\nexpect Orc hp=60")

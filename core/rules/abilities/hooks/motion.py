@@ -61,8 +61,19 @@ def provokes(usual: Any, ctx: RuleContext, action: Move, enemy: Creature, *step:
     return not slippery and bool(usual(ctx, action, enemy, *step))
 
 
+def halts(ctx: RuleContext, mover: Creature) -> Callable[[Cell], bool]:
+    """At the edge of an area that acts on whoever enters it."""
+    ahead = [
+        zone
+        for zone in zones.zones(ctx)
+        if any("enters" in trigger.on for trigger in zone.aura.inside.triggers)
+        if not zone.membership(mover)
+    ]
+    return lambda cell: any(zone.covers(mover, cell) for zone in ahead)
+
+
 def moved(ctx: RuleContext, who: str, cells: Sequence[Cell], distance: int) -> None:
-    """It enters each area that its way touches, and walks to the end whatever befalls it."""
+    """It enters each area that its way touches."""
     for zone in list(zones.zones(ctx)):
         mover = ctx.state[who]
         if zone.scope.bearer == who and not zone.aura.placed:
