@@ -81,6 +81,8 @@ def executed(
         return _imported(done, session)
     each = [_receipt(receipt, session, viewer) for receipt in done.receipts]
     shape = dict(each[-1]) if each else {}
+    if command.name == "amend" and done.receipts[-1].dry_run:
+        shape |= _foresight(command, done.receipts[-1], session, viewer)
     if done.fight:
         shape["fight"] = done.fight.name
     if done.enrolment:
@@ -93,6 +95,19 @@ def executed(
     if done.enrolment or len(each) > 1:
         shape["actions"] = [one["action"] for one in each]
         shape["events"] = [event for one in each for event in one["events"]]
+    return shape
+
+
+def _foresight(command: Command, receipt: Receipt, session: Session, viewer: Viewer) -> Shape:
+    """What an amendment's dry run adds: `odds` if dice decide it, and `simulation` if asked."""
+    from .analysis.odds import amendment_odds
+
+    both = amendment_odds(session.fight, receipt, viewer)
+    shape: Shape = {"odds": both} if both else {}
+    if command.values.get("simulate"):
+        from .analysis.simulation.replies import comparison
+
+        shape["simulation"] = comparison(session, viewer, receipt, command.values)
     return shape
 
 
@@ -137,6 +152,16 @@ def _log(session: Session, viewer: Viewer, times: bool, **options: Any) -> Shape
 
 def _explain(session: Session, viewer: Viewer, **options: Any) -> Any:
     return projections.explain(session.fight, viewer=viewer, **options)
+
+
+def _odds(session: Session, viewer: Viewer, of: Any, players: bool) -> Any:
+    return projections.odds(session.fight, of, players=players, viewer=viewer)
+
+
+def _simulate(session: Session, viewer: Viewer, **values: Any) -> Any:
+    from .analysis.simulation.replies import simulate
+
+    return simulate(session, viewer, **values)
 
 
 def _replay(session: Session, viewer: Viewer, players: bool, step: bool) -> Shape:
@@ -192,4 +217,5 @@ def monsters(*_: object, words: str | None) -> Shape:
 _READERS: dict[str, Callable[..., Any]] = {
     "status": _status, "log": _log, "explain": _explain, "replay": _replay, "audit": _audit,
     "export": _export, "fights": fights, "rules": rules, "monsters": monsters,
+    "odds": _odds, "simulate": _simulate,
 }  # fmt: skip

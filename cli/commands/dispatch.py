@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from ...core.app.execute import execute
+from ...core.app.receipt import Receipt
 from ...core.language.catalogue import COMMANDS, Signature
 from ...core.language.command import Command
 from ...projections import shapes
@@ -17,7 +18,10 @@ def carry_out(command: Command, session: TerminalSession) -> bool:
     try:
         found = COMMANDS.get(command.name)
         if not (isinstance(found, Signature) and found.home):
-            show(command, execute(command, session), session)
+            done = execute(command, session)
+            show(command, done, session)
+            if command.name == "amend" and done.receipts[-1].dry_run and not session.json:
+                _foresee(command, done.receipts[-1], session)
         elif session.json and shapes.has_reply(command) and command.name != "audit":
             say_json(shapes.reply(command, session))
         else:
@@ -26,3 +30,14 @@ def carry_out(command: Command, session: TerminalSession) -> bool:
         return True
     finally:
         session.json = usual
+
+
+def _foresee(command: Command, receipt: Receipt, session: TerminalSession) -> None:
+    """What follows the differences in an amendment's dry run."""
+    from . import analysis
+
+    analysis.compare(session, receipt)
+    if command.values.get("simulate"):
+        from . import simulating
+
+        simulating.compare(session, receipt, command.values)

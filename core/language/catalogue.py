@@ -60,6 +60,8 @@ _REASON = (
 _ACTION, _FILE = (argument("REF", _REF),), (argument("FILE", FILE),)
 _STEPS = Option("steps", _N, "How many actions or amendments.")
 _PLAYERS = flag("players", "Show only what the players may know.")
+_RUNS = Option("runs", _N, "How many fights to simulate; 1,000 by default.")
+_JOBS = Option("jobs", _N, "How many processes; one for each core by default.")
 
 AMEND = Signature(
     "amend", "records", "",
@@ -72,7 +74,15 @@ AMEND = Signature(
         Option("as", kinds.TEXT, "Replace the whole declaration."),
         Option("unset", kinds.WORD, "Remove this option.", "commas"),
         *_REASON, *PLACING,
+        flag("simulate", "With --dry-run: each side's chance to win, before and after."),
+        _RUNS, _JOBS,
     ),
+)  # fmt: skip
+ODDS = Signature(
+    "odds", "reads", "commands.analysis",
+    "Give the exact chances of a past action, or of one not yet taken.\n\nIt takes a REF, or any "
+    "action with its options. It records nothing, and uses none of the fight's dice.",
+    "odds attack Mira Orc --adv", (argument("REF|ACTION", _REF, optional=True),), (_PLAYERS,),
 )  # fmt: skip
 _LISTED: dict[str, tuple[str | Signature, ...]] = {
     "Set up a fight": (
@@ -123,6 +133,15 @@ _LISTED: dict[str, tuple[str | Signature, ...]] = {
         Signature("explain", "reads", "commands.reading",
                   "Show every die, modifier and rule behind one result, and its revisions.",
                   "explain 7", _ACTION, (_PLAYERS,)),
+        ODDS,
+        Signature("simulate", "reads", "commands.simulating",
+                  "Play the fight on to its end many times, and say who wins.",
+                  "simulate --runs 500", (),
+                  (_RUNS, Option("at", _REF, "From just after that action."),
+                   Option("seed", _N, "Another seed gives other runs."), _JOBS,
+                   Option("rounds", _N, "A run is undecided after this round; 50 by default."),
+                   Option("keep", Kind("median|worst|best", str),
+                          "Store that run as a new fight."))),
         Signature("replay", "reads", "commands.reading",
                   "Rebuild the fight from its events, action by action.", "replay --step", (),
                   (flag("step", "Show the status and wait for Enter after each action."),

@@ -9,8 +9,9 @@ from ..errors import Misuse, Refusal
 from ..model import actions as a
 from ..schema.option import Verb
 from ..schema.verbs import VERBS
+from ..text.matching import suggestion
 from ..text.phrasing import clipped
-from .catalogue import AMEND, BULK, COMMANDS, FILE, TERMS, Signature, find_command
+from .catalogue import AMEND, BULK, COMMANDS, FILE, ODDS, TERMS, Signature, find_command
 from .parser import UnknownOption, Words, take_apart
 from .tokens import split
 from .vocabulary import find_verb
@@ -79,6 +80,11 @@ def parse_command(words: Sequence[str]) -> Command:
         parsed.control["ref"] = parsed.arguments[0]
         if "as" in parsed.control:
             action = parse_declaration(split(parsed.control.pop("as")))
+        simulating = {"simulate", "runs", "jobs"} & {*parsed.control}
+        if simulating and not {"simulate", "dry_run"} <= {*parsed.control}:
+            raise Misuse("A ruling is simulated in a dry run.", "Give --dry-run --simulate.")
+    elif found is ODDS:
+        parsed = _question(rest)
     else:
         parsed = take_apart(found, rest)
         _fill_in(found, parsed)
@@ -161,6 +167,33 @@ def _any_verb_takes(words: Sequence[str]) -> Words:
     spelled = [word.partition("=")[0] for word in words]
     furthest = max(unknown, key=lambda fault: (spelled.index(fault.option), fault.near_miss))
     raise UnknownOption("amend", furthest.option, furthest.hint)
+
+
+def _question(words: Sequence[str]) -> Words:
+    """Of `odds`: its value `of` is a REF, or the action that the other words declare."""
+    end = words.index("--") if "--" in words else len(words)
+    own = [word for word in words[:end] if word in ("--players", "--json")]
+    rest = [*(word for word in words[:end] if word not in own), *words[end:]]
+    if rest and " " in rest[0].strip():
+        rest[:1] = split(rest[0])
+    asked = take_apart(ODDS, own)
+    asked.control.setdefault("players", False)
+    name = rest[0].lower() if rest else "last"
+    # Only what cannot be a REF is looked for among the systems' verbs, which loads them all.
+    verb = find_verb(name) if rest[1:] else VERBS.get(name)
+    if verb is None:
+        if rest[1:] or name.startswith("-"):
+            hint = "For example: odds 7, or odds attack Mira Orc --adv"
+            raise Misuse("odds takes one REF, or a whole action.", suggestion(name, VERBS, hint))
+        asked.control["of"] = rest[0] if rest else name
+        return asked
+    parsed = take_apart(verb, rest[1:])
+    if parsed.control:
+        stray = next(iter(parsed.control)).replace("_", "-")
+        raise Misuse(f"odds does not take --{stray}.", "Leave it out: nothing is recorded.")
+    asked.control["of"] = _action(verb, parsed)
+    asked.options += parsed.options
+    return asked
 
 
 def _expectation(words: Sequence[str]) -> Command:
