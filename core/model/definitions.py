@@ -17,12 +17,13 @@ class Part(Value, frozen=True, rename="kebab"):
 
 
 class Area(Part, frozen=True):
-    """`size` is a radius, a side or a length. An `aura` reaches as far as reach would.
+    """`size` is a radius, a side or a length. An `aura` reaches as far as reach would, and a
+    `wall` runs from one cell toward another.
 
     On a grid it `picks` among those in it; whoever is named is the referee's word.
     """
 
-    shape: Literal["sphere", "cylinder", "cube", "cone", "line", "aura"]
+    shape: Literal["sphere", "cylinder", "cube", "cone", "line", "wall", "aura"]
     size: Formula
     width: int = 5
     picks: Literal["all", "others", "enemies", "allies"] = "all"
@@ -66,17 +67,27 @@ class AttackStep(Step, frozen=True, tag="attack"):
     range: Literal["melee", "ranged"] = "ranged"
     weapon: str = ""
     bonus: Formula | None = None
+    advantage: When = ()
     hit: "Steps" = ()
     miss: "Steps" = ()
 
 
 class SaveStep(Step, frozen=True, tag="save"):
-    """With `half` a success still takes half the damage. With `immunity` it lasts."""
+    """With `half` a success still takes half the damage. With `immunity` it lasts.
+
+    If it is for the `willing`, the owner's side fails with no die. It is also a save `against`
+    those words, besides the conditions and damage types of its failure.
+    """
 
     ability: str
     dc: Formula | None = None
     half: bool = False
     immunity: bool = False
+    advantage: When = ()
+    disadvantage: When = ()
+    cover: bool = True
+    willing: bool = False
+    against: tuple[str, ...] = ()
     fail: "Steps" = ()
     success: "Steps" = ()
 
@@ -99,15 +110,19 @@ class DamageStep(Step, frozen=True, tag="damage"):
 
 
 class HealStep(Step, frozen=True, tag="heal"):
+    """Temporary hit points that are `lent` go when the ability's effect on the creature ends."""
+
     dice: Formula
     temp: bool = False
+    lent: bool = False
 
 
 class Use(Part, frozen=True):
     """What is declared. A `range` of 0 is oneself. One that `answers` a trigger is a response.
 
     It affects `only` those for whom that holds, and is refused unless it has what it `needs`.
-    With `rays` its steps run that often, each time on the next target named.
+    With `rays` its steps run that often, each time on the next target named. Its targets may have
+    to be in `sight`, and within `spread` of each other.
     """
 
     cost: Literal["", "action", "bonus", "reaction", "attack", "legendary", "free"] = ""
@@ -115,8 +130,11 @@ class Use(Part, frozen=True):
     targets: Formula | None = None
     rays: Formula | None = None
     area: Area | None = None
+    sight: bool = False
+    spread: int | None = None
     only: When = ()
     needs: When = ()
+    choices: tuple[str, ...] = ()
     answers: tuple[Trigger, ...] = ()
     steps: "Steps" = ()
 
@@ -131,6 +149,8 @@ class EffectStep(Step, frozen=True, tag="effect"):
     name: str = ""
     quiet: bool = False
     conditions: tuple[str, ...] = ()
+    # Other names that an `end` step or an immunity knows it by.
+    tags: tuple[Literal["curse", "disease", "poison"], ...] = ()
     modifiers: tuple[Passive, ...] = ()
     triggers: tuple[Trigger, ...] = ()
     aura: "Aura | None" = None
@@ -148,6 +168,8 @@ class EffectStep(Step, frozen=True, tag="effect"):
     repeat: str = ""
     # The checks that `escape` may make against its DC.
     escape: tuple[str, ...] = ()
+    # Likewise for `act ANYONE rescue BEARER`; `action` says that it takes no check.
+    rescue: tuple[str, ...] = ()
     dc: Formula | None = None
     until: tuple[str, ...] = ()
     ended: "Steps" = ()
@@ -188,7 +210,7 @@ class GrantStep(Step, frozen=True, tag="grant"):
 class StateStep(Step, frozen=True, tag="state"):
     """`zero` drops it to 0 HP; `up` brings it back with `hp`; `exhausted` adds `hp` levels."""
 
-    to: Literal["dead", "zero", "stable", "up", "exhausted"]
+    to: Literal["dead", "zero", "stable", "up", "exhausted", "prone"]
     hp: Formula = 1
 
 
@@ -267,11 +289,12 @@ class Ability(Use, frozen=True, kw_only=True):
     classes: tuple[str, ...] = ()
     magical: bool = False
     concentration: bool = False
+    # From a slot of this level on, it needs none.
+    concentration_below: int = 10
     rounds: Formula | None = None
     # How long it takes to cast, where that is more than a turn.
     takes: str = ""
     dc: Formula | None = None
-    choices: tuple[str, ...] = ()
     variants: dict[str, Use] = {}
     # `--choose` names a monster, whose stat block comes with the action.
     form: bool = False
@@ -321,6 +344,8 @@ class StatBlock(Value, frozen=True):
     weapons: tuple[Weapon, ...] = ()
     # Traits and actions that the engine leaves to the referee.
     unapplied: tuple[str, ...] = ()
+    # Those that change no roll, hit points or condition, such as its senses.
+    besides: tuple[str, ...] = ()
     type: str = ""
     challenge: str = ""
     abilities: tuple[Ability, ...] = ()

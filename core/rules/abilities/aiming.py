@@ -1,5 +1,7 @@
 """Whom a declared ability is used on: those named, or those whom the grid says it catches."""
 
+from itertools import combinations
+
 from msgspec.structs import replace
 
 from ... import limits
@@ -8,7 +10,7 @@ from ...model import definitions as d
 from ...model.actions import AbilityAction, targets
 from ...text.phrasing import counted
 from ..common import grid
-from ..systems.dnd5e.creature.conditions import spare_the_charmer
+from ..systems.dnd5e.creature.conditions import sees, spare_the_charmer
 from .interpreter import areas
 from .interpreter.formulas import number
 from .interpreter.modifiers import applying
@@ -16,6 +18,10 @@ from .interpreter.scope import Scope
 from .interpreter.steps import walk
 
 _HARMFUL = (d.AttackStep, d.SaveStep, d.DamageStep, d.CheckStep)
+
+
+def is_harmful(use: d.Use) -> bool:
+    return any(isinstance(step, _HARMFUL) for step in walk(use.steps))
 
 
 def _range(scope: Scope, use: d.Use) -> int | None:
@@ -39,19 +45,21 @@ def place(scope: Scope, action: AbilityAction, use: d.Use, area: d.Area | None) 
         return
     far = _range(scope, use)
     leaps = [s for s in walk(use.steps) if isinstance(s, d.MoveStep) and s.how == "teleport"]
-    if not (leaps or (area and area.shape != "aura")) or (action.center and action.toward):
+    wall, both = bool(area and area.shape == "wall"), bool(action.center and action.toward)
+    if wall and (not both or action.center == action.toward):
+        raise Refusal(f"{name} is a wall.", "Give its two ends, with --center X,Y --toward X,Y.")
+    if not (leaps or (area and area.shape != "aura")) or both != wall:
         raise Refusal(f"{name} has no area to place like that.", "Leave out --center and --toward.")
     if (start := areas.nearest_cell(scope, actor, cell)) is None:
         raise Refusal(
             f"{actor.name} has no position.", "Name the targets, or give it one with `set --at`."
         )
-    if area and (area.shape in ("cone", "line") or (area.shape == "cube" and not far)) != bool(
-        action.toward
-    ):
+    aimed = not action.center
+    if area and aimed != (area.shape in ("cone", "line") or (area.shape == "cube" and not far)):
         raise Refusal(
             f"{name} is a {area.shape}.", f"Give --{'center' if action.toward else 'toward'} X,Y."
         )
-    if area and action.toward:
+    if area and aimed:
         if start == cell:
             raise Refusal(f"That cell is {actor.name}'s own.", "Name a cell to aim toward.")
         scope.origin = replace(scope.origin, at=start, toward=cell)
@@ -62,7 +70,7 @@ def place(scope: Scope, action: AbilityAction, use: d.Use, area: d.Area | None) 
         ctx.refuse(
             f"That is {apart} ft away, and {name} reaches {far} ft.", "Choose a nearer cell."
         )
-    scope.origin = replace(scope.origin, at=cell)
+    scope.origin = replace(scope.origin, at=cell, toward=action.toward if wall else None)
 
 
 def chosen(
@@ -91,12 +99,18 @@ def chosen(
         ctx.refuse(
             f"{name} takes {counted(most, 'target')}, not {len(named)}.", f"Name fewer.{higher}"
         )
-    harmful = any(isinstance(step, _HARMFUL) for step in walk(use.steps))
+    harmful = is_harmful(use)
     for who in dict.fromkeys(named) if not scope.other else ():
         if harmful and actor.effects:
             spare_the_charmer(ctx, actor, who)
         if not area and not has_zone:
             _within_reach(scope, action, use, who, harmful)
+    for one, other in combinations(dict.fromkeys(named), 2) if use.spread else ():
+        if (grid.distance(ctx, ctx.state[one], ctx.state[other]) or 0) > (use.spread or 0):
+            ctx.refuse(
+                f"The targets of {name} are within {use.spread} ft of each other.",
+                f"Leave out {one} or {other}.",
+            )
     if use.rays is not None and most and named:
         if most > limits.DICE:
             raise limits.past_limit(limits.DICE, "rays", "Give it fewer.")
@@ -111,12 +125,12 @@ def _unnamed(scope: Scope, use: d.Use, has_zone: bool) -> list[str]:
         return [scope.other]
     if has_zone or not aimed:
         return []
-    if not use.area and (
-        use.range == 0 or not any(isinstance(s, _HARMFUL) for s in walk(use.steps))
-    ):
+    if not use.area and (use.range == 0 or not is_harmful(use)):
         return [scope.bearer]
     hint = "Name them, joined by commas"
-    if use.area and use.area.shape != "aura":
+    if use.area and use.area.shape == "wall":
+        hint += "; on a grid, --center X,Y --toward X,Y works them out"
+    elif use.area and use.area.shape != "aura":
         from_here = use.area.shape in ("cone", "line") or not use.range
         hint += f"; on a grid, --{'toward' if from_here else 'center'} X,Y works them out"
     raise Refusal(f"{scope.origin.ability} needs its targets.", f"{hint}.")
@@ -138,5 +152,7 @@ def _within_reach(scope: Scope, action: AbilityAction, use: d.Use, who: str, har
         ctx.refuse(f"{who} is {apart} ft away, and {name} reaches {far} ft.", "Move closer.")
     if harmful and ctx.state[who].state == "dead":
         ctx.refuse(f"{who} is dead.", "Choose a living target.")
+    if use.sight and not sees(actor, ctx.state[who], apart):
+        ctx.refuse(f"{actor.name} cannot see {who}.", f"{name} needs a target in sight.")
     if "total" in grid.in_force(action.cover):
         ctx.refuse(f"{who} has total cover.", "It cannot be targeted from here.")

@@ -32,8 +32,10 @@ def enabled(rules: Ruleset) -> Ruleset:
             a.Cast: using.cast,
             a.Act: using.act,
             a.Define: granting.define,
-            a.Attack: partial(responding.attack, rules.actions[a.Attack]),
-            a.React: partial(responding.attack, rules.actions[a.React]),
+            **{
+                kind: partial(responding.with_uses, rules.actions[kind])
+                for kind in (a.Attack, a.React, a.Check, a.Save)
+            },
             a.Escape: partial(standing.escape, rules.actions[a.Escape]),
         },
         commands={**rules.commands, "rest": replace(rest, do=partial(turns.rest, rest.do))},

@@ -7,7 +7,7 @@ from ...model.state import Creature
 from ...text.phrasing import listed, ordinal
 from ..common.budget import may_act, nobody_waiting
 from ..context import RuleContext
-from .hooks.economy import in_multiattack, pay_attack
+from .hooks.economy import SPELL, in_multiattack, pay_attack
 from .interpreter.consequences import draw
 from .interpreter.figures import left_in
 from .interpreter.modifiers import applying
@@ -16,11 +16,7 @@ _BONUS_SPELL, _FULL_SPELL = "bonus-action spell", "spell other than a cantrip"
 
 
 def pay_cost(ctx: RuleContext, action: AbilityAction, ability: Ability, use: Use) -> None:
-    state, who, spell = (
-        ctx.state,
-        action.actor,
-        ability.kind == "spell",
-    )
+    state, who, spell = ctx.state, action.actor, ability.kind == "spell"
     cost: str = use.cost or ability.cost or ("free" if use.answers else "action")
     if spell and cost == "action":
         cost = next((a.text for a in applying(ctx, state[who], "spell-cost")), cost)
@@ -36,6 +32,8 @@ def pay_cost(ctx: RuleContext, action: AbilityAction, ability: Ability, use: Use
         _one_to_a_turn(ctx, state[who])
     elif cost in ("action", "attack") and in_multiattack(state[who], ability.name):
         pay_attack(ctx, who, ability.name)
+    elif cost == "action" and spell and in_multiattack(state[who], SPELL):
+        pay_attack(ctx, who, SPELL)
     else:
         ctx.rules.pay(ctx, who, cost)
 

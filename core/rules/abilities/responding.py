@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import product
+from typing import Any
 
 from msgspec.structs import replace
 
 from ...errors import Refusal
-from ...model.actions import Act, AttackAction
+from ...model.actions import Act, Action, Deed, targets
 from ..context import Response, RuleContext
 from . import using
 from .interpreter.clauses import holds
@@ -43,13 +45,12 @@ def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:
         ctx.dice.borrow(response.dice)
 
 
-def attack(
-    usual: Callable[[RuleContext, AttackAction], None], ctx: RuleContext, action: AttackAction
-) -> None:
-    """What --use names comes first, or waits for its moment in the attack."""
+def with_uses(usual: Callable[[RuleContext, Any], None], ctx: RuleContext, action: Action) -> None:
+    """What --use names comes first, or waits for its moment in the attack, save or check."""
     slot, waiting = ctx.detail("slot"), []
-    for name in ctx.detail("use", ()):
-        along = Act(action.actor, name, force=action.force)
+    users = (action.actor,) if isinstance(action, Deed) else targets(action)
+    for who, name in product(users, ctx.detail("use", ())):
+        along = Act(who, name, force=action.force)
         with ctx.acting_as(along, ctx.number, ctx.dice):
             if found := using.prepare(ctx, along):
                 along = replace(

@@ -20,12 +20,13 @@ from ..common.effects.bearing import break_concentration
 from ..context import NeedsTrigger, RuleContext
 from . import aiming, paying
 from .hooks.granting import wake
+from .hooks.standing import RESCUE, rescue
 from .interpreter import zones
 from .interpreter.clauses import holds, in_words, unmet
 from .interpreter.effects import apply, lasting_name, move_area
 from .interpreter.figures import left_in, origin_of
 from .interpreter.formulas import filled, number
-from .interpreter.modifiers import applying, effect_scope, trait_scope
+from .interpreter.modifiers import applying, effect_scope, out_of_reach, trait_scope
 from .interpreter.scope import Moment, Scope, dice_of
 from .interpreter.steps import begin, walk
 from .interpreter.triggers import Happening, conclude, fire, joining, other_party
@@ -52,7 +53,9 @@ def act(ctx: RuleContext, action: Act) -> None:
         return
     wake(ctx, action)
     actor = ctx.state[action.actor]
-    if action.what not in actor.kit.abilities and action.what in actor.kit.pools:
+    if action.what == RESCUE and RESCUE not in actor.kit.abilities:
+        rescue(ctx, action)
+    elif action.what not in actor.kit.abilities and action.what in actor.kit.pools:
         ctx.emit(Used(actor.name, action.what))
         paying.pay_uses(ctx, actor.name, action.what, action.amount or 1)
     elif not _hold_in_area(ctx, action):
@@ -82,21 +85,28 @@ def declared(ctx: RuleContext, action: AbilityAction) -> Declared:
             and effect.spec.again
             and not (ability and effect.spec.again.answers and targets(action))
         ):
-            return Declared(action, d.Ability(name=action.what), effect.spec.again, effect)
+            again, before = effect.spec.again, effect.origin.choice if effect.origin else ""
+            usual = before if before in again.choices or not again.choices else again.choices[0]
+            choice = _choice(action, action.what, again.choices) if action.choose else usual
+            return Declared(action, d.Ability(name=action.what), again, effect, choice)
         if ability is None or action.what not in acts_of(actor):
             raise _unknown(ctx, actor, action.what)
-    choices = (*ability.choices, *ability.variants)
     if ability.form and action.form:
         return Declared(action, ability, ability, choice=action.form.name)
     if ability.form:
         raise Refusal(
             f"{ability.name} needs a creature.", "Name one from the bestiary with --choose."
         )
-    if action.choose and not choices:
-        raise Refusal(f"{ability.name} has nothing to choose.", "Leave out --choose.")
-    word = action.choose or next(iter(choices), "")
-    choice = word and (find_ability(word, choices) or match_keyword(word, choices, "choice"))
+    choice = _choice(action, ability.name, (*ability.choices, *ability.variants))
     return Declared(action, ability, ability.variants.get(choice, ability), choice=choice)
+
+
+def _choice(action: AbilityAction, name: str, choices: tuple[str, ...]) -> str:
+    """With none named, the first."""
+    if action.choose and not choices:
+        raise Refusal(f"{name} has nothing to choose.", "Leave out --choose.")
+    word = action.choose or next(iter(choices), "")
+    return word and (find_ability(word, choices) or match_keyword(word, choices, "choice"))
 
 
 def _lasting(creature: Creature, name: str) -> Condition | None:
@@ -105,6 +115,8 @@ def _lasting(creature: Creature, name: str) -> Condition | None:
 
 
 def _unknown(ctx: RuleContext, actor: Creature, what: str) -> Refusal:
+    if what in actor.weapons:
+        return Refusal(f"{what} is an attack.", f"`attack {actor.name} TARGET --with {what}`.")
     if what in actor.kit.abilities and not actor.kit.abilities[what].casts:
         left = listed(actor.kit.abilities[what].left)
         return Refusal(
@@ -161,6 +173,8 @@ def scope_for(ctx: RuleContext, found: Declared, happening: Happening | None = N
     )
     if found.effect:
         scope = effect_scope(ctx, actor.name, found.effect, other, moment)
+        amount = found.action.amount or scope.origin.amount
+        scope.origin = replace(scope.origin, choice=found.choice, amount=amount)
     else:
         scope = trait_scope(ctx, actor, found.ability, other, moment)
         scope.origin = replace(scope.origin, choice=found.choice, amount=found.action.amount or 0)
@@ -177,7 +191,11 @@ def pay(scope: Scope, found: Declared) -> None:
             f"{ability.name} works only if {in_words(failed)}.",
             f"`sheet {actor.name}` shows what it can do.",
         )
-    paying.pay_cost(ctx, action, ability, found.use)
+    if legendary := _legendary_casting(ctx, actor, found):
+        paying.pay_cost(ctx, action, legendary, legendary)
+        paying.pay_uses(ctx, actor.name, paying.pool_of(legendary), number(scope, legendary.price))
+    else:
+        paying.pay_cost(ctx, action, ability, found.use)
     if found.effect:
         if action.slot:
             raise Refusal(f"Going on with {ability.name} takes no slot.", "Leave out --slot.")
@@ -198,14 +216,24 @@ def pay(scope: Scope, found: Declared) -> None:
         scope.origin = replace(scope.origin, dc=action.dc)
 
 
+def _legendary_casting(ctx: RuleContext, actor: Creature, found: Declared) -> d.Ability | None:
+    """The cheapest legendary action that casts this spell, in another's turn."""
+    if ctx.state.acting in (None, actor.name) or found.use.answers or found.action.cost:
+        return None
+    ways = [a for a in actor.kit.abilities.values() if a.cost == "legendary"]
+    ways = [a for a in ways if found.ability.kind == "spell" and found.ability.name in a.casts]
+    return min(ways, key=lambda a: str(a.price), default=None)
+
+
 def _pay_for_spell(scope: Scope, action: AbilityAction, spell: d.Ability) -> None:
     ctx, caster = scope.ctx, scope.creature("self")
     who, abilities = caster.name, caster.kit.abilities.values()
-    for bar in applying(ctx, caster, "no-spells"):
+    for bar in applying(ctx, caster, "no-spells", moment=Moment(cause=scope.origin)):
         ctx.refuse(
             f"{who} cannot cast spells under {bar.name}.", f"`clear {who} {bar.name}` ends it."
         )
-    payers = [a for a in abilities if spell.name in a.casts and not action.slot]
+    payers = [a for a in abilities if spell.name in a.casts and a.cost != "legendary"]
+    payers = [] if action.slot else payers
     slotted = any(pool.slot_level for pool in caster.kit.pools.values())
     ready = [a for a in payers if not paying.pool_of(a) or left_in(caster, paying.pool_of(a))]
     if payer := next(iter(ready or ([] if slotted else payers)), None):
@@ -237,6 +265,8 @@ def perform(ctx: RuleContext, found: Declared, happening: Happening | None = Non
         prepare(ctx, Act(who, name, force=action.force))
     scope = scope_for(ctx, found, happening)
     pay(scope, found)
+    if scope.origin.slot >= ability.concentration_below:
+        scope.ability = ability = replace(ability, concentration=False)
     kept = found.effect.spec if found.effect else ability.lasting
     aura = kept.aura if kept else None
     aiming.place(scope, action, use, use.area or (aura.area if aura and aura.placed else None))
@@ -302,16 +332,17 @@ def _affected(scope: Scope, use: d.Use, named: list[str], aimed: bool) -> list[s
     allies = [who for who in named if ctx.state[who].side == actor.side and who != actor.name]
     out = set()
     for who in dict.fromkeys(named):
-        moment = Moment(cause=origin)
+        moment = Moment(cause=origin, harmful=aiming.is_harmful(use), area=bool(use.area))
         if spares and who in allies[: spares[0].value]:
             why = f"{who} is spared by {spares[0].name}."
         elif not holds(scope.on(who), use.only):
             needed = in_words(unmet(scope.on(who), use.only))
             why = f"{origin.ability} does nothing to {who}: it works only if {needed}."
-        elif who != actor.name and (away := applying(ctx, ctx.state[who], "untouchable")):
+        elif away := out_of_reach(scope, ctx.state[who]):
             why = f"{who} is out of reach, under {away[0].name}."
         else:
             if aimed:
+                fire(ctx, "targets", actor.name, who, moment)
                 fire(ctx, "is-targeted", who, actor.name, moment)
             why = moment.decided_by and f"{moment.decided_by} keeps {origin.ability} off {who}."
         if why:

@@ -23,6 +23,8 @@ class D20Test(Struct, frozen=True):
     # The ability that calls for it, and the conditions and damage types that it would ward off.
     origin: Origin | None = None
     threats: tuple[str, ...] = ()
+    # The advantage and disadvantage that the ability itself gives.
+    edges: tuple[Modifier, ...] = ()
 
 
 def advantage(label: str, source: str) -> Modifier:

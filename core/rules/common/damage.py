@@ -7,13 +7,16 @@ from msgspec import Struct
 
 from ...dice.evaluation import Evaluator
 from ...model.conditions import Condition, Origin
-from ...model.outcomes import Damaged, Healed, StateChanged
+from ...model.outcomes import Damaged, Healed, StateChanged, TempHpSet
 from ...model.state import Creature
 from ...model.values import Modifier
 from ...schema.kinds import QUALIFIERS
 from ..context import RuleContext
 from .d20 import worked
 from .effects.stacking import source_of
+
+# The note of the ability that its temporary hit points will go with.
+LENT_BY = "temporary HP lent by"
 
 
 class PendingDamage(Struct):
@@ -180,6 +183,18 @@ def restore(
     ctx.emit(healed)
     if amount:
         ctx.rules.recover(ctx, who)
+
+
+def give_temp_hp(ctx: RuleContext, who: str, pieces: Iterable[Modifier], lender: str = "") -> None:
+    """They do not add up: it keeps the greater."""
+    creature, pieces = ctx.state[who], tuple(pieces)
+    amount = max(sum(piece.value for piece in pieces), 0)
+    if creature.gets("no-temp-hp"):
+        ctx.remark(who, f"{who} cannot gain temporary HP.")
+        return
+    ctx.emit(TempHpSet(who, max(creature.temp_hp, amount), amount, pieces))
+    if amount > creature.temp_hp:
+        ctx.note(who, LENT_BY, lender or None)
 
 
 def state_at_zero(creature: Creature) -> str:

@@ -125,7 +125,7 @@ def _walk(
         if enemy.name not in carried and may_react(ctx, enemy.name)
     ]
     watchers = [enemy for enemy in enemies if enemy.name not in offered]
-    at, taken, spent, halted, cells = mover.at, 0, False, False, []
+    at, taken, spent, halted, cells = mover.at, 0, False, False, list[Cell]()
     halts = rules.halts(ctx, mover) if rules.halts and path else None
     reactors = _left_behind(ctx, action, mover, watchers) if not steps else []
     while path and at is not None and not (reactors or spent or halted):

@@ -11,6 +11,7 @@ from ...common.damage import pieces_of
 from ...context import RuleContext
 from ...systems.dnd5e.actions import attacks as fifth
 from ...systems.dnd5e.creature.sheet import sheet_of
+from ..interpreter.clauses import in_words
 from ..interpreter.modifiers import Applied, applying
 from ..interpreter.scope import Cancelled, Moment
 from ..interpreter.triggers import fire
@@ -46,11 +47,13 @@ def _both(ctx: RuleContext, attack: AttackContext, own: str, targets: str, momen
 def aim(ctx: RuleContext, attack: AttackContext) -> None:
     who, target = attack.actor.name, attack.target
     for bar in _attackers(ctx, attack, "no-attacks")[:1]:
-        ctx.refuse(
-            f"Under {bar.name}, {who} cannot attack {target.name}.",
-            f"`sheet {who}` shows what holds it.",
-        )
-    for away in applying(ctx, target, "untouchable")[:1]:
+        why = f"Under {bar.name}, {who} cannot attack {target.name}."
+        if not bar.scope.effect:
+            causes = tuple(c for c in bar.passive.when if not c.startswith("with "))
+            why = f"{who} cannot attack {target.name} with {attack.weapon.name}"
+            why += f" while {in_words(causes)}." if causes else "."
+        ctx.refuse(why, f"`sheet {who}` shows what holds it.")
+    for away in applying(ctx, target, "untouchable", "", _moment(attack), who)[:1]:
         ctx.refuse(f"{target.name} is out of reach, under {away.name}.", "Choose another target.")
     if attack.ability and not ctx.detail("ability"):
         others = (
@@ -118,6 +121,11 @@ def weapon_dice(ctx: RuleContext, attack: AttackContext) -> None:
         return
     for tagged in _attackers(ctx, attack, "weapon-tags"):
         attack.damage.tags.update(tagged.passive.on)
+    for other in _attackers(ctx, attack, "weapon-damage")[-1:]:
+        dice = other.text
+        attack.damage.pieces.append(
+            (attack.weapon.damage_type, Modifier(other.name, 0, other.source))
+        )
     if attack.weapon.to_hit is None:
         dice = max([dice, *(die.text for die in _attackers(ctx, attack, "weapon-die"))], key=mean)
     for again in _attackers(ctx, attack, "reroll-damage")[:1]:

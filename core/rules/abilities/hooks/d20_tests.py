@@ -81,7 +81,7 @@ def _setting(ctx: RuleContext, creature: Creature, test: D20Test) -> tuple[list[
 
 
 def edges(ctx: RuleContext, creature: Creature, test: D20Test) -> list[Modifier]:
-    return leanings(ctx, *_setting(ctx, creature, test))
+    return [*test.edges, *leanings(ctx, *_setting(ctx, creature, test))]
 
 
 def review(

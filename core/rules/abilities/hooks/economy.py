@@ -15,6 +15,8 @@ from ..interpreter.consequences import EXTRA_ATTACK
 from ..interpreter.modifiers import applying
 
 _MADE, _EXTRA_ACTION = "multiattack with ", "extra action"
+# The part of a Multiattack that any one-action spell fills.
+SPELL = "spell"
 Pay = Callable[[RuleContext, str, str], None]
 
 
@@ -72,7 +74,8 @@ def pay_attack(ctx: RuleContext, who: str, name: str) -> None:
     creature = ctx.state[who]
     spent, made = creature.spent, _made(creature)
     _not_barred(ctx, creature, "action")
-    begun, is_attack = bool(made) or "attack" in spent, name not in creature.kit.abilities
+    begun = bool(made) or "attack" in spent
+    is_attack = name in creature.weapons or (name not in creature.kit.abilities and name != SPELL)
     slowed = applying(ctx, creature, "one-attack") if is_attack and "attack" in spent else []
     if slowed:
         ctx.refuse(
@@ -131,7 +134,7 @@ def _has_room(ctx: RuleContext, creature: Creature, name: str) -> bool:
 
 
 def _serves(creature: Creature, part: str, name: str) -> bool:
-    """A part is a name, `melee`, `ranged` or `any`, or several of those joined by ` or `."""
+    """A part is a name, `melee`, `ranged`, `any` or `spell`, or several joined by ` or `."""
     kinds = [name]
     if weapon := creature.weapons.get(name):
         kinds += [

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from ....model.actions import Move
+from ....model.definitions import Passive
 from ....model.state import Creature
 from ....model.values import Cell
 from ...common import grid
@@ -21,8 +22,15 @@ def speed(
 ) -> int:
     """A given --speed holds whatever its traits add."""
     pace, given = usual(ctx, creature), "speed" in creature.sheet.values
-    changes = [a.text for a in applying(ctx, creature, "speed") if a.scope.effect or not given]
-    return with_changes(pace, changes) if pace and changes else pace
+    if not pace:
+        return 0
+    pace = max([pace, *(least.value for least in applying(ctx, creature, "least-speed"))])
+    found = [a for a in applying(ctx, creature, "speed") if a.scope.effect or not given]
+    if found and creature.gets("unhindered"):
+        found = [
+            a for a in found if not a.scope.origin.magical or with_changes(pace, [a.text]) > pace
+        ]
+    return with_changes(pace, [a.text for a in found]) if found else pace
 
 
 def move_cost(
@@ -38,22 +46,30 @@ def move_cost(
         return cost - distance * declared
     if declared:
         return cost
-    hindered = applying(ctx, mover, "difficult-ground")
-    if any(
-        not (a.scope.effect and a.scope.effect.quiet and a.scope.effect.under) for a in hindered
-    ):
-        return cost + distance
+    hindered = [
+        _toll(a.passive)
+        for a in applying(ctx, mover, "difficult-ground")
+        if not (a.scope.effect and a.scope.effect.quiet and a.scope.effect.under)
+    ]
+    if hindered:
+        return cost + distance * max(hindered)
     rough = [
-        z
-        for z in zones.zones(ctx)
-        if any(p.gives == "difficult-ground" for p in z.aura.inside.modifiers)
+        (zone, _toll(passive))
+        for zone in zones.zones(ctx)
+        for passive in zone.aura.inside.modifiers
+        if passive.gives == "difficult-ground"
     ]
     legs = pairwise((mover.at, *action.to)) if rough and mover.at else ()
     path = (cell for a, b in legs for cell in grid.steps(a, b, False))
     cells = islice(path, distance // ctx.rules.cell)
     return cost + ctx.rules.cell * sum(
-        any(zone.covers(mover, cell) for zone in rough) for cell in cells
+        max((toll for zone, toll in rough if zone.covers(mover, cell)), default=0) for cell in cells
     )
+
+
+def _toll(ground: Passive) -> int:
+    """What each foot costs on top. Its value, if it has one, is the whole cost."""
+    return max(ground.value - 1, 0) if isinstance(ground.value, int) else 1
 
 
 def provokes(usual: Any, ctx: RuleContext, action: Move, enemy: Creature, *step: Any) -> bool:

@@ -5,14 +5,17 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from ....errors import Refusal
-from ....model.actions import Escape
+from ....model.actions import Act, Escape, targets
 from ....model.conditions import Condition
+from ....model.outcomes import TempHpSet, Used
 from ....model.state import Creature
 from ....model.values import Modifier
 from ....text.matching import keyword_key
+from ...common import grid
 from ...common.budget import charge
+from ...common.damage import LENT_BY
 from ...common.effects.bearing import end_effect
-from ...context import RuleContext
+from ...context import NothingToDo, RuleContext
 from ...systems.dnd5e.creature import d20_tests
 from ...systems.dnd5e.creature.conditions import is_immune
 from ...systems.dnd5e.creature.sheet import sheet_of
@@ -20,6 +23,7 @@ from ..interpreter.effects import lasting_name, refresh_figures, shrugs_off
 from ..interpreter.modifiers import applying, effect_scope
 from ..interpreter.steps import begin
 
+RESCUE = "rescue"
 _FINAL = "--ac is final"
 
 
@@ -107,6 +111,10 @@ def effect_ended(ctx: RuleContext, who: str, ended: Condition, cause: str) -> No
             is_kept_up and ended.name == lasting_name(origin.ability)
         ):
             end_effect(ctx, bearer, other, cause)
+    if ctx.state[who].notes.get(LENT_BY) == origin.ability == ended.name:
+        ctx.note(who, LENT_BY, None)
+        if ctx.state[who].temp_hp:
+            ctx.emit(TempHpSet(who, 0, 0))
     if ended.spec and ended.spec.ended:
         scope = replace(effect_scope(ctx, who, ended), effect=None)
         begin(scope, ended.spec.ended, [who]).finish()
@@ -121,7 +129,31 @@ def escape(usual: Callable[[RuleContext, Escape], None], ctx: RuleContext, actio
         return
     if ctx.state[who].state == "dead":
         raise Refusal(f"{who} is dead.", "It cannot escape.")
-    creature = charge(ctx, who, "action")
-    skill = max(hold.spec.escape, key=lambda skill: d20_tests.skill_bonus(creature, skill).value)
-    if d20_tests.check(ctx, who, skill, hold.origin.dc, "escape"):
+    if _passes(ctx, charge(ctx, who, "action"), hold.spec.escape, hold.origin.dc, "escape"):
         end_effect(ctx, who, hold, "broke free")
+
+
+def _passes(
+    ctx: RuleContext, creature: Creature, skills: tuple[str, ...], dc: int, occasion: str
+) -> bool:
+    skill = max(skills, key=lambda skill: d20_tests.skill_bonus(creature, skill).value)
+    return bool(d20_tests.check(ctx, creature.name, skill, dc, occasion))
+
+
+def rescue(ctx: RuleContext, action: Act) -> None:
+    """Shake a sleeper awake, douse flames or pull a creature free: its oldest such effect ends."""
+    who, *others = targets(action) or (action.actor,)
+    if others:
+        raise Refusal("rescue takes one target.", "Name fewer.")
+    held = next((e for e in ctx.state[who].effects if e.spec and e.spec.rescue), None)
+    if held is None or not held.spec or not held.origin:
+        raise NothingToDo(
+            f"{who} is under nothing that an action can end.",
+            f"`clear {who} NAME` ends any effect.",
+        )
+    helper, skills = charge(ctx, action.actor, "action"), held.spec.rescue
+    if who != helper.name:
+        grid.must_adjoin(ctx, helper, ctx.state[who])
+    ctx.emit(Used(helper.name, RESCUE, targets=targets(action)))
+    if skills == ("action",) or _passes(ctx, helper, skills, held.origin.dc, RESCUE):
+        end_effect(ctx, who, held, f"{helper.name} rescues")

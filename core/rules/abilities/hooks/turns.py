@@ -53,7 +53,7 @@ def _end_turn(ctx: RuleContext, who: str) -> None:
             and effect in creature.effects
             and creature.state != "dead"
         ):
-            threats = (origin.ability, effect.name, *spec.conditions)
+            threats = (origin.ability, effect.name, *spec.conditions, *spec.tags)
             test = D20Test(
                 "save", spec.repeat, against=origin.owner, origin=origin, threats=threats
             )

@@ -11,7 +11,7 @@ from ....model.values import Modifier
 from ...common.damage import DamageTotals, PendingDamage, restore, take
 from ...context import RuleContext
 from ...systems.dnd5e.creature.conditions import incapacity
-from ..interpreter.formulas import filled
+from ..interpreter.formulas import DIED_IN, filled
 from ..interpreter.modifiers import applying
 from ..interpreter.scope import Moment
 from ..interpreter.triggers import fire
@@ -106,6 +106,8 @@ def change_state(
     if state in ("dead", "dying") and not cause and not before.hp and before.state == "up":
         state = "stable" if applying(ctx, before, "stays-stable") else state
     usual(ctx, who, state, cause)
+    if (state == "dead") != (before.state == "dead"):
+        ctx.note(who, DIED_IN, ctx.state.round if state == "dead" else None)
     if state == "dead" != before.state:
         fire(ctx, "dies", who)
 

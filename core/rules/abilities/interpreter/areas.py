@@ -34,16 +34,18 @@ def holds_creature(
     x0, y0 = origin.at
     way = origin.toward and (origin.toward[0] - x0, origin.toward[1] - y0)
     offsets = (((x - x0) * cell, (y - y0) * cell) for x, y in cells_of(scope, creature, at))
-    return any(_inside(area, size, way, x, y) for x, y in offsets)
+    return any(_inside(area, size, way, x, y, cell) for x, y in offsets)
 
 
-def _inside(area: Area, size: int, way: Cell | None, x: int, y: int) -> bool:
+def _inside(area: Area, size: int, way: Cell | None, x: int, y: int, cell: int) -> bool:
     if way is None:
         return 2 * max(abs(x), abs(y)) <= size if area.shape == "cube" else x * x + y * y <= size**2
     # Both are scaled by the length of `way`, so that all stays in whole numbers.
     along, aside = x * way[0] + y * way[1], abs(x * way[1] - y * way[0])
     scale = way[0] ** 2 + way[1] ** 2
-    if along <= 0 or along**2 > size**2 * scale:
+    if along < (area.shape != "wall") or along**2 > size**2 * scale:
+        return False
+    if area.shape == "wall" and along > scale * cell:
         return False
     if area.shape == "cone":
         return 2 * aside <= along
@@ -54,7 +56,8 @@ def picks(scope: Scope, area: Area, creature: Creature) -> bool:
     owner = scope.creature("owner")
     if area.picks in ("allies", "enemies"):
         return (creature.side == owner.side) == (area.picks == "allies")
-    return creature.name != owner.name or (area.picks == "all" and not scope.origin.toward)
+    from_owner = scope.origin.toward and area.shape != "wall"
+    return creature.name != owner.name or (area.picks == "all" and not from_owner)
 
 
 def caught(scope: Scope, area: Area) -> list[str]:

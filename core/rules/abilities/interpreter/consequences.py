@@ -7,19 +7,25 @@ from typing import Any
 
 from ....model import definitions as d
 from ....model.actions import Act
+from ....model.conditions import Condition
 from ....model.outcomes import Drawn, HpSet
 from ...common import grid
 from ...common.damage import state_at_zero
-from ...common.effects.bearing import end_effect
+from ...common.effects.bearing import end_effect, impose
 from ...common.movement import displace
 from ...context import RuleContext
 from ...systems.dnd5e.creature.conditions import exhaust, exhaustion
 from .effects import apply
 from .figures import left_in
 from .formulas import filled, number
-from .scope import Scope
+from .scope import Moment, Scope
 
 EXTRA_ATTACK = "extra attack"
+
+
+def _names(effect: Condition) -> tuple[str, ...]:
+    lowered = ["lowered-maximum"] * (effect.max_hp < 0)
+    return (effect.name, *(effect.spec.tags if effect.spec else ()), *lowered)
 
 
 def _end(scope: Scope, step: d.EndStep) -> None:
@@ -32,7 +38,7 @@ def _end(scope: Scope, step: d.EndStep) -> None:
         found = [
             e
             for e in ctx.state[who].effects
-            if e.name == name and (not mine or e.by == origin.owner)
+            if name in _names(e) and (not mine or e.by == origin.owner)
         ]
         for effect in found:
             end_effect(ctx, who, effect, origin.ability if scope.declared else "")
@@ -92,7 +98,12 @@ def _grant(scope: Scope, step: d.GrantStep) -> None:
 def _state(scope: Scope, step: d.StateStep) -> None:
     ctx, creature, cause = scope.ctx, scope.creature("target"), scope.origin.ability
     who, change = creature.name, scope.ctx.rules.change_state
-    if step.to == "exhausted":
+    if step.to in ("dead", "zero") and creature.state != "dead" and _is_saved(scope):
+        return
+    if step.to == "prone":
+        if creature.state != "dead":
+            impose(ctx, who, "prone")
+    elif step.to == "exhausted":
         exhaust(ctx, who, max(exhaustion(creature) + number(scope, step.hp), 0))
     elif step.to == "up" and creature.state != "up" and creature.max_hp:
         ctx.emit(HpSet(who, min(number(scope, step.hp), creature.max_hp), creature.max_hp))
@@ -102,6 +113,17 @@ def _state(scope: Scope, step: d.StateStep) -> None:
     elif creature.state != "dead" and (step.to == "dead" or (step.to == "zero" and creature.hp)):
         ctx.emit(HpSet(who, 0, creature.max_hp))
         change(ctx, who, "dead" if step.to == "dead" else state_at_zero(creature), cause)
+
+
+def _is_saved(scope: Scope) -> bool:
+    """From being killed or felled outright, with no damage."""
+    from .triggers import fire  # Triggers run steps in their turn.
+
+    moment, who = Moment(cause=scope.origin), scope.target
+    fire(scope.ctx, "would-die", who, scope.origin.owner, moment)
+    if moment.decided_by:
+        scope.ctx.remark(who, f"{moment.decided_by} saves {who} from {scope.origin.ability}.")
+    return bool(moment.decided_by)
 
 
 def _note(scope: Scope, step: d.NoteStep) -> None:

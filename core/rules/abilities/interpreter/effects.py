@@ -40,6 +40,9 @@ def apply(scope: Scope, step: EffectStep) -> None:
     if step.conditions and shrugs_off(ctx, who, step.conditions[0], origin.owner, origin):
         ctx.remark(who, f"{who} cannot be {step.conditions[0]}.")
         return
+    if "disease" in step.tags and shrugs_off(ctx, who, "disease", origin.owner, origin):
+        ctx.remark(who, f"{who} is immune to disease.")
+        return
     if step.repeat and scope.save and scope.save.immunity:
         step = replace(step, ended=(*step.ended, immunity_to(origin.ability)))
     # With no duration of its own, what an effect brings about lasts as long as that does.

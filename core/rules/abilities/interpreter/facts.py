@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from ....dice.notation import DAMAGE_TYPES
 from ....model.state import Creature
+from ....text.matching import keyword_key
 from ...common import grid
 from ...common.attacks import enemies_near
 from ...common.stats import ABILITIES, SIZES, SKILLS
@@ -96,6 +97,11 @@ def _sees(scope: Scope, viewer: Creature, seen: Creature) -> bool:
     return conditions.sees(viewer, seen, grid.distance(scope.ctx, viewer, seen))
 
 
+def _unfooled(scope: Scope, creature: Creature, _: Words) -> bool:
+    senses = sheet_of(creature).blindsight
+    return creature.gets("truesight") or bool(senses and (apart(scope, creature) or 0) <= senses)
+
+
 _WEIGHTS = ("armor", "light", "medium", "heavy", *ARMOUR)
 # The subject is the bearer, unless `target` or `owner` stands before the fact.
 OF_A_CREATURE = {
@@ -127,6 +133,13 @@ OF_A_CREATURE = {
     "enemy": Fact("is an enemy", lambda s, c, w: c.side != s.creature("owner").side),
     "is-owner": Fact("is the one whose ability it is", lambda s, c, w: c.name == s.origin.owner),
     "within": Fact("is within {} ft", lambda s, c, w: (apart(s, c) or 0) <= int(w[0]), None),
+    "unfooled": Fact("is not fooled by illusions", _unfooled),
+    "monster": Fact(
+        "is a {}",
+        lambda s, c, w: any(k in keyword_key(c.monster) for k in map(keyword_key, w)),
+        None,
+    ),
+    "placed": Fact("is on the grid", lambda s, c, w: c.at is not None),
     "ally-near": Fact("is next to an ally of the attacker", _ally_near),
     "seen": Fact("can be seen", lambda s, c, w: _sees(s, s.creature("self"), c)),
     "sees": Fact("can see it", lambda s, c, w: _sees(s, c, s.creature("owner"))),
@@ -230,6 +243,8 @@ OF_THE_MOMENT = {
     "held": _kind("is with a weapon in hand", lambda s: s.attack and needs_hand(s.attack.weapon)),
     "spell": _kind("is a spell", _is_spell),
     "magical": _kind("is magical", _is_magical),
+    "harmful": _kind("is harmful", lambda s: _moment(s).harmful),
+    "area": _kind("is an area", lambda s: _moment(s).area),
     "cantrip": _kind("is a cantrip", lambda s: (c := _moment(s).cause) and c.spell == 0),
     "offhand": _kind("is an off-hand attack", lambda s: s.attack and s.attack.offhand),
     "opportunity": _kind("is an opportunity attack", lambda s: s.attack and s.attack.window),

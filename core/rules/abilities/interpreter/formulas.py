@@ -25,6 +25,7 @@ from .scope import Scope
 Worked = Callable[[Scope], Any]
 BRACES = re.compile(r"\{([^{}]*)\}")
 _LONGEST = 200
+DIED_IN = "died in round"
 
 # Each is the owner's, unless `self.` or `target.` stands before it.
 OF_A_CREATURE: dict[str, Callable[[Creature], Any]] = {
@@ -53,6 +54,9 @@ OF_THE_USE: dict[str, Worked] = {
     ),
     "event": lambda s: s.moment.amount if s.moment else 0,
     "event_slot": lambda s: s.moment.cause.slot if s.moment and s.moment.cause else 0,
+    "event_level": lambda s: (s.moment and s.moment.cause and s.moment.cause.spell) or 0,
+    "round": lambda s: max(s.ctx.state.round, 1),
+    "dead_for": lambda s: _dead_for(s.creature("target"), s.ctx.state.round),
     "face": lambda s: s.moment.roll.face if s.moment and s.moment.roll else 0,
 }
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -69,6 +73,11 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 
+def _dead_for(creature: Creature, now: int) -> int:
+    died = creature.notes.get(DIED_IN)
+    return now - died if isinstance(died, int) else 0
+
+
 def _by(value: int, *table: int) -> int:
     """`by(level, 1, 2, 9, 3)` is 2 from level 1 and 3 from level 9."""
     steps = zip(table[::2], table[1::2], strict=False)
@@ -80,6 +89,9 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {"min": min, "max": max, "by": _by}
 _LOOKUPS: dict[str, Callable[[Scope, str], int]] = {
     "levels": lambda s, name: sheet_of(s.creature("owner")).class_levels.get(name, 0),
     "left": lambda s, name: left_in(s.creature("owner"), name),
+    "held": lambda s, name: len(
+        {who for who, e in s.ctx.state.borne if e.name == name and e.by == s.origin.owner}
+    ),
     "count": lambda s, name: sum(e.name == name for e in s.creature("self").effects),
 }
 

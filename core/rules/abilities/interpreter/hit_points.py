@@ -2,13 +2,13 @@
 
 from ....dice.evaluation import Evaluator
 from ....model.definitions import DamageStep, HealStep
-from ....model.outcomes import TempHpSet
+from ....model.state import Creature
 from ....model.values import Modifier
 from ...common.attacks import AttackContext
-from ...common.damage import PendingDamage, deal, pieces_of, restore
+from ...common.damage import PendingDamage, deal, give_temp_hp, pieces_of, restore
 from ...systems.dnd5e.actions.attacks import DICE
 from .formulas import filled
-from .modifiers import Applied, applying, source_in
+from .modifiers import Applied, applying, out_of_reach, source_in
 from .scope import Moment, Scope
 
 Pieces = list[tuple[str, Modifier]]
@@ -76,10 +76,16 @@ def damage(scope: Scope, step: DamageStep) -> None:
     )  # fmt: skip
 
     def land() -> None:
-        if scope.ctx.state[scope.target].state != "dead":
+        target = scope.creature("target")
+        if target.state != "dead" and (scope.declared or not _is_away(scope, target)):
             run.dealt[scope.target] = deal(scope.ctx, scope.target, pending).total
 
     scope.later(land)
+
+
+def _is_away(scope: Scope, target: Creature) -> bool:
+    """What has put it out of reach may still hurt it."""
+    return any(away.name != scope.origin.ability for away in out_of_reach(scope, target))
 
 
 def _join(scope: Scope, step: DamageStep, hit: AttackContext, pending: PendingDamage) -> None:
@@ -113,8 +119,7 @@ def heal(scope: Scope, step: HealStep) -> None:
         if not step.temp:
             restore(ctx, who, pieces, origin.owner, "" if scope.declared else origin.ability)
         elif creature.state != "dead":
-            amount = max(sum(piece.value for piece in pieces), 0)
-            ctx.emit(TempHpSet(who, max(creature.temp_hp, amount), amount, tuple(pieces)))
+            give_temp_hp(ctx, who, pieces, origin.ability * step.lent)
 
     scope.later(land)
 

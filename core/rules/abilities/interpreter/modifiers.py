@@ -34,6 +34,7 @@ GIVES = {
     "crit-dice": "{value} more weapon dice on a critical hit",
     "no-crits": "critical hits on it are ordinary hits",
     "weapon-die": "may roll {value} for the weapon's damage",
+    "weapon-damage": "its weapon deals {value} in place of the usual",
     "weapon-ability": "may attack with {value}",
     "weapon-tags": "its weapon counts as {on}",
     "reroll-damage": "rolls weapon dice of {value} or less again",
@@ -56,11 +57,17 @@ GIVES = {
     "max-healing": "heals the most that the dice allow",
     "max-healed": "is healed the most that the dice allow",
     "no-healing": "cannot regain HP",
+    "no-temp-hp": "cannot gain temporary HP",
     "speed": "speed {value}",
+    "least-speed": "speed at least {value}",
+    "unhindered": "is slowed by neither magic nor water",
+    "no-standing": "cannot stand up",
     "difficult-ground": "is on difficult ground",
     "sure-footed": "ignores difficult ground",
     "no-provoking": "provokes no opportunity attacks",
     "sees-invisible": "sees the invisible",
+    "truesight": "sees the invisible, and through illusions",
+    "obscured": "neither sees nor is seen",
     "outlined": "gains nothing from being invisible",
     "attacks": "{value} attacks in the Attack action",
     "one-attack": "makes one attack a turn",
@@ -142,11 +149,18 @@ def effect_scope(
 
 
 def in_force(creature: Creature) -> Iterator[Condition]:
-    """Its effects that came of abilities. Of several of one name the strongest, then the latest."""
-    best: dict[str, Condition] = {}
+    """Its effects that came of abilities. Of several alike the strongest, then the latest.
+
+    A spell's are alike by name. Monsters share names, as `bite`, for effects that differ.
+    """
+    best: dict[object, Condition] = {}
     for effect in creature.effects:
-        if effect.spec and _strength(effect) >= _strength(best.get(effect.name, effect)):
-            best[effect.name] = effect
+        if (spec := effect.spec) and effect.origin:
+            kind: object = effect.name
+            if effect.origin.spell is None:
+                kind = effect.name, spec.conditions, spec.modifiers, effect.by * bool(spec.triggers)
+            if _strength(effect) >= _strength(best.get(kind, effect)):
+                best[kind] = effect
     return iter(best.values())
 
 
@@ -175,6 +189,14 @@ def applying(
                     Applied(effect_scope(ctx, creature.name, effect, other, moment), passive)
                 )
     return [applied for applied in found if _holds(applied, missed)] if found else found
+
+
+def out_of_reach(scope: Scope, creature: Creature) -> list[Applied]:
+    """What keeps this ability from the creature."""
+    owner, moment = scope.origin.owner, Moment(cause=scope.origin)
+    if creature.name == owner:
+        return []
+    return applying(scope.ctx, creature, "untouchable", "", moment, owner)
 
 
 def _holds(applied: Applied, missed: list[Modifier] | None) -> bool:

@@ -32,6 +32,9 @@ class Moment(Struct):
     amount: int = 0
     # The ability that decided its result outright, kept its victim up, or stopped it.
     decided_by: str = ""
+    # Of an ability that is being aimed.
+    harmful: bool = False
+    area: bool = False
 
 
 class Run(Struct):

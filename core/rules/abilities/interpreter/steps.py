@@ -11,7 +11,7 @@ from ....errors import Refusal
 from ....model import definitions as d
 from ....model.actions import Attack
 from ....model.outcomes import Rolled, Tested
-from ....model.values import Weapon
+from ....model.values import Modifier, Weapon
 from ...common import grid
 from ...common.attacks import AttackContext
 from ...common.d20 import D20Test
@@ -25,7 +25,7 @@ from .effects import immunity_to
 from .figures import casting_of
 from .formulas import filled, number
 from .hit_points import damage, heal, rolled_damage
-from .modifiers import applying
+from .modifiers import applying, source_in
 from .scope import Cancelled, Moment, Run, Scope, dice_of
 
 
@@ -111,6 +111,7 @@ def _attack(scope: Scope, step: d.AttackStep) -> None:
     )  # fmt: skip
     weapon = carried(ctx, actor, step.weapon) if step.weapon else _as_a_weapon(scope, step)
     attack = AttackContext(action, actor, target, weapon, origin=scope.origin)
+    attack.edges += _edges(scope, step.advantage)
     attack.on_hit = lambda: run(replace(scope, hit=attack), step.hit, [target.name])
     rolled = len(ctx.dice.used)
     try:
@@ -134,6 +135,14 @@ def _attack(scope: Scope, step: d.AttackStep) -> None:
         return
     if attack.verdict == "miss":
         run(scope, step.miss, [target.name])
+
+
+def _edges(scope: Scope, advantage: d.When, disadvantage: d.When = ()) -> tuple[Modifier, ...]:
+    given = ((1, advantage), (-1, disadvantage))
+    name, source = scope.origin.ability, source_in(scope)
+    return tuple(
+        Modifier(name, edge, source) for edge, when in given if when and holds(scope, when)
+    )
 
 
 def _as_a_weapon(scope: Scope, step: d.AttackStep) -> Weapon:
@@ -165,6 +174,9 @@ def _save(scope: Scope, step: d.SaveStep) -> None:
     if "total" in grid.in_force(cover):
         ctx.remark(who, f"{who} has total cover.")
         return
+    if step.willing and target.side == scope.creature("owner").side:
+        run(scope, step.fail, [who])
+        return
     if step.dc is not None and declared(scope, "dc") is None:
         origin = replace(origin, dc=number(scope, step.dc))
     scope = replace(scope, origin=origin, save=step)
@@ -175,9 +187,12 @@ def _save(scope: Scope, step: d.SaveStep) -> None:
             with dice_of(ctx, scope.run.step_keys.get(id(part), "")):
                 rolled_damage(scope, part)
     test = D20Test(
-        "save", ability, against=origin.owner, origin=origin, threats=threats(scope, step.fail)
-    )
-    saved = d20_tests.saving_throw(ctx, who, test, origin.dc, d20_tests.cover_bonus(cover), own)
+        "save", ability, against=origin.owner, origin=origin,
+        threats=(*threats(scope, step.fail), *step.against),
+        edges=_edges(scope, step.advantage, step.disadvantage),
+    )  # fmt: skip
+    bonus = d20_tests.cover_bonus(cover, "" if step.cover else f"{origin.ability} ignores cover")
+    saved = d20_tests.saving_throw(ctx, who, test, origin.dc, bonus, own)
     roll = next(o.roll for o in reversed(ctx.outcomes) if isinstance(o, Tested) and o.who == who)
     scope = replace(scope, margin=abs(origin.dc - roll.total) if roll else 0)
     if not saved:
@@ -195,7 +210,7 @@ def threats(scope: Scope, steps: d.Steps) -> tuple[str, ...]:
     found = [scope.origin.ability]
     for step in walk(steps):
         if isinstance(step, d.EffectStep):
-            found += (*step.conditions, step.name)
+            found += (*step.conditions, *step.tags, step.name)
         elif isinstance(step, d.DamageStep):
             found += (part.type for part in parse(filled(scope, step.dice)))
     return tuple(found)

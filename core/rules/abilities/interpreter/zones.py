@@ -13,7 +13,7 @@ from ...context import RuleContext
 from . import areas
 from .clauses import holds
 from .effects import AREA, bear, fixed
-from .modifiers import effect_scope, trait_scope
+from .modifiers import effect_scope, out_of_reach, trait_scope
 from .scope import Scope
 
 
@@ -48,7 +48,10 @@ class Zone(Struct):
         return inside and areas.picks(scope, aura.area, creature) and self.affects(creature)
 
     def affects(self, creature: Creature) -> bool:
-        return creature.state != "dead" and holds(self.scope.on(creature.name), self.aura.only)
+        if creature.state == "dead" or not holds(self.scope.on(creature.name), self.aura.only):
+            return False
+        own = self.scope.origin.ability
+        return all(away.name == own for away in out_of_reach(self.scope, creature))
 
     def admit(self, who: str, named: bool = False) -> None:
         """One who is `named` has it among its conditions, so that `clear` can take it out."""

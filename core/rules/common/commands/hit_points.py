@@ -2,10 +2,9 @@
 
 from ....errors import Refusal
 from ....model.actions import Damage, Heal
-from ....model.outcomes import TempHpSet
 from ....model.values import REFEREE, Modifier
 from ...context import RuleContext
-from ..damage import PendingDamage, deal, pieces_of, restore
+from ..damage import PendingDamage, deal, give_temp_hp, pieces_of, restore
 from ..grid import in_force
 
 
@@ -41,10 +40,8 @@ def damage(ctx: RuleContext, action: Damage) -> None:
 
 def heal(ctx: RuleContext, action: Heal) -> None:
     pieces = tuple(piece for _, piece in _rolled(ctx, action, "healing"))
-    amount = max(sum(piece.value for piece in pieces), 0)
     for who in action.targets:
-        creature = ctx.state[who]
-        if action.temp and creature.state != "dead":
-            ctx.emit(TempHpSet(who, max(creature.temp_hp, amount), amount, pieces))
+        if action.temp and ctx.state[who].state != "dead":
+            give_temp_hp(ctx, who, pieces)
         else:
             restore(ctx, who, pieces, action.by or "")

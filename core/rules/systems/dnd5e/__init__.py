@@ -26,15 +26,13 @@ _ATTACK = (
     _ABILITY,
 )
 _AROUND_CORNERS = flag("around-corners", "Total cover does not block it.")
-WITH_ABILITIES = (
-    Option("use", KEYWORD, "An ability to go with it, such as divine-smite.", "commas"),
-    Option("slot", number(1, 9), "The slot that this ability spends."),
-)
+_USE = Option("use", KEYWORD, "An ability to go with it, such as divine-smite.", "commas")
+WITH_ABILITIES = (_USE, Option("slot", number(1, 9), "The slot that this ability spends."))
 _ABILITY_KEYS = {keyword_key(option.name) for option in sheet.ABILITY_OPTIONS}
 
 
 def _calls_for_abilities(rules: Ruleset, action: a.Action) -> bool:
-    if isinstance(action, a.AttackAction | a.Special):
+    if isinstance(action, a.AttackAction | a.Special | a.Check | a.Save):
         return bool(action.details) and any(
             key in action.details for key in ("use", "slot", "short", "hit-dice")
         )
@@ -85,6 +83,8 @@ RULES = Ruleset(
             flag("short", "A short rest."),
             Option("hit-dice", AMOUNT, "How many hit dice each spends in it."),
         ),
+        "check": (_USE,),
+        "save": (_USE,),
         "cast": (_AROUND_CORNERS,),
         "arm": (_ABILITY,),
         "act": (Option("armor", sheet.ARMOUR_KIND, "The armour to don."),),

@@ -62,7 +62,7 @@ RULES = replace(
         Option("reactions", k.AMOUNT, "Reactions a round (1)."),
     ),
     details={
-        **_FIFTH.details,
+        **{name: own for name, own in _FIFTH.details.items() if name not in ("check", "save")},
         **dict.fromkeys(("attack", "react"), (*_ATTACK, flag("touch", "Ignore the armour bonus."))),
         "rest": (),
         "cast": (),

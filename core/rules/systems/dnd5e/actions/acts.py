@@ -45,6 +45,10 @@ def stabilize(ctx: RuleContext, action: Act) -> None:
 
 
 def stand(ctx: RuleContext, action: Act) -> None:
+    if ctx.state[action.actor].gets("no-standing"):
+        ctx.refuse(
+            f"{action.actor} cannot stand up.", f"`sheet {action.actor}` shows what holds it."
+        )
     half_speed(ctx, prone(ctx, action.actor))
     end_named(ctx, action.actor, "prone", "stood up")
 

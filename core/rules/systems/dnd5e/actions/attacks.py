@@ -224,7 +224,7 @@ def target_conditions(ctx: RuleContext, attack: AttackContext) -> None:
 
 def sight(ctx: RuleContext, attack: AttackContext) -> None:
     actor, target = attack.actor, attack.target
-    if not (actor.conditions or target.conditions or attack.action.details):
+    if not (actor.effects or target.effects or attack.action.details):
         return
     if ctx.detail("guess") or not sees(actor, target, attack.distance):
         attack.edges.append(disadvantage("target unseen", "unseen creatures"))
@@ -256,7 +256,8 @@ def close_quarters(ctx: RuleContext, attack: AttackContext) -> None:
 
 
 def _in_water(attack: AttackContext) -> bool:
-    return "underwater" in attack.actor.conditions and "spell" not in attack.weapon.tags
+    under = "underwater" in attack.actor.conditions and not attack.actor.gets("unhindered")
+    return under and "spell" not in attack.weapon.tags
 
 
 def underwater(ctx: RuleContext, attack: AttackContext) -> None:

@@ -47,16 +47,17 @@ def exhaustion(creature: Creature) -> int:
 
 
 def sees(viewer: Creature, seen: Creature, distance: int | None) -> bool:
-    if not viewer.conditions and not seen.conditions:
+    if not viewer.effects and not seen.effects:
         return True
     blind = first_of(viewer, _SIGHTLESS)
     senses = sheet_of(viewer).blindsight
     if senses and (distance or 0) <= senses and not first_of(viewer, _SIGHTLESS[1:]):
         return True
     invisible = "invisible" in seen.conditions and not (
-        viewer.gets("sees-invisible") or seen.gets("outlined")
+        viewer.gets("sees-invisible") or viewer.gets("truesight") or seen.gets("outlined")
     )
-    return not (blind or invisible or "hidden" in seen.conditions)
+    obscured = viewer.name != seen.name and (viewer.gets("obscured") or seen.gets("obscured"))
+    return not (blind or invisible or obscured or "hidden" in seen.conditions)
 
 
 def fears(ctx: RuleContext, creature: Creature) -> bool:
