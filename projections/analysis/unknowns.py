@@ -6,13 +6,15 @@ decided a dozen times or so, however many faces its dice have.
 """
 
 import operator
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import compress, count
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import compress, count, repeat
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 Chances = dict[int, float]
 _Terms = dict["_Column", int]
+# The weight of each row, and each column's values with the lowest and the highest.
+_Contents = tuple[list[float], list[tuple[list[int], int, int]]]
 
 _ROWS_A_BRANCH = 1_500
 # Dice that explode have no last branch.
@@ -35,6 +37,16 @@ class _Table:
     def __init__(self, weights: list[float]) -> None:
         self.weights = weights
         self.columns: list[_Column] = []
+
+    def where(self, values: Sequence[T], taken: T) -> _Contents:
+        kept = [value == taken for value in values]
+        columns = ([*compress(column.values, kept)] for column in self.columns)
+        return _contents([*compress(self.weights, kept)], columns)
+
+    def fill(self, contents: _Contents) -> None:
+        self.weights, columns = contents
+        for column, found in zip(self.columns, columns, strict=True):
+            column.values, column.low, column.high = found
 
 
 class _Column:
@@ -73,7 +85,7 @@ class Search:
                 continue
 
     def _explore(self, run: Callable[["Branch"], T]) -> Iterator[tuple[float, T]]:
-        waiting: list[list[int]] = [[]]
+        waiting: list[list[Any]] = [[]]
         while waiting:
             self._runs += 1
             if self._runs + len(waiting) > self._most:
@@ -84,16 +96,25 @@ class Search:
 
 
 class Branch:
-    """One run. It takes the `turnings` given, then the first at each fork, leaving the others."""
+    """One run. It follows its `trail`, then takes the first way at each fork and leaves the others.
 
-    def __init__(self, search: Search, turnings: list[int], waiting: list[list[int]]) -> None:
+    The trail holds what earlier runs worked out up to the fork where this one leaves them.
+    """
+
+    def __init__(self, search: Search, trail: list[Any], waiting: list[list[Any]]) -> None:
         self.chance = 1.0
-        self._search, self._turnings, self._waiting = search, turnings, waiting
-        self._forks = 0
+        self._search, self._trail, self._waiting = search, trail, waiting
+        self._steps = 0
+
+    def once(self, work: Callable[..., T], *arguments: Any) -> T:
+        if self._steps == len(self._trail):
+            self._trail.append(work(*arguments))
+        self._steps += 1
+        return cast(T, self._trail[self._steps - 1])
 
     def die(self, sides: int, key: Hashable) -> Any:
         """`key` must name the same die in every branch."""
-        self._search.charge(sides)
+        self.once(self._search.charge, sides)
         # The rules look at a d20's own face as well as at the total.
         family = key if sides == 20 else self._search.families.get(key)
         column = _Column(_Table([1 / sides] * sides), [*range(1, sides + 1)], key, family)
@@ -104,36 +125,36 @@ class Branch:
         if not isinstance(figure, Unknown):
             return {figure: 1.0}
         table, values = self.rows(figure)
-        return _shares(values, table.weights)
+        return self.once(_shares, values, table.weights)
 
     def settle(self, table: _Table, values: Sequence[T]) -> T:
         """Take one of the values, and keep only the rows that have it."""
-        shares = _shares(values, table.weights)
-        options = list(shares)
-        if len(options) == 1:
-            return options[0]
-        if self._forks == len(self._turnings):
-            likely = [n for n, x in enumerate(options) if self.chance * shares[x] > _NEGLIGIBLE]
-            self._waiting += ([*self._turnings, n] for n in likely[1:])
-            self._turnings.append(likely[0] if likely else 0)
-        taken = options[self._turnings[self._forks]]
-        self._forks += 1
-        self.chance *= shares[taken]
-        kept = [value == taken for value in values]
-        table.weights = list(compress(table.weights, kept))
-        for column in table.columns:
-            column.values = list(compress(column.values, kept))
+        taken, share = self.once(self._fork, values, table.weights)
+        if share is not None:
+            self.chance *= share
+            table.fill(self.once(table.where, values, taken))
         return taken
+
+    def _fork(self, values: Sequence[T], weights: list[float]) -> tuple[T, float | None]:
+        ways = [*_shares(values, weights).items()]
+        if len(ways) == 1:
+            return ways[0][0], None
+        first, *others = [way for way in ways if self.chance * way[1] > _NEGLIGIBLE] or ways[:1]
+        self._waiting += ([*self._trail, way] for way in others)
+        return first
 
     def rows(self, figure: "Unknown") -> tuple[_Table, list[int]]:
         """The one table that it depends on, and its value in each row."""
         terms = self.merge(figure.terms)
         table = self.join(terms)
-        self._search.charge(len(table.weights) * len(terms))
-        values = [figure.base] * len(table.weights)
+        return table, self.once(self._values, figure.base, terms, len(table.weights))
+
+    def _values(self, base: int, terms: _Terms, rows: int) -> list[int]:
+        self._search.charge(rows * len(terms))
+        values = [base] * rows
         for column, factor in terms.items():
             values = [x + factor * y for x, y in zip(values, column.values, strict=True)]
-        return table, values
+        return values
 
     def merge(self, terms: _Terms) -> _Terms:
         """The same sum, with independent columns replaced by their total."""
@@ -144,7 +165,7 @@ class Branch:
                 families.setdefault(column.family, {})[column] = factor
         for family, parts in families.items():
             if len(parts) > 1:
-                sums = self._convolve(parts)
+                sums = self.once(self._convolve, parts)
                 key = frozenset(column.key for column in parts)
                 family = self._search.families.get(key, family)
                 total = _Column(_Table([*sums.values()]), [*sums], key, family)
@@ -183,16 +204,23 @@ class Branch:
     def join(self, terms: _Terms) -> _Table:
         first, *others = dict.fromkeys(column.table for column in terms) or [_Table([1.0])]
         for other in others:
-            left, right = len(first.weights), len(other.weights)
-            self._search.charge(left * right * (len(first.columns) + len(other.columns)))
-            first.weights = [x * y for y in other.weights for x in first.weights]
-            for column in first.columns:
-                column.values = column.values * right
+            product = self.once(self._product, first, other)
             for column in other.columns:
-                column.values = [value for value in column.values for _ in range(left)]
                 column.table = first
             first.columns += other.columns
+            first.fill(product)
         return first
+
+    def _product(self, first: _Table, other: _Table) -> _Contents:
+        left, right = len(first.weights), len(other.weights)
+        self._search.charge(left * right * (len(first.columns) + len(other.columns)))
+        values = [column.values * right for column in first.columns]
+        values += ([x for x in column.values for _ in range(left)] for column in other.columns)
+        return _contents([x * y for y in other.weights for x in first.weights], values)
+
+
+def _contents(weights: list[float], columns: Iterable[list[int]]) -> _Contents:
+    return weights, [(values, min(values), max(values)) for values in columns]
 
 
 def _shares(values: Sequence[T], weights: Sequence[float]) -> dict[T, float]:
@@ -201,6 +229,10 @@ def _shares(values: Sequence[T], weights: Sequence[float]) -> dict[T, float]:
         found[value] = found.get(value, 0) + weight
     whole = sum(found.values())
     return {value: weight / whole for value, weight in found.items()}
+
+
+def _each(work: Callable[[Any, Any], T], values: list[int], other: float) -> list[T]:
+    return [*map(work, values, repeat(other))]
 
 
 def _added(terms: _Terms, more: _Terms, sign: int = 1) -> _Terms:
@@ -225,7 +257,7 @@ def _comparison(test: Callable[[Any, Any], bool]) -> Callable[["Unknown", Any], 
             self.branch.merge(self.terms)
             self.branch.merge(other.terms)
         table, values = self.branch.rows(gap)
-        return self.branch.settle(table, [test(value, 0) for value in values])
+        return self.branch.settle(table, self.branch.once(_each, test, values, 0))
 
     return compare
 
@@ -237,7 +269,7 @@ def _row_by_row(work: Callable[[Any, Any], Any]) -> Callable[["Unknown", Any], A
         table, values = self.branch.rows(self)
         if not isinstance(other, int | float):
             return work(self.branch.settle(table, values), other)
-        column = _Column(table, [work(value, other) for value in values], None, None)
+        column = _Column(table, self.branch.once(_each, work, values, other), None, None)
         return Unknown(self.branch, 0, {column: 1})
 
     return operate
