@@ -21,6 +21,8 @@ class Origin(Value, frozen=True):
     slot: int = 0
     choice: str = ""
     amount: int = 0
+    # Its bonus to hit, where that is not the owner's own.
+    attack: int | None = None
     # Where its area is: round a cell, or from `at` toward another.
     at: Cell | None = None
     toward: Cell | None = None

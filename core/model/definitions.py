@@ -30,12 +30,16 @@ class Area(Part, frozen=True):
 
 
 class Passive(Part, frozen=True):
-    """A modifier that holds by itself. `on` names the rolls, damage types or conditions."""
+    """A modifier that holds by itself. `on` names the rolls, damage types or conditions.
+
+    A damage bonus may count only `once` in an action.
+    """
 
     gives: str
     value: Formula = ""
     on: tuple[str, ...] = ()
     when: When = ()
+    once: bool = False
 
 
 class Trigger(Part, frozen=True):
@@ -62,7 +66,7 @@ class Step(Part, frozen=True, kw_only=True, tag_field="do"):
 
 
 class AttackStep(Step, frozen=True, tag="attack"):
-    """A spell attack, or one with the creature's own `weapon`."""
+    """A spell attack, or one with its own `weapon`: by name, or `usual`, `melee` or `ranged`."""
 
     range: Literal["melee", "ranged"] = "ranged"
     weapon: str = ""
@@ -276,6 +280,14 @@ class Casting(Part, frozen=True):
     attack: int | None = None
 
 
+class Enchantment(Part, frozen=True):
+    """Makes the item of one of its bearer's `weapons`, or of any if none is listed."""
+
+    weapons: tuple[str, ...] = ()
+    magic: int = 0
+    tags: tuple[str, ...] = ()
+
+
 Kind = Literal["feature", "spell", "item", "class", "subclass", "race"]
 Back = Literal["long-rest", "short-rest", "turn", "never"]
 
@@ -322,6 +334,7 @@ class Ability(Use, frozen=True, kw_only=True):
     # By class level, the features that come with it.
     grants: dict[int, tuple[str, ...]] = {}
     weapons: tuple[Weapon, ...] = ()
+    enchants: Enchantment | None = None
     # Options that it gives a sheet which lacks them, or raises them to.
     sheet: dict[str, Detail] = {}
     # What bears on a fight and is left to the referee.

@@ -10,7 +10,7 @@ from msgspec import Struct
 from ..dice.notation import Part
 from ..errors import Refusal
 from ..model.actions import Action
-from ..model.conditions import Condition
+from ..model.conditions import Condition, Origin
 from ..model.definitions import StatBlock
 from ..model.outcomes import Healed
 from ..model.state import Creature, State
@@ -174,7 +174,7 @@ class Ruleset(Struct, frozen=True, kw_only=True):
     recover: Callable[[RuleContext, str], None]
     change_state: Callable[[RuleContext, str, str, str], None]
     # Takes healing that has been worked out, where that may be stopped or set something off.
-    heal: Callable[[RuleContext, Healed], None] | None = None
+    heal: Callable[[RuleContext, Healed, Origin | None], None] | None = None
     long_rest: tuple[Callable[[RuleContext, str], None], ...] = ()
 
     # Movement and reactions

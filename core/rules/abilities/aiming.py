@@ -13,7 +13,7 @@ from ..common import grid
 from ..systems.dnd5e.creature.conditions import sees, spare_the_charmer
 from .interpreter import areas
 from .interpreter.formulas import number
-from .interpreter.modifiers import applying
+from .interpreter.modifiers import shaping
 from .interpreter.scope import Scope
 from .interpreter.steps import walk
 
@@ -24,11 +24,19 @@ def is_harmful(use: d.Use) -> bool:
     return any(isinstance(step, _HARMFUL) for step in walk(use.steps))
 
 
+def only_strikes(scope: Scope, use: d.Use) -> bool:
+    """It is plain weapon attacks on its user's own turn, which may as well be declared singly."""
+    aimed = [step for step in use.steps if step.who == "target"]
+    plain = all(isinstance(s, d.AttackStep) and s.weapon and not (s.hit or s.miss) for s in aimed)
+    return bool(aimed) and plain and not use.area and scope.ctx.state.acting == scope.bearer
+
+
 def _range(scope: Scope, use: d.Use) -> int | None:
     if use.range is None:
         return None
     far = number(scope, use.range)
-    for longer in applying(scope.ctx, scope.creature("self"), "spell-range"):
+    far = max([far, *(least.value for least in shaping(scope, "least-range"))])
+    for longer in shaping(scope, "spell-range"):
         far = 30 if far == 5 else far * longer.value
     return far
 
@@ -81,7 +89,7 @@ def chosen(
     named, limit = list(targets(action)), use.targets if use.rays is None else use.rays
     most = number(scope, limit) if limit is not None else None if area or has_zone else 1
     if most is not None:
-        most += sum(more.value for more in applying(ctx, actor, "spell-targets"))
+        most += sum(more.value for more in shaping(scope, "spell-targets"))
     if not named:
         if area and (scope.origin.at or (area.shape == "aura" and actor.at)):
             return areas.caught(scope, area)[:most], True
@@ -123,7 +131,7 @@ def _unnamed(scope: Scope, use: d.Use, has_zone: bool) -> list[str]:
     aimed = [step for step in use.steps if step.who == "target"]
     if scope.other:
         return [scope.other]
-    if has_zone or not aimed:
+    if has_zone or not aimed or only_strikes(scope, use):
         return []
     if not use.area and (use.range == 0 or not is_harmful(use)):
         return [scope.bearer]

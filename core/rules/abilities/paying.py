@@ -10,16 +10,18 @@ from ..context import RuleContext
 from .hooks.economy import SPELL, in_multiattack, pay_attack
 from .interpreter.consequences import draw
 from .interpreter.figures import left_in
-from .interpreter.modifiers import applying
+from .interpreter.modifiers import shaping
+from .interpreter.scope import Scope
 
 _BONUS_SPELL, _FULL_SPELL = "bonus-action spell", "spell other than a cantrip"
 
 
-def pay_cost(ctx: RuleContext, action: AbilityAction, ability: Ability, use: Use) -> None:
+def pay_cost(scope: Scope, action: AbilityAction, ability: Ability, use: Use) -> None:
+    ctx = scope.ctx
     state, who, spell = ctx.state, action.actor, ability.kind == "spell"
     cost: str = use.cost or ability.cost or ("free" if use.answers else "action")
     if spell and cost == "action":
-        cost = next((a.text for a in applying(ctx, state[who], "spell-cost")), cost)
+        cost = next((a.text for a in shaping(scope, "spell-cost")), cost)
     cost = action.cost or cost
     # A response comes at its own moment, and one that is free needs no effort at all.
     if not (use.answers and cost == "free"):

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import product
 from typing import Any
 
-from msgspec.structs import replace
-
 from ...errors import Refusal
-from ...model.actions import Act, Action, Deed, targets
+from ...model.actions import Action, Deed, targets
 from ..context import Response, RuleContext
 from . import using
 from .interpreter.clauses import holds
@@ -46,25 +43,12 @@ def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:
 
 
 def with_uses(usual: Callable[[RuleContext, Any], None], ctx: RuleContext, action: Action) -> None:
-    """What --use names comes first, or waits for its moment in the attack, save or check."""
-    slot, waiting = ctx.detail("slot"), []
+    """An attack, save or check, with the abilities that --use names."""
+    slot = ctx.detail("slot")
     users = (action.actor,) if isinstance(action, Deed) else targets(action)
-    for who, name in product(users, ctx.detail("use", ())):
-        along = Act(who, name, force=action.force)
-        with ctx.acting_as(along, ctx.number, ctx.dice):
-            if found := using.prepare(ctx, along):
-                along = replace(
-                    along, what=found.ability.name, slot=slot if found.ability.level else None
-                )
-                waiting.append(Response(ctx.number, ctx.number, along, ctx.dice))
-                # It must not be for the die to say whether the command is refused.
-                trial = ctx.rehearsal()
-                trial.action = found.action = along
-                using.pay(using.scope_for(trial, found), found)
-    if slot and not any(response.action.slot for response in waiting):
+    if not using.bring(ctx, users, ctx.detail("use", ()), slot) and slot:
         raise Refusal(
             "Nothing here takes a slot.", "Name what does with --use, or leave out --slot."
         )
-    ctx.responses = [*waiting, *ctx.responses]
     with suppress(Cancelled):
         usual(ctx, action)

@@ -1,5 +1,7 @@
 """`cast` and `act`: from a declared ability to its steps."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from msgspec import Struct
@@ -14,19 +16,20 @@ from ...model.conditions import Condition
 from ...model.outcomes import Used
 from ...model.state import Creature
 from ...text.matching import find_keyword, match_keyword, suggestion
-from ...text.phrasing import listed
+from ...text.phrasing import counted, listed
 from ..common.commands import acts
 from ..common.effects.bearing import break_concentration
-from ..context import NeedsTrigger, RuleContext
+from ..context import NeedsTrigger, Response, RuleContext
 from . import aiming, paying
 from .hooks.granting import wake
 from .hooks.standing import RESCUE, rescue
 from .interpreter import zones
 from .interpreter.clauses import holds, in_words, unmet
+from .interpreter.consequences import EXTRA_ATTACK
 from .interpreter.effects import apply, lasting_name, move_area
 from .interpreter.figures import left_in, origin_of
 from .interpreter.formulas import filled, number
-from .interpreter.modifiers import applying, effect_scope, out_of_reach, trait_scope
+from .interpreter.modifiers import applying, effect_scope, out_of_reach, shaping, trait_scope
 from .interpreter.scope import Moment, Scope, dice_of
 from .interpreter.steps import begin, walk
 from .interpreter.triggers import Happening, conclude, fire, joining, other_party
@@ -97,7 +100,9 @@ def declared(ctx: RuleContext, action: AbilityAction) -> Declared:
         raise Refusal(
             f"{ability.name} needs a creature.", "Name one from the bestiary with --choose."
         )
-    choice = _choice(action, ability.name, (*ability.choices, *ability.variants))
+    preferred = [habit.text for habit in applying(ctx, actor, "prefers")]
+    choices = sorted((*ability.choices, *ability.variants), key=lambda one: one not in preferred)
+    choice = _choice(action, ability.name, tuple(choices))
     return Declared(action, ability, ability.variants.get(choice, ability), choice=choice)
 
 
@@ -117,7 +122,12 @@ def _lasting(creature: Creature, name: str) -> Condition | None:
 def _unknown(ctx: RuleContext, actor: Creature, what: str) -> Refusal:
     if what in actor.weapons:
         return Refusal(f"{what} is an attack.", f"`attack {actor.name} TARGET --with {what}`.")
-    if what in actor.kit.abilities and not actor.kit.abilities[what].casts:
+    if what in actor.kit.abilities and (spells := actor.kit.abilities[what].casts):
+        return Refusal(
+            f"{what} casts {listed(spells, 'or')}.",
+            f"`cast {actor.name} {spells[0]} --use {what}`.",
+        )
+    if what in actor.kit.abilities:
         left = listed(actor.kit.abilities[what].left)
         return Refusal(
             f"{what} is not declared.",
@@ -192,10 +202,10 @@ def pay(scope: Scope, found: Declared) -> None:
             f"`sheet {actor.name}` shows what it can do.",
         )
     if legendary := _legendary_casting(ctx, actor, found):
-        paying.pay_cost(ctx, action, legendary, legendary)
+        paying.pay_cost(scope, action, legendary, legendary)
         paying.pay_uses(ctx, actor.name, paying.pool_of(legendary), number(scope, legendary.price))
     else:
-        paying.pay_cost(ctx, action, ability, found.use)
+        paying.pay_cost(scope, action, ability, found.use)
     if found.effect:
         if action.slot:
             raise Refusal(f"Going on with {ability.name} takes no slot.", "Leave out --slot.")
@@ -203,12 +213,12 @@ def pay(scope: Scope, found: Declared) -> None:
         _pay_for_spell(scope, action, ability)
         paying.one_spell_a_turn(ctx, actor.spent, actor.name, ability)
     else:
-        if "amount" in str(ability.price) and not action.amount:
+        if ability.price == "{amount}" and not action.amount:
             raise Refusal(f"{ability.name} needs an amount.", "Give it with --amount N.")
         scope.origin = replace(scope.origin, slot=paying.pay_slot(ctx, action, ability))
         paying.pay_uses(ctx, actor.name, paying.pool_of(ability), number(scope, ability.price))
     if not found.effect:
-        raised = applying(ctx, actor, "save-dc", moment=Moment(cause=scope.origin))
+        raised = shaping(scope, "save-dc")
         scope.origin = replace(
             scope.origin, dc=scope.origin.dc + sum(more.value for more in raised)
         )
@@ -228,25 +238,18 @@ def _legendary_casting(ctx: RuleContext, actor: Creature, found: Declared) -> d.
 def _pay_for_spell(scope: Scope, action: AbilityAction, spell: d.Ability) -> None:
     ctx, caster = scope.ctx, scope.creature("self")
     who, abilities = caster.name, caster.kit.abilities.values()
-    for bar in applying(ctx, caster, "no-spells", moment=Moment(cause=scope.origin)):
+    for bar in shaping(scope, "no-spells"):
         ctx.refuse(
             f"{who} cannot cast spells under {bar.name}.", f"`clear {who} {bar.name}` ends it."
         )
-    payers = [a for a in abilities if spell.name in a.casts and a.cost != "legendary"]
-    payers = [] if action.slot else payers
     slotted = any(pool.slot_level for pool in caster.kit.pools.values())
-    ready = [a for a in payers if not paying.pool_of(a) or left_in(caster, paying.pool_of(a))]
-    if payer := next(iter(ready or ([] if slotted else payers)), None):
-        if payer.casting:
-            scope.origin = replace(
-                origin_of(caster, spell, payer.casting), choice=scope.origin.choice
-            )
-        scope.origin = replace(scope.origin, slot=payer.casts_at or spell.level or 0)
-        paying.pay_uses(ctx, who, paying.pool_of(payer), number(scope, payer.price))
-        return
     has_list = "spells" in caster.sheet.values or any(
         a.casting and a.casting.spells for a in abilities
     )
+    own = slotted and (not has_list or spell.name in spells_of(caster, paid_for=False))
+    if payer := _payer(scope, action, spell, own):
+        _pay_with(scope, action, spell, payer)
+        return
     casts = slotted or any(a.casting and a.casting.progression for a in abilities)
     if has_list and spell.name not in spells_of(caster):
         ctx.refuse(f"{who} does not have {spell.name}.", suggestion(spell.name, spells_of(caster)))
@@ -256,13 +259,53 @@ def _pay_for_spell(scope: Scope, action: AbilityAction, spell: d.Ability) -> Non
         ctx.refuse(
             f"{who} casts no spells.", f"Give it a class or slots: `set {who} --class wizard:3`."
         )
-    scope.origin = replace(scope.origin, slot=paying.pay_slot(ctx, action, spell))
+    is_free = action.slot in (None, spell.level) and shaping(scope, "no-slot")
+    slot = spell.level or 0 if is_free else paying.pay_slot(ctx, action, spell)
+    scope.origin = replace(scope.origin, slot=slot)
+
+
+def _payer(scope: Scope, action: AbilityAction, spell: d.Ability, own: bool) -> d.Ability | None:
+    """The ability that pays in place of a slot. An item does unasked only if no `own` slot can."""
+    caster = scope.creature("self")
+    ways = [a for a in caster.kit.abilities.values() if spell.name in a.casts]
+    ways = [a for a in ways if a.cost != "legendary"]
+    for word in action.use:
+        if name := find_ability(word, [a.name for a in ways]):
+            return next(a for a in ways if a.name == name)
+    ways = [a for a in ways if not (own and (action.slot or a.kind == "item"))]
+    for way in ways:
+        pool, at = paying.pool_of(way), replace(scope.origin, slot=_level(action, spell, way))
+        if not pool or left_in(caster, pool) >= number(replace(scope, origin=at), way.price):
+            return way
+    return None if own else next(iter(ways), None)
+
+
+def _level(action: AbilityAction, spell: d.Ability, payer: d.Ability) -> int:
+    usual = payer.casts_at or spell.level or 0
+    return max(action.slot or 0, usual) if "slot" in str(payer.price) else usual
+
+
+def _pay_with(scope: Scope, action: AbilityAction, spell: d.Ability, payer: d.Ability) -> None:
+    ctx, caster, slot = scope.ctx, scope.creature("self"), _level(action, spell, payer)
+    if payer.level:
+        slot = paying.pay_slot(ctx, action, spell)
+    elif action.slot not in (None, slot):
+        raise Refusal(f"{payer.name} casts {spell.name} with no slot.", "Leave out --slot.")
+    origin = origin_of(caster, spell, payer.casting) if payer.casting else scope.origin
+    scope.origin = replace(origin, choice=scope.origin.choice, slot=slot)
+    if payer.casting:
+        scope.origin = replace(
+            scope.origin, dc=payer.casting.dc or origin.dc, attack=payer.casting.attack
+        )
+    paying.pay_uses(ctx, caster.name, paying.pool_of(payer), number(scope, payer.price))
 
 
 def perform(ctx: RuleContext, found: Declared, happening: Happening | None = None) -> None:
     action, ability, use, who = found.action, found.ability, found.use, found.action.actor
-    for name in action.use:
-        prepare(ctx, Act(who, name, force=action.force))
+    slot = None if ability.level or ability.kind == "spell" else action.slot
+    if bring(ctx, [who], action.use, slot):
+        action = replace(action, slot=None)
+        found = replace(found, action=action)
     scope = scope_for(ctx, found, happening)
     pay(scope, found)
     if scope.origin.slot >= ability.concentration_below:
@@ -298,6 +341,10 @@ def perform(ctx: RuleContext, found: Declared, happening: Happening | None = Non
         )
     if aura and (zone := _zone(ctx, who, ability.name)):
         _admit(ctx, zone, targets(action))
+    if not named and aiming.only_strikes(scope, use):
+        count = number(scope, use.rays or 1) * sum(s.who == "target" for s in use.steps)
+        ctx.spend(who, EXTRA_ATTACK, -count)
+        ctx.remark(who, f"{who} may make {counted(count, 'more attack')}.")
     _run(scope, use, _affected(scope, use, named, happening is None), happening)
 
 
@@ -309,14 +356,36 @@ def _vet(scope: Scope, use: d.Use, targets: int) -> None:
         raise limits.too_many_action_dice()
 
 
-def prepare(ctx: RuleContext, action: Act) -> Declared | None:
+def bring(ctx: RuleContext, users: Sequence[str], names: Sequence[str], slot: int | None) -> bool:
+    """What --use names comes first, or waits for its moment. Says whether one takes the slot."""
+    waiting = []
+    for who, name in product(users, names):
+        along = Act(who, name, force=ctx.action.force)
+        with ctx.acting_as(along, ctx.number, ctx.dice):
+            if found := _prepare(ctx, along):
+                along = replace(
+                    along, what=found.ability.name, slot=slot if found.ability.level else None
+                )
+                waiting.append(Response(ctx.number, ctx.number, along, ctx.dice))
+                # It must not be for the die to say whether the command is refused.
+                trial = ctx.rehearsal()
+                trial.action = found.action = along
+                pay(scope_for(trial, found), found)
+    if waiting:
+        ctx.responses = [*waiting, *ctx.responses]
+    return any(response.action.slot for response in waiting)
+
+
+def _prepare(ctx: RuleContext, action: Act) -> Declared | None:
     """An ability named by --use. It takes effect now, unless it is a response: that is returned."""
     actor = ctx.state[action.actor]
     name = find_ability(action.what, dict.fromkeys([*acts_of(actor), *actor.kit.abilities]))
     if name is None:
         hint = suggestion(action.what, acts_of(actor), f"`sheet {actor.name}` shows what it has.")
         raise Refusal(f"{actor.name} has no {action.what}.", hint)
-    if name not in acts_of(actor):
+    if name not in acts_of(actor) or (
+        name in actor.kit.abilities and actor.kit.abilities[name].casts
+    ):
         return None
     found = declared(ctx, replace(action, what=name))
     if found.use.answers:
@@ -328,7 +397,7 @@ def prepare(ctx: RuleContext, action: Act) -> Declared | None:
 
 def _affected(scope: Scope, use: d.Use, named: list[str], aimed: bool) -> list[str]:
     ctx, origin, actor = scope.ctx, scope.origin, scope.creature("self")
-    spares = applying(ctx, actor, "spares", moment=Moment(cause=origin)) if use.area else []
+    spares = shaping(scope, "spares") if use.area else []
     allies = [who for who in named if ctx.state[who].side == actor.side and who != actor.name]
     out = set()
     for who in dict.fromkeys(named):

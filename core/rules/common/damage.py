@@ -32,6 +32,8 @@ class PendingDamage(Struct):
     half_on: str = ""
     origin: Origin | None = None
     attack: Any = None
+    # What a form took of it before that fell away.
+    soaked: int = 0
 
 
 class DamageTotals(Struct):
@@ -168,7 +170,12 @@ def take(
 
 
 def restore(
-    ctx: RuleContext, who: str, pieces: Iterable[Modifier], by: str = "", cause: str = ""
+    ctx: RuleContext,
+    who: str,
+    pieces: Iterable[Modifier],
+    by: str = "",
+    cause: str = "",
+    origin: Origin | None = None,
 ) -> None:
     creature, pieces = ctx.state[who], tuple(pieces)
     amount = max(sum(piece.value for piece in pieces), 0)
@@ -178,7 +185,7 @@ def restore(
     gained = min(amount, creature.max_hp - creature.hp)
     healed = Healed(who, amount, gained, pieces, by, cause)
     if ctx.rules.heal:
-        ctx.rules.heal(ctx, healed)
+        ctx.rules.heal(ctx, healed, origin)
         return
     ctx.emit(healed)
     if amount:

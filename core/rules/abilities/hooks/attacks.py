@@ -79,6 +79,11 @@ def lean(ctx: RuleContext, attack: AttackContext) -> None:
     attack.edges += leanings(ctx, parties, moment, attack.modifiers)
     for denial in list(held(ctx, parties, "no-advantage", moment))[:1]:
         attack.edges = [replace(e, ignored=denial.name) if e.value > 0 else e for e in attack.edges]
+    for sense in _attackers(ctx, attack, "blind-fighting")[:1]:
+        attack.edges = [
+            replace(e, ignored=sense.name) if e.label == "target unseen" else e
+            for e in attack.edges
+        ]
     attack.armour += [bonus.term() for bonus in held(ctx, parties[1:], "ac", moment)]
 
 

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from ....errors import Refusal
 from ....model.actions import AbilityAction, Add, Define
-from ....model.definitions import Ability
+from ....model.definitions import Ability, Enchantment
 from ....model.kit import PACT, SLOT, Pool, kit_of
 from ....model.outcomes import Defined, Drawn, Gauged, Granted, Profiled
 from ....model.state import Creature
-from ...common.weapons import give
+from ...common.weapons import from_table, give, needs_hand
 from ...context import RuleContext
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ..interpreter.formulas import number
@@ -88,6 +88,23 @@ def _grant(ctx: RuleContext, who: str, own: tuple[Ability, ...], dormant: bool) 
         ctx.emit(Granted(who, keys, own, tuple(pools.values()), dormant))
     for weapon in (weapon for ability in new for weapon in ability.weapons):
         give(ctx, who, weapon)
+    for ability in new:
+        if ability.enchants:
+            _enchant(ctx, ctx.state[who], ability.name, ability.enchants)
+
+
+def _enchant(ctx: RuleContext, creature: Creature, item: str, spell: Enchantment) -> None:
+    """The first plain weapon that will do, beginning with the main hand's; else a new one."""
+    carried = sorted(creature.weapons.values(), key=lambda weapon: weapon.name != creature.main)
+    if any(item in weapon.tags for weapon in carried):
+        return
+    plain = (w for w in carried if "magic" not in w.tags and not w.magic and needs_hand(w))
+    weapon = next((w for w in plain if w.name in spell.weapons or not spell.weapons), None)
+    weapon = weapon or from_table(ctx.rules, next(iter(spell.weapons), "longsword"))
+    if (taken := creature.weapons.get(weapon.name)) and (taken.magic or "magic" in taken.tags):
+        weapon = replace(weapon, name=item)
+    tags = (*weapon.tags, "magic", item, *spell.tags)
+    give(ctx, creature.name, replace(weapon, tags=tags, magic=spell.magic))
 
 
 def _raise_sheet(ctx: RuleContext, creature: Creature, abilities: list[Ability]) -> None:

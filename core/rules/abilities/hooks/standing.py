@@ -21,7 +21,9 @@ from ...systems.dnd5e.creature.conditions import is_immune
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ..interpreter.effects import lasting_name, refresh_figures, shrugs_off
 from ..interpreter.modifiers import applying, effect_scope
+from ..interpreter.scope import Moment
 from ..interpreter.steps import begin
+from ..interpreter.triggers import fire
 
 RESCUE = "rescue"
 _FINAL = "--ac is final"
@@ -70,6 +72,8 @@ def afflict(
         ctx.remark(who, f"{who} cannot be {'exhausted' if name == 'exhaustion' else name}.")
     else:
         usual(ctx, who, condition)
+        if condition.known:
+            fire(ctx, "is-afflicted", who, condition.by, Moment(cause=condition.origin))
 
 
 def relieve(

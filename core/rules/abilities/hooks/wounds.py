@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from ....model.conditions import Condition
+from ....model.conditions import Condition, Origin
 from ....model.outcomes import Healed
 from ....model.state import Creature
 from ....model.values import Modifier
@@ -112,7 +112,7 @@ def change_state(
         fire(ctx, "dies", who)
 
 
-def heal(ctx: RuleContext, healed: Healed) -> None:
+def heal(ctx: RuleContext, healed: Healed, origin: Origin | None) -> None:
     who, by = healed.who, healed.by
     if bars := applying(ctx, ctx.state[who], "no-healing"):
         ctx.remark(who, f"{who} cannot regain HP, under {bars[0].name}.")
@@ -120,7 +120,7 @@ def heal(ctx: RuleContext, healed: Healed) -> None:
     ctx.emit(healed)
     if healed.amount:
         ctx.rules.recover(ctx, who)
-        moment = Moment(amount=healed.gained)
+        moment = Moment(amount=healed.gained, cause=origin)
         fire(ctx, "is-healed", who, by, moment)
         if by in ctx.state.creatures and not incapacity(ctx.state[by]):
             fire(ctx, "heals", by, who, moment)

@@ -11,7 +11,7 @@ from ....model.conditions import Condition
 from ....model.outcomes import Drawn, HpSet
 from ...common import grid
 from ...common.damage import state_at_zero
-from ...common.effects.bearing import end_effect, impose
+from ...common.effects.bearing import break_concentration, end_effect, impose
 from ...common.movement import displace
 from ...context import RuleContext
 from ...systems.dnd5e.creature.conditions import exhaust, exhaustion
@@ -34,6 +34,8 @@ def _end(scope: Scope, step: d.EndStep) -> None:
         end_effect(ctx, scope.bearer, scope.effect, "")
         return
     for name in [filled(scope, name) for name in step.names] or [origin.ability]:
+        if name == "concentration":
+            break_concentration(ctx, who, origin.ability)
         mine = step.own or not step.names
         found = [
             e

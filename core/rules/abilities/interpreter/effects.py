@@ -12,7 +12,7 @@ from ...common.effects.stacking import refresh_armour
 from ...context import RuleContext
 from ...systems.dnd5e.creature import conditions
 from .formulas import number
-from .modifiers import applying
+from .modifiers import applying, shaping
 from .scope import Moment, Scope
 
 # What a creature in an aura bears is `under` this.
@@ -124,7 +124,7 @@ def _expiry(scope: Scope, step: EffectStep) -> Expiry | None:
         return None
     count = number(scope, rounds)
     if scope.declared:
-        for longer in applying(scope.ctx, scope.creature("owner"), "spell-rounds"):
+        for longer in shaping(scope, "spell-rounds"):
             count *= longer.value
     return Expiry("turn", Turn(max(now.round, 1) + count, now.who, now.nth))
 

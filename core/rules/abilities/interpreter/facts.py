@@ -17,6 +17,7 @@ from ...systems.dnd5e.creature.sheet import (
     CREATURE_TYPES,
     armour_worn,
     has_shield,
+    listed_bonus,
     sheet_of,
 )
 from .scope import Moment, Scope
@@ -97,6 +98,16 @@ def _sees(scope: Scope, viewer: Creature, seen: Creature) -> bool:
     return conditions.sees(viewer, seen, grid.distance(scope.ctx, viewer, seen))
 
 
+def _in_hand(scope: Scope, creature: Creature, words: Words) -> bool:
+    held = (creature.weapons[name] for name in (creature.main, creature.off) if name)
+    return any(word in (weapon.name, *weapon.tags) for weapon in held for word in words)
+
+
+def _proficient(scope: Scope) -> bool:
+    test, skills = _moment(scope).test, sheet_of(scope.creature("self")).skill
+    return bool(test and listed_bonus(skills, test.skill) is not None)
+
+
 def _unfooled(scope: Scope, creature: Creature, _: Words) -> bool:
     senses = sheet_of(creature).blindsight
     return creature.gets("truesight") or bool(senses and (apart(scope, creature) or 0) <= senses)
@@ -149,6 +160,7 @@ OF_A_CREATURE = {
     "attacked": Fact("has taken the Attack action", lambda s, c, w: c.spent.get("attack")),
     "wears": Fact("wears {}", _wears, _WEIGHTS),
     "shield": Fact("holds a shield", lambda s, c, w: has_shield(c)),
+    "holds": Fact("holds {}", _in_hand, None),
     "second-weapon": Fact("holds a second weapon", lambda s, c, w: c.off),
     "grappling": Fact(
         "holds a creature",
@@ -243,6 +255,7 @@ OF_THE_MOMENT = {
     "held": _kind("is with a weapon in hand", lambda s: s.attack and needs_hand(s.attack.weapon)),
     "spell": _kind("is a spell", _is_spell),
     "magical": _kind("is magical", _is_magical),
+    "proficient": _kind("is with a skill that it has", _proficient),
     "harmful": _kind("is harmful", lambda s: _moment(s).harmful),
     "area": _kind("is an area", lambda s: _moment(s).area),
     "cantrip": _kind("is a cantrip", lambda s: (c := _moment(s).cause) and c.spell == 0),

@@ -1,5 +1,7 @@
 """The steps that deal damage and heal."""
 
+from collections.abc import Iterator
+
 from ....dice.evaluation import Evaluator
 from ....model.definitions import DamageStep, HealStep
 from ....model.state import Creature
@@ -39,9 +41,21 @@ def _thrown(scope: Scope, step: DamageStep, evaluator: Evaluator, kind: str = ""
         evaluator = _the_most(scope)
     if _dice(scope, step) != (own := filled(scope, step.dice)):
         kind = pieces_of(scope.ctx, own, _the_most(scope), "", "")[0][0]
-    return pieces_of(
-        scope.ctx, _dice(scope, step), evaluator, origin.ability, source_in(scope), kind
-    )
+    dice, source = _dice(scope, step), source_in(scope)
+    pieces = pieces_of(scope.ctx, dice, evaluator, origin.ability, source, kind)
+    for luck in _owners(scope, "reroll-low")[:1] if _is_first(scope, step) else ():
+        pieces += [(pieces[0][0], term) for term in _rerolled(luck, evaluator)]
+    return pieces
+
+
+def _rerolled(luck: Applied, evaluator: Evaluator) -> Iterator[Modifier]:
+    """The change that each makes. Only dice under their average are rolled again, worst first."""
+    roll = luck.scope.ctx.roller(luck.scope.origin.owner, "damage", f"actor/{luck.name}")
+    dice = () if evaluator.worth else (*evaluator.kept, *evaluator.kept_again)
+    low = sorted((2 * face - sides, sides, face) for sides, face in dice if 2 * face <= sides)
+    for _, sides, face in low[: luck.value]:
+        new = roll(sides)
+        yield Modifier(f"{luck.name}: [{new}] in place of {face}", new - face, luck.source)
 
 
 def rolled_damage(scope: Scope, step: DamageStep) -> Pieces:
@@ -117,7 +131,9 @@ def heal(scope: Scope, step: HealStep) -> None:
     def land() -> None:
         pieces, creature = early or _healing(scope, step), ctx.state[who]
         if not step.temp:
-            restore(ctx, who, pieces, origin.owner, "" if scope.declared else origin.ability)
+            restore(
+                ctx, who, pieces, origin.owner, "" if scope.declared else origin.ability, origin
+            )
         elif creature.state != "dead":
             give_temp_hp(ctx, who, pieces, origin.ability * step.lent)
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from ....model.conditions import Condition
 from ....model.definitions import Ability, Passive
+from ....model.outcomes import Damaged
 from ....model.state import Creature
 from ....model.values import Modifier
 from ...common.effects.stacking import source_of
@@ -82,6 +83,11 @@ GIVES = {
     "spell-cost": "its spell takes a {value} action",
     "spell-targets": "its spell has {value} more targets",
     "spell-range": "its spell has {value} times the range",
+    "least-range": "its spell reaches at least {value} ft",
+    "no-slot": "its spell spends no slot at its lowest level",
+    "reroll-low": "rolls up to {value} low damage dice of its spell again",
+    "prefers": "chooses {value} unless told otherwise",
+    "blind-fighting": "has no disadvantage for not seeing its target",
     "spell-rounds": "its spell lasts {value} times as long",
     "untouchable": "cannot be attacked or affected",
 }
@@ -191,6 +197,11 @@ def applying(
     return [applied for applied in found if _holds(applied, missed)] if found else found
 
 
+def shaping(scope: Scope, gives: str) -> list[Applied]:
+    """Those of its owner that change the ability that is being used."""
+    return applying(scope.ctx, scope.creature("owner"), gives, moment=Moment(cause=scope.origin))
+
+
 def out_of_reach(scope: Scope, creature: Creature) -> list[Applied]:
     """What keeps this ability from the creature."""
     owner, moment = scope.origin.owner, Moment(cause=scope.origin)
@@ -200,6 +211,10 @@ def out_of_reach(scope: Scope, creature: Creature) -> list[Applied]:
 
 
 def _holds(applied: Applied, missed: list[Modifier] | None) -> bool:
+    if applied.passive.once:
+        dealt = (o for o in applied.scope.ctx.outcomes if isinstance(o, Damaged))
+        if any(p.label.startswith(applied.name) and not p.ignored for o in dealt for p in o.pieces):
+            return False
     failed = unmet(applied.scope, applied.passive.when)
     if missed is not None and (why := near_miss(failed)):
         missed.append(Modifier(applied.name, 0, applied.source, why))

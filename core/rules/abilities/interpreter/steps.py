@@ -15,7 +15,7 @@ from ....model.values import Modifier, Weapon
 from ...common import grid
 from ...common.attacks import AttackContext
 from ...common.d20 import D20Test
-from ...common.weapons import carried
+from ...common.weapons import carried, melee_weapon, usual_weapon
 from ...systems.dnd5e.creature import d20_tests
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ...systems.dnd5e.position.grappling import contest
@@ -109,7 +109,7 @@ def _attack(scope: Scope, step: d.AttackStep) -> None:
         actor.name, target.name, cover=declared(scope, "cover", ()),
         distance=declared(scope, "distance"), extra=declared(scope, "extra", ()),
     )  # fmt: skip
-    weapon = carried(ctx, actor, step.weapon) if step.weapon else _as_a_weapon(scope, step)
+    weapon = _own_weapon(scope, step.weapon) if step.weapon else _as_a_weapon(scope, step)
     attack = AttackContext(action, actor, target, weapon, origin=scope.origin)
     attack.edges += _edges(scope, step.advantage)
     attack.on_hit = lambda: run(replace(scope, hit=attack), step.hit, [target.name])
@@ -137,6 +137,16 @@ def _attack(scope: Scope, step: d.AttackStep) -> None:
         run(scope, step.miss, [target.name])
 
 
+def _own_weapon(scope: Scope, name: str) -> Weapon:
+    ctx, actor = scope.ctx, scope.creature("self")
+    usual = usual_weapon(ctx, actor)
+    if name == "melee":
+        return melee_weapon(ctx, actor, grid.distance(ctx, actor, scope.creature("target")) or 0)
+    if name == "ranged":
+        return next((w for w in (usual, *actor.weapons.values()) if "ranged" in w.tags), usual)
+    return usual if name == "usual" else carried(ctx, actor, name)
+
+
 def _edges(scope: Scope, advantage: d.When, disadvantage: d.When = ()) -> tuple[Modifier, ...]:
     given = ((1, advantage), (-1, disadvantage))
     name, source = scope.origin.ability, source_in(scope)
@@ -148,7 +158,7 @@ def _edges(scope: Scope, advantage: d.When, disadvantage: d.When = ()) -> tuple[
 def _as_a_weapon(scope: Scope, step: d.AttackStep) -> Weapon:
     owner, origin = scope.creature("owner"), scope.origin
     casting = casting_of(owner, scope.ability)
-    bonus = None if step.bonus is None else number(scope, step.bonus)
+    bonus = origin.attack if step.bonus is None else number(scope, step.bonus)
     if bonus is None and (bonus := sheet_of(owner).spell_attack) is None and casting:
         bonus = casting.attack
     dice = (filled(scope, s.dice) for s in step.hit if isinstance(s, d.DamageStep))

@@ -49,6 +49,7 @@ EVENTS = {
     "fells": "it brings a creature to 0 HP",
     "heals": "it heals a creature",
     "is-healed": "it is healed",
+    "is-afflicted": "it gains a condition",
     "moves": "it moves",
     "enters": "it enters the area",
     "moves-inside": "it moves in the area",

@@ -153,12 +153,15 @@ def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
     return replace(action, spell=name, definition=spell, abilities=traits, form=form)
 
 
-def spells_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
-    """Those of its list, and those that its abilities pay for."""
+def spells_of(
+    creature: Creature, more: tuple[Ability, ...] = (), paid_for: bool = True
+) -> list[str]:
+    """Those of its list, and those that are `paid_for` by its abilities."""
     listed: Any = creature.sheet.values.get("spells", ())
     abilities = (*creature.kit.abilities.values(), *more)
-    own = (name for a in abilities for name in (*a.casts, *(a.casting.spells if a.casting else ())))
-    return list(dict.fromkeys([*listed, *own]))
+    own = (name for a in abilities if a.casting for name in a.casting.spells)
+    paid = (name for a in abilities for name in a.casts if paid_for)
+    return list(dict.fromkeys([*listed, *own, *paid]))
 
 
 def acts_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:

@@ -27,6 +27,9 @@ def defences(
 
 def wound(ctx: RuleContext, who: str, damage: PendingDamage, totals: DamageTotals) -> None:
     before = ctx.state[who]
+    if damage.soaked and not totals.total:
+        _hold_concentration(ctx, before, damage.soaked)
+        return
     through = take(ctx, who, damage, totals)
     creature = ctx.state[who]
     if before.state == "dead" or not totals.total:
@@ -41,7 +44,7 @@ def wound(ctx: RuleContext, who: str, damage: PendingDamage, totals: DamageTotal
             state, cause = "dead", "massive damage"
         change_state(ctx, who, state, cause)
     else:
-        _hold_concentration(ctx, creature, totals.total)
+        _hold_concentration(ctx, creature, totals.total + damage.soaked)
 
 
 def _hurt_while_down(
