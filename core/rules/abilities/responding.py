@@ -8,6 +8,7 @@ from ...errors import Refusal
 from ...model.actions import Action, Deed, targets
 from ..context import Response, RuleContext
 from . import using
+from .declaring import declared, scope_for
 from .interpreter.clauses import holds
 from .interpreter.scope import Cancelled, dice_of
 from .interpreter.triggers import Happening, concerns
@@ -20,10 +21,10 @@ def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:
         return
     trial = ctx.rehearsal()
     try:
-        found = using.declared(trial, action)
+        found = declared(trial, action)
     except Refusal:
         return
-    scope = using.scope_for(trial, found, happening)
+    scope = scope_for(trial, found, happening)
     triggers = (t for t in found.use.answers if concerns(scope, t, happening))
     if not any(holds(scope, trigger.when) for trigger in triggers):
         return
@@ -33,9 +34,7 @@ def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:
     response.answered = found.ability.name, happening.moment
     name = found.ability.name if inline else ""
     with ctx.acting_as(action, response.number, response.dice), dice_of(ctx, name, not inline):
-        response.refusal = ctx.attempt(
-            lambda: using.perform(ctx, using.declared(ctx, action), happening)
-        )
+        response.refusal = ctx.attempt(lambda: using.perform(ctx, declared(ctx, action), happening))
     if inline and response.refusal:
         raise response.refusal
     if not inline:

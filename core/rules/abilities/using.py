@@ -4,46 +4,34 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ... import limits
 from ...dice.forecast import vet as usual_dice
 from ...errors import Refusal
 from ...model import definitions as d
-from ...model.actions import AbilityAction, Act, Cast, targets
-from ...model.conditions import Condition
+from ...model.actions import Act, Cast, targets
 from ...model.outcomes import Used
-from ...model.state import Creature
-from ...text.matching import find_keyword, match_keyword, suggestion
-from ...text.phrasing import counted, listed
+from ...text.matching import find_keyword, suggestion
+from ...text.phrasing import counted
 from ..common.commands import acts
 from ..common.effects.bearing import break_concentration
 from ..context import NeedsTrigger, Response, RuleContext
 from . import aiming, paying
+from .casting import legendary_casting, pay_for_spell
+from .declaring import Declared, declared, lingering, scope_for
 from .hooks.granting import wake
 from .hooks.standing import RESCUE, rescue
 from .interpreter import zones
 from .interpreter.clauses import holds, in_words, unmet
 from .interpreter.consequences import EXTRA_ATTACK
 from .interpreter.effects import apply, lasting_name, move_area
-from .interpreter.figures import left_in, origin_of
 from .interpreter.formulas import filled, number
-from .interpreter.modifiers import applying, effect_scope, out_of_reach, shaping, trait_scope
+from .interpreter.modifiers import out_of_reach, shaping
 from .interpreter.scope import Moment, Scope, dice_of
 from .interpreter.steps import begin, walk
-from .interpreter.triggers import Happening, conclude, fire, joining, other_party
-from .library.completing import acts_of, find_ability, spells_of
-
-
-class Declared(Struct):
-    """With an `effect`, it is what that effect lets its bearer do."""
-
-    action: AbilityAction
-    ability: d.Ability
-    use: d.Use
-    effect: Condition | None = None
-    choice: str = ""
+from .interpreter.triggers import Happening, conclude, fire, joining
+from .library.completing import acts_of, find_ability
 
 
 def cast(ctx: RuleContext, action: Cast) -> None:
@@ -71,79 +59,9 @@ def _declare(ctx: RuleContext, found: Declared) -> None:
     perform(ctx, found)
 
 
-def declared(ctx: RuleContext, action: AbilityAction) -> Declared:
-    wake(ctx, action)
-    actor = ctx.state[action.actor]
-    if isinstance(action, Cast):
-        ability = action.definition or ctx.state.library.get(f"spell:{action.spell}")
-        if ability is None:
-            raise Refusal(f"The spell {action.spell} is not defined.", "`define FILE` records it.")
-    else:
-        assert isinstance(action, Act)
-        ability = actor.kit.abilities.get(action.what)
-        effect = _lasting(actor, action.what)
-        if (
-            effect
-            and effect.spec
-            and effect.spec.again
-            and not (ability and effect.spec.again.answers and targets(action))
-        ):
-            again, before = effect.spec.again, effect.origin.choice if effect.origin else ""
-            usual = before if before in again.choices or not again.choices else again.choices[0]
-            choice = _choice(action, action.what, again.choices) if action.choose else usual
-            return Declared(action, d.Ability(name=action.what), again, effect, choice)
-        if ability is None or action.what not in acts_of(actor):
-            raise _unknown(ctx, actor, action.what)
-    if ability.form and action.form:
-        return Declared(action, ability, ability, choice=action.form.name)
-    if ability.form:
-        raise Refusal(
-            f"{ability.name} needs a creature.", "Name one from the bestiary with --choose."
-        )
-    preferred = [habit.text for habit in applying(ctx, actor, "prefers")]
-    choices = sorted((*ability.choices, *ability.variants), key=lambda one: one not in preferred)
-    choice = _choice(action, ability.name, tuple(choices))
-    return Declared(action, ability, ability.variants.get(choice, ability), choice=choice)
-
-
-def _choice(action: AbilityAction, name: str, choices: tuple[str, ...]) -> str:
-    """With none named, the first."""
-    if action.choose and not choices:
-        raise Refusal(f"{name} has nothing to choose.", "Leave out --choose.")
-    word = action.choose or next(iter(choices), "")
-    return word and (find_ability(word, choices) or match_keyword(word, choices, "choice"))
-
-
-def _lasting(creature: Creature, name: str) -> Condition | None:
-    lasting = (e for e in creature.effects if e.spec and (e.spec.again or e.spec.aura))
-    return next((e for e in reversed([*lasting]) if e.origin and e.origin.ability == name), None)
-
-
-def _unknown(ctx: RuleContext, actor: Creature, what: str) -> Refusal:
-    if what in actor.weapons:
-        return Refusal(f"{what} is an attack.", f"`attack {actor.name} TARGET --with {what}`.")
-    if what in actor.kit.abilities and (spells := actor.kit.abilities[what].casts):
-        return Refusal(
-            f"{what} casts {listed(spells, 'or')}.",
-            f"`cast {actor.name} {spells[0]} --use {what}`.",
-        )
-    if what in actor.kit.abilities:
-        left = listed(actor.kit.abilities[what].left)
-        return Refusal(
-            f"{what} is not declared.",
-            f"Left to the referee: {left}." if left else "It applies by itself.",
-        )
-    hint = suggestion(
-        what, [*acts_of(actor), *ctx.rules.acts], f"`sheet {actor.name}` shows what it can do."
-    )
-    if find_keyword(what, spells_of(actor)):
-        hint = f"It is a spell: `cast {actor.name} {what}`."
-    return Refusal(f"{ctx.rules.name} has no action '{what}'.", hint)
-
-
 def _hold_in_area(ctx: RuleContext, action: Act) -> bool:
     """With no grid to say so, naming a creature brings it into an aura, for free."""
-    effect = _lasting(ctx.state[action.actor], action.what)
+    effect = lingering(ctx.state[action.actor], action.what)
     again = effect and effect.spec and effect.spec.again
     zone = _zone(ctx, action.actor, action.what)
     if zone is None or (again and (again.steps or not targets(action))):
@@ -176,22 +94,6 @@ def _admit(ctx: RuleContext, zone: zones.Zone, named: tuple[str, ...]) -> list[s
     return new
 
 
-def scope_for(ctx: RuleContext, found: Declared, happening: Happening | None = None) -> Scope:
-    actor = ctx.state[found.action.actor]
-    other, moment = (
-        (other_party(happening, actor.name), happening.moment) if happening else ("", None)
-    )
-    if found.effect:
-        scope = effect_scope(ctx, actor.name, found.effect, other, moment)
-        amount = found.action.amount or scope.origin.amount
-        scope.origin = replace(scope.origin, choice=found.choice, amount=amount)
-    else:
-        scope = trait_scope(ctx, actor, found.ability, other, moment)
-        scope.origin = replace(scope.origin, choice=found.choice, amount=found.action.amount or 0)
-    scope.declared = True
-    return scope
-
-
 def pay(scope: Scope, found: Declared) -> None:
     """Check that it can be used now, spend all that it costs, and fix its slot and DC."""
     ctx, action, ability, actor = scope.ctx, found.action, found.ability, scope.creature("self")
@@ -201,7 +103,7 @@ def pay(scope: Scope, found: Declared) -> None:
             f"{ability.name} works only if {in_words(failed)}.",
             f"`sheet {actor.name}` shows what it can do.",
         )
-    if legendary := _legendary_casting(ctx, actor, found):
+    if legendary := legendary_casting(ctx, actor, found):
         paying.pay_cost(scope, action, legendary, legendary)
         paying.pay_uses(ctx, actor.name, paying.pool_of(legendary), number(scope, legendary.price))
     else:
@@ -210,7 +112,7 @@ def pay(scope: Scope, found: Declared) -> None:
         if action.slot:
             raise Refusal(f"Going on with {ability.name} takes no slot.", "Leave out --slot.")
     elif ability.kind == "spell":
-        _pay_for_spell(scope, action, ability)
+        pay_for_spell(scope, action, ability)
         paying.one_spell_a_turn(ctx, actor.spent, actor.name, ability)
     else:
         if ability.price == "{amount}" and not action.amount:
@@ -224,80 +126,6 @@ def pay(scope: Scope, found: Declared) -> None:
         )
     if action.dc is not None:
         scope.origin = replace(scope.origin, dc=action.dc)
-
-
-def _legendary_casting(ctx: RuleContext, actor: Creature, found: Declared) -> d.Ability | None:
-    """The cheapest legendary action that casts this spell, in another's turn."""
-    if ctx.state.acting in (None, actor.name) or found.use.answers or found.action.cost:
-        return None
-    ways = [a for a in actor.kit.abilities.values() if a.cost == "legendary"]
-    ways = [a for a in ways if found.ability.kind == "spell" and found.ability.name in a.casts]
-    return min(ways, key=lambda a: str(a.price), default=None)
-
-
-def _pay_for_spell(scope: Scope, action: AbilityAction, spell: d.Ability) -> None:
-    ctx, caster = scope.ctx, scope.creature("self")
-    who, abilities = caster.name, caster.kit.abilities.values()
-    for bar in shaping(scope, "no-spells"):
-        ctx.refuse(
-            f"{who} cannot cast spells under {bar.name}.", f"`clear {who} {bar.name}` ends it."
-        )
-    slotted = any(pool.slot_level for pool in caster.kit.pools.values())
-    has_list = "spells" in caster.sheet.values or any(
-        a.casting and a.casting.spells for a in abilities
-    )
-    own = slotted and (not has_list or spell.name in spells_of(caster, paid_for=False))
-    if payer := _payer(scope, action, spell, own):
-        _pay_with(scope, action, spell, payer)
-        return
-    casts = slotted or any(a.casting and a.casting.progression for a in abilities)
-    if has_list and spell.name not in spells_of(caster):
-        ctx.refuse(f"{who} does not have {spell.name}.", suggestion(spell.name, spells_of(caster)))
-    elif not (
-        has_list or casts or {"casting", "spell-dc", "spell-attack"} & caster.sheet.values.keys()
-    ):
-        ctx.refuse(
-            f"{who} casts no spells.", f"Give it a class or slots: `set {who} --class wizard:3`."
-        )
-    is_free = action.slot in (None, spell.level) and shaping(scope, "no-slot")
-    slot = spell.level or 0 if is_free else paying.pay_slot(ctx, action, spell)
-    scope.origin = replace(scope.origin, slot=slot)
-
-
-def _payer(scope: Scope, action: AbilityAction, spell: d.Ability, own: bool) -> d.Ability | None:
-    """The ability that pays in place of a slot. An item does unasked only if no `own` slot can."""
-    caster = scope.creature("self")
-    ways = [a for a in caster.kit.abilities.values() if spell.name in a.casts]
-    ways = [a for a in ways if a.cost != "legendary"]
-    for word in action.use:
-        if name := find_ability(word, [a.name for a in ways]):
-            return next(a for a in ways if a.name == name)
-    ways = [a for a in ways if not (own and (action.slot or a.kind == "item"))]
-    for way in ways:
-        pool, at = paying.pool_of(way), replace(scope.origin, slot=_level(action, spell, way))
-        if not pool or left_in(caster, pool) >= number(replace(scope, origin=at), way.price):
-            return way
-    return None if own else next(iter(ways), None)
-
-
-def _level(action: AbilityAction, spell: d.Ability, payer: d.Ability) -> int:
-    usual = payer.casts_at or spell.level or 0
-    return max(action.slot or 0, usual) if "slot" in str(payer.price) else usual
-
-
-def _pay_with(scope: Scope, action: AbilityAction, spell: d.Ability, payer: d.Ability) -> None:
-    ctx, caster, slot = scope.ctx, scope.creature("self"), _level(action, spell, payer)
-    if payer.level:
-        slot = paying.pay_slot(ctx, action, spell)
-    elif action.slot not in (None, slot):
-        raise Refusal(f"{payer.name} casts {spell.name} with no slot.", "Leave out --slot.")
-    origin = origin_of(caster, spell, payer.casting) if payer.casting else scope.origin
-    scope.origin = replace(origin, choice=scope.origin.choice, slot=slot)
-    if payer.casting:
-        scope.origin = replace(
-            scope.origin, dc=payer.casting.dc or origin.dc, attack=payer.casting.attack
-        )
-    paying.pay_uses(ctx, caster.name, paying.pool_of(payer), number(scope, payer.price))
 
 
 def perform(ctx: RuleContext, found: Declared, happening: Happening | None = None) -> None:

@@ -80,7 +80,8 @@ def test_before_the_start_a_spell_costs_no_action(table):
     play(
         table,
         CAST,
-        "cast Ilsa bless Osk\ncast Osk invisibility\nexpect Osk conditions=bless,invisibility,invisible",
+        "cast Ilsa bless Osk\ncast Osk invisibility",
+        "expect Osk conditions=bless,invisibility,invisible",
     )
 
 

@@ -127,7 +127,7 @@ def set_sheet(rules: Ruleset, action: Set, state: State) -> Set:
     return _brought(action, {k: v for k, v in sheet.items() if k not in action.unset}, state)
 
 
-def _unused_traits(rules: Ruleset, creature: Creature, state: State) -> tuple[Ability, ...]:
+def unused_traits(rules: Ruleset, creature: Creature, state: State) -> tuple[Ability, ...]:
     """A monster that was added without them gets them when it first needs them."""
     if not creature.monster or creature.kit.own:
         return ()
@@ -146,7 +146,7 @@ def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
     if action.definition:
         return action
     caster = state[action.actor]
-    traits = _unused_traits(rules, caster, state)
+    traits = unused_traits(rules, caster, state)
     name = _full_name("spell", action.spell, state, spells_of(caster, traits))
     spell = _srd_unless_homebrew(state, f"spell:{name}")
     form = _form(rules, spell or state.library[f"spell:{name}"], action, state)
@@ -186,7 +186,7 @@ def act(rules: Ruleset, action: Act, state: State) -> Act:
     actor = state[action.actor]
     if action.abilities or find_keyword(action.what, rules.acts):
         return action
-    traits = _unused_traits(rules, actor, state)
+    traits = unused_traits(rules, actor, state)
     if (name := find_ability(action.what, acts_of(actor, traits))) is None:
         return action
     ability = actor.kit.abilities.get(name) or next((a for a in traits if a.name == name), None)

@@ -32,10 +32,12 @@ def _folder(key: str) -> str:
     return "spells" if key.startswith("spell:") else "features"
 
 
-def names(kind: str) -> list[str]:
-    """Features and items go together."""
-    sections = _sections(_folder(key_of(kind, "")))
-    return [name for key, (_, name, _) in sections.items() if key == key_of(kind, name)]
+def names(kind: str, holding: str = "") -> list[str]:
+    """Features and items go together. With `holding`, those whose text has that key."""
+    sections = _sections(_folder(key_of(kind, ""))).items()
+    return [
+        name for key, (_, name, text) in sections if key == key_of(kind, name) and holding in text
+    ]
 
 
 @cache
