@@ -166,6 +166,9 @@ def add_damage(ctx: RuleContext, attack: AttackContext) -> None:
         bonus.use()
         evaluator = fifth.DICE.evaluator(ctx, attack, bonus.name)
         damage.pieces += pieces_of(ctx, bonus.text, evaluator, bonus.name, bonus.source, kind)
+    for floor in _attackers(ctx, attack, "least-damage") if damage.pieces else ():
+        if (short := floor.value - sum(p.value for _, p in damage.pieces if not p.ignored)) > 0:
+            damage.pieces.append((kind, Modifier(f"no less than {floor.value}", short, floor.name)))
     damage.pieces += [(kind, term) for term in missed]
     fire(ctx, "hits", who, attack.target.name, _moment(attack))
 

@@ -50,6 +50,7 @@ def _end(scope: Scope, step: d.EndStep) -> None:
 
 def _move(scope: Scope, step: d.MoveStep) -> None:
     ctx, mover, source = scope.ctx, scope.creature("target"), scope.creature("self")
+    source = scope.creature("owner") if source is mover else source
     far, to = number(scope, step.distance), mover.at
     if mover.state == "dead":
         return

@@ -8,7 +8,7 @@ from ....dice.notation import DAMAGE_TYPES
 from ....model.state import Creature
 from ....text.matching import keyword_key
 from ...common import grid
-from ...common.attacks import enemies_near
+from ...common.attacks import AttackContext, enemies_near
 from ...common.stats import ABILITIES, SIZES, SKILLS
 from ...common.weapons import needs_hand
 from ...systems.dnd5e.creature import conditions
@@ -200,7 +200,16 @@ def _is_magical(scope: Scope) -> bool:
 
 def _uses(scope: Scope, _: Creature, words: Words) -> bool:
     test, attack = _moment(scope).test, scope.attack
-    return (test.ability if test else attack.ability if attack else "") in words
+    return (test.ability if test else _swung_with(attack) if attack else "") in words
+
+
+def _swung_with(attack: AttackContext) -> str:
+    """A stat block's attack names no ability, so it is the one that a character would use."""
+    sheet, weapon = sheet_of(attack.actor), attack.weapon
+    if attack.ability or "spell" in weapon.tags:
+        return attack.ability
+    fits = weapon.to_hit == sheet.modifier("dex") + sheet.proficiency or "finesse" in weapon.tags
+    return "dex" if "ranged" in weapon.tags or (fits and sheet.dex > sheet.str) else "str"
 
 
 def _edge(scope: Scope, value: int) -> bool:

@@ -55,7 +55,7 @@ OF_THE_USE: dict[str, Worked] = {
     "event": lambda s: s.moment.amount if s.moment else 0,
     "event_slot": lambda s: s.moment.cause.slot if s.moment and s.moment.cause else 0,
     "event_level": lambda s: (s.moment and s.moment.cause and s.moment.cause.spell) or 0,
-    "round": lambda s: max(s.ctx.state.round, 1),
+    "round": lambda s: s.ctx.state.round,
     "dead_for": lambda s: _dead_for(s.creature("target"), s.ctx.state.round),
     "face": lambda s: s.moment.roll.face if s.moment and s.moment.roll else 0,
 }

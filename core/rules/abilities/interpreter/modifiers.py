@@ -42,6 +42,7 @@ GIVES = {
     "offhand-modifier": "adds its ability to off-hand damage",
     "damage-bonus": "{value} more damage",
     "half-damage": "deals half damage",
+    "least-damage": "its hit deals at least {value}",
     "max-damage": "deals the most damage that the dice allow",
     "half-on-save": "a successful save against it still takes half",
     "spares": "{value} allies in its area take nothing",
