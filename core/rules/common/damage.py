@@ -161,7 +161,7 @@ def take(
     absorbed = min(creature.temp_hp, amount)
     through = amount - absorbed
     dead = creature.state == "dead"
-    lost = 0 if dead else through if below_zero else min(through, max(creature.hp, 0))
+    lost = 0 if dead else through if below_zero else min(max(creature.hp, 0), through)
     ctx.emit(Damaged(
         who, amount, lost, tuple(totals.amounts.items()), tuple([p for _, p in damage.pieces]),
         tuple(totals.steps), absorbed, damage.by, damage.cause,

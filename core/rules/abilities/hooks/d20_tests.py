@@ -47,7 +47,8 @@ def improved(
 ) -> D20:
     """With its rerolls, floors and bonuses."""
     who, missed = parties[0][0].name, list[Modifier]()
-    for luck in list(held(ctx, parties, "reroll-ones", moment))[:1] if 1 in roll.faces else ():
+    luck = next(iter(held(ctx, parties, "reroll-ones", moment)), None)
+    if luck and 1 in roll.faces:
         with dice_of(ctx, luck.name):
             faces = [*roll.faces, ctx.dice.roll(20, who, purpose)]
         faces.remove(1)

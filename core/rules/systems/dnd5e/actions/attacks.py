@@ -275,7 +275,7 @@ def underwater(ctx: RuleContext, attack: AttackContext) -> None:
 def verdict_of(face: int, total: int, ac: int, crit_range: int = 20) -> Verdict:
     if face == 20:
         return "crit"
-    if face == 1 or total < ac:
+    if total < ac or face == 1:
         return "miss"
     return "crit" if face >= crit_range else "hit"
 
