@@ -1,13 +1,13 @@
 """The `odds` command, and the odds that an amendment's dry run adds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...core.app.receipt import Receipt
 from ...core.model.actions import Action
 from ...projections.analysis.odds import Odds, amendment_odds
 from ...projections.analysis.odds import odds as odds_of
 from ..render.histogram import histogram
-from ..render.output import joined, say_all, styled, wrapped
+from ..render.output import say_all, styled, wrapped
 from ..session import TerminalSession
 
 
@@ -17,15 +17,19 @@ def odds(session: TerminalSession, of: Action | str, players: bool) -> None:
 
 def compare(session: TerminalSession, receipt: Receipt) -> None:
     for name, one in (amendment_odds(session.fight, receipt) or {}).items():
-        say_all(wrapped(joined("  ", styled(f"Odds {name}:".ljust(13), bold=True)), one.text))
+        say_all(_under(f"  Odds {name}:".ljust(15), one.text.splitlines()))
+
+
+def _under(heading: str, lines: Iterable[str]) -> Iterator[str]:
+    for nth, line in enumerate(lines):
+        yield from wrapped(" " * len(heading) if nth else styled(heading, bold=True), line)
 
 
 def _odds_lines(found: Odds) -> Iterator[str]:
     number = "" if found.action is None else f"{found.action}  "
     indent = " " * len(number)
-    yield from wrapped(styled(number, bold=True), found.text)
-    for line in filter(None, (found.happened, *found.notes)):
-        yield from wrapped(indent, line)
+    lines = (*found.text.splitlines(), found.happened, *found.notes)
+    yield from _under(number, filter(None, lines))
     charts = [("Total", found.total)] * (not found.targets)
     charts += [(f"Damage to {target.name}", target.damage) for target in found.targets]
     charts += [(f"Healing of {target.name}", target.healing) for target in found.targets]

@@ -1,6 +1,7 @@
 """Every way that one action may go, each with its chance."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Hashable, Iterable
+from contextlib import suppress
 from itertools import count
 
 from msgspec import Struct
@@ -11,18 +12,21 @@ from ...core.errors import Refusal
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
+from ...core.model.values import Modifier
+from ...core.rules.common.damage import DamageTotals, PendingDamage
 from ...core.rules.common.reactions import decline_all
 from ...core.rules.context import Idle, Past, Response, RuleContext
 from ...core.rules.decide import decide
 from ...core.rules.ruleset import Ruleset
+from .results import Result, Results, read
 from .trials import Throw, random_throw, trial_dice
-from .unknowns import Branch, Chances, Search, TooMuchWork
+from .unknowns import Branch, Search, TooMuchWork
 
-MOST_BRANCHES, SAMPLES, _SAMPLED_DICE = 2_000, 2_500, 500_000
+MOST_BRANCHES, SAMPLES = 2_000, 2_500
 # Branches or samples enough for a rough answer.
 _QUICK = 100
-# Attacks that only follow from the one that was declared.
-_SEQUELS = ("confirm", "cleave", "cover")
+# Work is counted in dice while sampling, and in rows of a table otherwise.
+_SAMPLED_DICE, _DICE_AN_OUTCOME, _ROWS_AN_OUTCOME = 1_000_000, 15, 50
 
 
 class Trial(Struct, frozen=True):
@@ -35,8 +39,25 @@ class Trial(Struct, frozen=True):
     past: Past
     # By number, the responses that stand on it.
     responses: dict[int, a.AbilityAction] = {}
+    # The rest of a group, who make the same attack in turn until its target falls.
+    followers: tuple[str, ...] = ()
+
+    @property
+    def actors(self) -> list[str]:
+        return [*filter(None, (a.author(self.action), *self.followers))]
 
     def run(self, throw: Throw) -> list[o.Outcome]:
+        ctx = self.decided(throw)
+        outcomes, targets = ctx.outcomes, a.targets(self.action)
+        for who in self.followers:
+            if any(ctx.state[name].state != self.state[name].state for name in targets):
+                break
+            action = replace(self.action, actor=who)
+            ctx = replace(self, state=ctx.state, action=action).decided(throw)
+            outcomes += ctx.outcomes
+        return outcomes
+
+    def decided(self, throw: Throw) -> RuleContext:
         """An attack that reactions hold up goes on as if nobody took one."""
         dice = trial_dice(self.number, throw)
         ctx = RuleContext(self.rules, self.state.fork(), self.action, self.number, dice, self.past)
@@ -47,94 +68,33 @@ class Trial(Struct, frozen=True):
         try:
             decide(ctx)
         except Idle:
-            return []
+            ctx.outcomes.clear()
         if isinstance(self.action, a.Attack) and not self.state.windows:
             decline_all(ctx)
-        return ctx.outcomes
-
-
-class Fate(Struct):
-    """What befell one creature. `events` are such as `saved`, `drops` and `condition:prone`."""
-
-    events: set[str] = set()
-    damage: Chances = {}
-    healing: Chances = {}
-
-
-class Result(Struct):
-    """One way that it went. `faces` are those of the first attack's d20."""
-
-    fates: dict[str, Fate] = {}
-    verdicts: list[str] = []
-    faces: Chances = {}
-    total: Chances = {}
-    won: bool | None = None
-
-    def fate(self, who: str) -> Fate:
-        return self.fates.setdefault(who, Fate())
+        return ctx
 
 
 class Spread(Struct, frozen=True):
     """`apart` has the results for creatures that were worked out one by one."""
 
-    results: list[tuple[float, Result]]
-    apart: dict[str, list[tuple[float, Result]]] = {}
+    results: Results
+    apart: dict[str, Results] = {}
     samples: int = 0
+    rolls: bool = True
 
 
-def read(
-    outcomes: Collection[o.Outcome],
-    before: State,
-    chances: Callable[[int], Chances] = lambda figure: {figure: 1.0},
-) -> Result:
-    result, damage, healing = Result(), dict[str, int](), dict[str, int]()
-    states: dict[str, str] = {}
-    for event in outcomes:
-        match event:
-            case o.Attacked() if event.how not in _SEQUELS:
-                if event.roll and not result.verdicts:
-                    result.faces = chances(event.roll.face)
-                result.verdicts.append(event.verdict)
-                if event.target:
-                    result.fate(event.target)
-            case o.Tested(kind="save" | "death-save" | "check") if event.passed is not None:
-                events = result.fate(event.who).events
-                tried, done = ("checks", "passed") if event.kind == "check" else ("saves", "saved")
-                if tried not in events:
-                    events.update([tried, done] if event.passed else [tried])
-            case o.Contested():
-                result.won = event.won
-                result.fate(event.target)
-            case o.Rolled():
-                result.total = chances(event.total)
-            case o.Damaged():
-                damage[event.who] = damage.get(event.who, 0) + event.amount
-            case o.Healed():
-                healing[event.who] = healing.get(event.who, 0) + event.gained
-            case o.StateChanged():
-                states[event.who] = event.state
-            case o.EffectAdded() if event.who not in states:
-                result.fate(event.who).events.add(f"condition:{event.effect.name}")
-    for who, amount in damage.items():
-        result.fate(who).damage = chances(amount)
-    for who, amount in healing.items():
-        result.fate(who).healing = chances(amount)
-    for who, state in states.items():
-        if state != "up" and who in before.creatures and before[who].state == "up":
-            result.fate(who).events.add("drops")
-        if state == "dead":
-            result.fate(who).events.add("dies")
-    return result
+class _Swayed(Exception):
+    """What befalls one creature changes what befalls another, as a death burst does."""
 
 
 def spread(trial: Trial) -> Spread:
     """Exact if the work allows, else sampled."""
     search = Search(MOST_BRANCHES)
     try:
-        if names := _independent(trial):
-            apart = {who: _exact(search, trial, set(names) - {who}) for who in names}
-            return Spread(apart[names[0]], apart)
-        return Spread(_exact(search, trial, ()))
+        if len(victims := _victims(trial)) > 1:
+            with suppress(_Swayed):
+                return _one_by_one(search, trial, victims)
+        return Spread(_exact(search, trial), rolls=search.has_dice)
     except TooMuchWork:
         return _sampled(trial, SAMPLES)
 
@@ -143,7 +103,7 @@ def mean_damage(trial: Trial, who: str) -> float:
     """0 if the action is refused."""
     try:
         try:
-            results = _exact(Search(_QUICK), trial, ())
+            results = _exact(Search(_QUICK), trial)
         except TooMuchWork:
             results = _sampled(trial, _QUICK).results
     except Refusal:
@@ -152,62 +112,100 @@ def mean_damage(trial: Trial, who: str) -> float:
     return sum(chance * n * share for chance, shares in damage for n, share in shares.items())
 
 
-def _exact(search: Search, trial: Trial, ignored: Collection[str]) -> list[tuple[float, Result]]:
-    """The `ignored` roll no dice of their own and take no wounds, so they make no forks."""
-    rules, author = trial.rules, a.author(trial.action)
-    if ignored:
-        wound = rules.wound
-        rules = replace(
-            rules, wound=lambda c, who, *x: None if who in ignored else wound(c, who, *x)
-        )
-        trial = replace(trial, rules=rules)
+def loaded(d20: int) -> Throw:
+    """That face on each d20, and high ones on other dice: for a while, since they may explode."""
+    places = count()
+    return lambda sides, *_: 1 if next(places) > 200 else d20 if sides == 20 else sides
 
+
+def _exact(search: Search, trial: Trial) -> Results:
     def run(branch: Branch) -> Result:
-        places = count()
-
-        def throw(sides: int, who: str, purpose: str) -> int:
-            if who in ignored and (who != author or sides == 20):
-                return 1
-            face: int = branch.die(sides, (next(places), sides, who, purpose))
-            return face
-
-        return read(trial.run(throw), trial.state, branch.chances)
+        outcomes = trial.run(branch.throw)
+        search.charge(len(outcomes) * _ROWS_AN_OUTCOME)
+        return read(outcomes, trial.state, trial.actors, branch.chances)
 
     return search.branches(run)
 
 
-def _independent(trial: Trial) -> list[str]:
-    """Its several victims, unless what befalls one can sway another, as a death burst does.
+def _victims(trial: Trial) -> list[str]:
+    """Those who save or are hurt when all goes worst for them, unless an attack decides that."""
+    worst = trial.run(loaded(1))
+    if any(isinstance(event, o.Attacked | o.Contested) for event in worst):
+        return []
+    return [*dict.fromkeys(x.who for x in worst if isinstance(x, o.Damaged | o.Tested))]
 
-    That is judged from the worst that can happen to them all.
-    """
-    places = count()
-    # High faces must end, or a die that explodes would not.
-    worst = trial.run(lambda sides, *_: 1 if sides == 20 or next(places) > 200 else sides)
-    author, relieved, victims = a.author(trial.action) or "", set(), list[str]()
-    for event in worst:
-        if isinstance(event, o.Attacked | o.Contested | o.Healed):
-            return []
-        if isinstance(event, o.EffectEnded) and victims:
-            relieved.add(event.who)
-        if isinstance(event, o.Damaged | o.Tested):
-            if event.who in relieved or getattr(event, "by", author) != author:
-                return []
-            victims.append(event.who)
-    victims = list(dict.fromkeys(victims))
-    return victims if len(victims) > 1 else []
+
+def _one_by_one(search: Search, trial: Trial, victims: list[str]) -> Spread:
+    """Their forks add up instead of multiplying. Each branch proves that it sways no one else."""
+    undisturbed = _marks(_ignoring(trial, victims, loaded(1)))
+
+    def alone(who: str) -> Results:
+        others = {*victims} - {who}
+        expected = [mark for mark in undisturbed if mark[0] != who]
+
+        def run(branch: Branch) -> Result:
+            outcomes = _ignoring(trial, others, branch.throw)
+            search.charge(len(outcomes) * _ROWS_AN_OUTCOME)
+            if [mark for mark in _marks(outcomes) if mark[0] != who] != expected:
+                raise _Swayed
+            told = [x for x in outcomes if not (isinstance(x, o.Damaged) and x.who in others)]
+            return read(told, trial.state, trial.actors, branch.chances)
+
+        return search.branches(run)
+
+    apart = {who: alone(who) for who in victims}
+    return Spread(apart[victims[0]], apart)
+
+
+def _ignoring(trial: Trial, ignored: Collection[str], throw: Throw) -> list[o.Outcome]:
+    """The `ignored` roll only ones and lose no hit points, so they make no forks."""
+    author = a.author(trial.action)
+
+    def wound(ctx: RuleContext, who: str, damage: PendingDamage, totals: DamageTotals) -> None:
+        if who in ignored:
+            ctx.outcomes.append(o.Damaged(who, 0, 0, (), steps=tuple(totals.steps), by=damage.by))
+        else:
+            trial.rules.wound(ctx, who, damage, totals)
+
+    def roll(sides: int, who: str, purpose: str) -> int:
+        fixed = who in ignored and (who != author or sides == 20)
+        return 1 if fixed else throw(sides, who, purpose)
+
+    return replace(trial, rules=replace(trial.rules, wound=wound)).run(roll)
+
+
+def _marks(outcomes: Iterable[o.Outcome]) -> list[tuple[str, Hashable]]:
+    """For each thing done to a creature, the rules that bore on it, without the figures."""
+
+    def causes(*terms: Modifier) -> Hashable:
+        return tuple((term.source, term.ignored) for term in terms)
+
+    marks: list[tuple[str, Hashable]] = []
+    for x in outcomes:
+        match x:
+            case o.Tested():
+                marks.append((x.who, x.roll and causes(*x.roll.modifiers, *x.roll.edges)))
+            case o.Damaged():
+                marks.append((x.who, (x.by, causes(*x.steps))))
+            case o.EffectAdded() if not x.effect.quiet:
+                marks.append((x.who, x.effect.name))
+            case o.Attacked() | o.Healed() | o.TempHpSet() | o.HpSet() | o.StateChanged():
+                marks.append((x.who, type(x)))
+    return marks
 
 
 def _sampled(trial: Trial, most: int) -> Spread:
     """The same dice every time, so that one question has one answer."""
     results: list[Result] = []
-    random, dice = random_throw(0), 0
+    random, work = random_throw(0), 0
 
     def throw(sides: int, who: str, purpose: str) -> int:
-        nonlocal dice
-        dice += 1
+        nonlocal work
+        work += 1
         return random(sides, who, purpose)
 
-    while len(results) < (most if dice < _SAMPLED_DICE else _QUICK):
-        results.append(read(trial.run(throw), trial.state))
+    while len(results) < (most if work < _SAMPLED_DICE else _QUICK):
+        outcomes = trial.run(throw)
+        work += len(outcomes) * _DICE_AN_OUTCOME
+        results.append(read(outcomes, trial.state, trial.actors))
     return Spread([(1 / len(results), result) for result in results], samples=len(results))

@@ -1,7 +1,6 @@
 """The chances of one action, past or not yet taken."""
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterable
 from math import sqrt
 
 from msgspec import Struct
@@ -10,24 +9,20 @@ from msgspec.structs import replace
 from ...core.app.fight import Fight, require_fight
 from ...core.app.receipt import Receipt, change_of
 from ...core.engine.requests import Ref
-from ...core.engine.resolve import Resolver
 from ...core.engine.responses import trigger_of
-from ...core.errors import Misuse, Refusal
+from ...core.errors import Refusal
 from ...core.history.commits import Amended
-from ...core.history.entry import Entry
-from ...core.history.timeline import Timeline
 from ...core.model import actions as a
 from ...core.model import outcomes as o
-from ...core.model.state import State
 from ...core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
+from ...core.text.phrasing import listed
 from ..scenes import folded
 from ..view import View
-from .chances import Fate, Result, Spread, Trial, read, spread
+from .chances import Spread, Trial, spread
 from .phrases import happened, summary
-from .trials import random_throw, rules_at
+from .questions import allowed, answering, first_of, is_response, proposed, recorded
+from .results import Fate, Result, Results, read
 from .unknowns import Chances
-
-Results = list[tuple[float, Result]]
 
 
 class TargetOdds(Struct, frozen=True):
@@ -43,6 +38,7 @@ class TargetOdds(Struct, frozen=True):
     mean_healing: float
     drops: float
     dies: float
+    loses_concentration: float
     damage: Chances
     healing: Chances
     conditions: dict[str, float]
@@ -52,7 +48,8 @@ class Odds(Struct, frozen=True):
     """Chances run from 0 to 1. Unless they are `exact`, each is within `margin`, 19 times in 20.
 
     `hit` and `crit` are for at least one of its attacks, and None if it makes none. `needs` is the
-    lowest d20 that can hit and the lowest that must. `won` is for a contest, and `total` a `roll`.
+    lowest d20 that can hit and the lowest that must. `won` is for a contest, and `total` for a lone
+    roll that has nothing to beat.
     """
 
     action: int | None
@@ -92,7 +89,8 @@ def odds(
         return open_odds(fight, action, View(fight, viewer=viewer))
     with fight._reading() as timeline:
         if isinstance(action, a.Action):
-            return weigh(proposed(timeline, timeline.state, action, timeline.number_of))
+            trial = proposed(timeline, timeline.state, action, timeline.number_of)
+            return weigh(answering(timeline, trial) if is_response(trial) else trial)
         trial = recorded(timeline, timeline.number_of(action))
         return weigh(trial, timeline.track.outcomes(trial.number))
 
@@ -107,91 +105,42 @@ def amendment_odds(
     found = {}
     for name, entries in (("before", change.old), ("after", change.new)):
         place = next((n for n, e in enumerate(entries) if e.number == receipt.action), None)
-        if place is None or not isinstance(entries[place].action, a.Deed | a.Targeted):
+        while place and trigger_of(entries[place].action):
+            place -= 1
+        if place is None or not isinstance(entries[place].action, a.Deed | a.Targeted | a.Roll):
             return None
         state = folded(change.base, entries[:place])
         try:
             with fight._reading() as timeline:
-                trial = _first_of(timeline, state, entries[place:])
+                trial = first_of(timeline, state, entries[place:])
                 if viewer.referee:
                     found[name] = weigh(trial)
                 else:
                     from .open_odds import weigh_openly
 
-                    found[name] = weigh_openly(trial, View(fight, viewer=viewer), entries[place])
+                    found[name] = weigh_openly(trial, View(fight, viewer=viewer), entries[place:])
         except Refusal:
             return None
     return found if any(map(_is_chancy, found.values())) else None
 
 
 def _is_chancy(found: Odds) -> bool:
-    chances = [found.hit, found.won]
+    chances = [found.hit, found.won, *found.total.values()]
     for target in found.targets:
         chances += (target.saved, target.passed, *target.damage.values(), *target.healing.values())
     return any(chance and chance < 1 for chance in chances)
 
 
-def proposed(
-    timeline: Timeline, state: State, action: a.Action, number_of: Callable[[Ref], int]
-) -> Trial:
-    if action.faces:
-        raise Misuse("Odds are for dice not yet rolled.", "Leave out the faces.")
-    if isinstance(action, a.New):
-        raise Misuse("`new` has no odds.", "For example: odds attack Mira Orc")
-    rules = rules_at(state, action, timeline.rules_version)
-    action = Resolver(rules, state, number_of).action(action)
-    return Trial(rules, state, action, timeline.last_number + 1, timeline.track)
-
-
-def recorded(timeline: Timeline, number: int) -> Trial:
-    """A response has the odds of the action that it answers."""
-    while trigger_of(timeline.track.action(number)) in timeline.track:
-        number = trigger_of(timeline.track.action(number))
-    place = timeline.track.places[number]
-    return _first_of(timeline, timeline.state_before(place), timeline.entries[place:])
-
-
-def _first_of(timeline: Timeline, before: State, entries: Sequence[Entry]) -> Trial:
-    entry = entries[0]
-    if isinstance(entry.action, a.New):
-        raise Refusal(f"Action {entry.number} only opens the fight.", "`log` shows the numbers.")
-    rules = rules_at(before, entry.action, timeline.rules_version)
-    answers = takewhile(lambda later: trigger_of(later.action), entries[1:])
-    responses = {e.number: e.action for e in answers if isinstance(e.action, a.AbilityAction)}
-    return Trial(rules, before, entry.action, entry.number, timeline.track, responses)
-
-
 def weigh(trial: Trial, outcomes: list[o.Outcome] | None = None) -> Odds:
     """`outcomes` are what came of it, if it is past."""
-    trial, notes = _allowed(trial)
-    found = _summed(trial, spread(trial))
-    found = replace(found, text=summary(found, past=outcomes is not None), notes=notes)
+    trial, notes = allowed(trial)
+    found = _summed(trial, ways := spread(trial))
+    text = summary(found, ways, past=outcomes is not None)
     if outcomes is None:
-        return found
-    return replace(
-        found, action=trial.number, happened=happened(found, read(outcomes, trial.state))
-    )
-
-
-def _allowed(trial: Trial) -> tuple[Trial, tuple[str, ...]]:
-    """One may ask out of turn, so what `--force` would override is supposed away, and named."""
-    try:
-        outcomes = trial.run(random_throw(0))
-    except Refusal as refusal:
-        chosen = tuple(option for option in trial.rules.chosen if option != "no-overrides")
-        rules, action = replace(trial.rules, chosen=chosen), replace(trial.action, force=True)
-        trial = replace(trial, rules=rules, action=action)
-        try:
-            outcomes = trial.run(random_throw(0))
-        except Refusal:
-            raise refusal from None
-    notes = [f"As if allowed: {x.objection}" for x in outcomes if isinstance(x, o.Overridden)]
-    for response in trial.responses.values():
-        name = response.spell if isinstance(response, a.Cast) else getattr(response, "what", "")
-        notes.append(f"{response.actor}'s {name} is counted, whenever its moment comes.")
-    if any(isinstance(event, o.Offered) for event in outcomes):
-        notes.append("The reactions that it offers are not counted.")
-    return trial, tuple(notes)
+        return replace(found, text=text, notes=notes)
+    result = read(outcomes, trial.state, trial.actors)
+    told = happened(found, result) if outcomes else "It was not applied."
+    return replace(found, action=trial.number, text=text, happened=told, notes=notes)
 
 
 def _summed(trial: Trial, found: Spread) -> Odds:
@@ -200,17 +149,18 @@ def _summed(trial: Trial, found: Spread) -> Odds:
     order = {who: place for place, who in enumerate([*trial.state.creatures, *named])}
     attacks = any(one.verdicts for _, one in results)
     contests = any(one.won is not None for _, one in results)
+    totalled = not found.apart and all(one.total for _, one in results)
     return Odds(
         action=None,
-        actor=a.author(trial.action),
+        actor=listed(trial.actors) or next((r.attacker for _, r in results if r.attacker), None),
         exact=not found.samples,
         samples=found.samples,
         margin=round(0.98 / sqrt(found.samples), 4) if found.samples else 0.0,
         hit=_chance(results, lambda one: bool({*one.verdicts} - {"miss"})) if attacks else None,
         crit=_chance(results, lambda one: "crit" in one.verdicts) if attacks else None,
-        needs=None if found.samples else _needs(results),
+        needs=None if found.samples or trial.followers else _needs(results),
         won=_chance(results, lambda one: bool(one.won)) if contests else None,
-        total=_mixed((chance, one.total) for chance, one in results),
+        total=_mixed((chance, one.total) for chance, one in results if totalled),
         targets=tuple(
             _target(who, found.apart.get(who, results))
             for who in sorted(named, key=order.__getitem__)
@@ -239,7 +189,8 @@ def _target(who: str, results: Results) -> TargetOdds:
 
     return TargetOdds(
         who, given("saved", "saves"), given("passed", "checks"), _mean(damage), _mean(healing),
-        _tidy(events.get("drops", 0)), _tidy(events.get("dies", 0)), damage, healing,
+        _tidy(events.get("drops", 0)), _tidy(events.get("dies", 0)),
+        _tidy(events.get("loses-concentration", 0)), damage, healing,
         {e.partition(":")[2]: _tidy(chance) for e, chance in events.items() if ":" in e},
     )  # fmt: skip
 

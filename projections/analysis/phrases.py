@@ -1,13 +1,15 @@
 """Chances in words."""
 
 from collections.abc import Iterator
+from math import ceil, sqrt
 from typing import TYPE_CHECKING
 
 from ...core.text.phrasing import listed
 
 if TYPE_CHECKING:
-    from .chances import Result
+    from .chances import Spread
     from .odds import Odds, TargetOdds
+    from .results import Result
 
 
 def percent(chance: float) -> str:
@@ -21,31 +23,49 @@ def points(margin: float) -> str:
     return f"{margin * 100:.1f} points"
 
 
-def summary(odds: "Odds", past: bool) -> str:
+def summary(odds: "Odds", spread: "Spread", past: bool) -> str:
+    """One line, and one more for each set of targets with like chances, if there are several."""
     sentences = []
     if odds.hit is not None:
-        chances = f"{percent(odds.hit)} to hit" + f", {percent(odds.crit or 0)} critical" * bool(
-            odds.crit
+        once = " at least once" * any(one.verdicts[1:] for _, one in spread.results)
+        critical = f", {percent(odds.crit)} critical" if odds.crit else ""
+        sentences.append(
+            f"{odds.actor}{_needs(odds, past)}: {percent(odds.hit)} to hit{once}{critical}."
         )
-        sentences.append(f"{odds.actor}{_needs(odds, past)}: {chances}.")
     if odds.won is not None:
         sentences.append(f"{odds.actor}: {percent(odds.won)} to win the contest.")
-    if odds.total and not odds.targets:
-        mean = sum(total * chance for total, chance in odds.total.items())
-        sentences.append(f"Mean {mean:.1f}.")
+    if len(odds.total) > 1 and not odds.targets:
+        low, high = min(odds.total), max(odds.total)
+        sentences.append(f"Mean {_mean(odds.total):.1f}, from {low:,} to {high:,}.")
     alone = len(odds.targets) == 1 and bool(sentences)
     alike: dict[str, list[str]] = {}
     for target in odds.targets:
         if told := "; ".join(_prospects(target, f" {target.name}" * alone)):
             alike.setdefault(told, []).append(target.name)
-    for told, names in alike.items():
-        sentences.append(
-            f"{told[0].upper()}{told[1:]}." if alone else f"{listed(names, most=100)}: {told}."
-        )
-    if not odds.exact:
-        margin = points(odds.margin)
-        sentences.append(f"Sampled from {odds.samples:,} tries: each chance is within {margin}.")
-    return " ".join(sentences) or "It makes no attack, save or check, and changes no hit points."
+    if alone:
+        sentences += (f"{told[0].upper()}{told[1:]}." for told in alike)
+    lines = [" ".join(sentences)] * bool(sentences)
+    lines += (f"{listed(names, most=100)}: {told}." for told, names in alike.items() if not alone)
+    if lines and not odds.exact:
+        lines.append(_margins(odds))
+    if not lines and spread.rolls:
+        return "Its dice decide no hit, no save or check against a DC, and no hit points."
+    return "\n".join(lines) or "No die is rolled for it."
+
+
+def _margins(odds: "Odds") -> str:
+    figures = [odds.total, *(x for one in odds.targets for x in (one.damage, one.healing))]
+    variance = max(sum(p * (n - _mean(x)) ** 2 for n, p in x.items()) for x in figures)
+    margin = ceil(19.6 * sqrt(variance / odds.samples)) / 10
+    means = f" and each mean within {margin:.1f}" if margin else ""
+    return (
+        f"Sampled from {odds.samples:,} tries: each chance is within {points(odds.margin)}{means}, "
+        "19 times in 20."
+    )
+
+
+def _mean(chances: dict[int, float]) -> float:
+    return sum(value * chance for value, chance in chances.items())
 
 
 def _needs(odds: "Odds", past: bool) -> str:
@@ -70,8 +90,13 @@ def _prospects(target: "TargetOdds", name: str) -> Iterator[str]:
         yield f"{percent(target.drops)} to drop{name}"
     if target.dies and target.dies != target.drops:
         yield f"{percent(target.dies)}{name and f' for{name}'} to die"
+    if target.loses_concentration:
+        yield f"{percent(target.loses_concentration)} to lose concentration"
+    conditions: dict[str, list[str]] = {}
     for condition, chance in target.conditions.items():
-        yield f"{percent(chance)} {condition}"
+        conditions.setdefault(percent(chance), []).append(condition)
+    for shown, names in conditions.items():
+        yield f"{shown} {listed(names)}"
 
 
 def happened(odds: "Odds", result: "Result") -> str:
@@ -85,7 +110,7 @@ def happened(odds: "Odds", result: "Result") -> str:
         sentences.append(f"{odds.actor}{rolled}: {verdicts}.")
     if result.won is not None:
         sentences.append(f"{odds.actor} {'won' if result.won else 'lost'}.")
-    if result.total and not odds.targets:
+    if result.total and odds.total and not odds.targets:
         sentences.append(f"It came to {_beside(min(result.total), odds.total)}.")
     for target in odds.targets:
         if not (fate := result.fates.get(target.name)):
@@ -99,6 +124,8 @@ def happened(odds: "Odds", result: "Result") -> str:
             told.append(f"regained {_beside(min(fate.healing), target.healing)}")
         if events & {"dies", "drops"}:
             told.append("died" if "dies" in events else "dropped")
+        elif "loses-concentration" in events:
+            told.append("lost concentration")
         if told:
             sentences.append(f"{target.name} {listed(told)}.")
     return " ".join(sentences)

@@ -70,6 +70,7 @@ class Search:
         self.families: dict[Hashable, int] = {}
         self.serial = count(1)
         self._runs = self._rows = 0
+        self.has_dice = False
 
     def charge(self, rows: int) -> None:
         self._rows += rows
@@ -104,7 +105,7 @@ class Branch:
     def __init__(self, search: Search, trail: list[Any], waiting: list[list[Any]]) -> None:
         self.chance = 1.0
         self._search, self._trail, self._waiting = search, trail, waiting
-        self._steps = 0
+        self._steps = self._dice = 0
 
     def once(self, work: Callable[..., T], *arguments: Any) -> T:
         if self._steps == len(self._trail):
@@ -112,8 +113,11 @@ class Branch:
         self._steps += 1
         return cast(T, self._trail[self._steps - 1])
 
-    def die(self, sides: int, key: Hashable) -> Any:
-        """`key` must name the same die in every branch."""
+    def throw(self, sides: int, who: str, purpose: str) -> Any:
+        # It names the same die in every branch.
+        key = self._dice, sides, who, purpose
+        self._dice += 1
+        self._search.has_dice = True
         self.once(self._search.charge, sides)
         # The rules look at a d20's own face as well as at the total.
         family = key if sides == 20 else self._search.families.get(key)
@@ -306,7 +310,7 @@ class Unknown:
         return Unknown(self.branch, -self.base, _added({}, self.terms, -1))
 
     def __abs__(self) -> "Unknown":
-        return -self if self < 0 else self
+        return cast(Unknown, _row_by_row(lambda value, _: abs(value))(self, 0))
 
     def __bool__(self) -> bool:
         return self != 0

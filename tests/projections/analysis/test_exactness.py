@@ -5,8 +5,10 @@ import pytest
 from icepool import d4, d6, d8, d20
 
 from fightlog.projections.analysis import chances
-from fightlog.projections.analysis.chances import Spread, read
-from fightlog.projections.analysis.odds import _summed, odds, proposed
+from fightlog.projections.analysis.chances import Spread
+from fightlog.projections.analysis.odds import _summed, odds
+from fightlog.projections.analysis.questions import proposed
+from fightlog.projections.analysis.results import read
 
 PARTY = """
     add Mira --pc --hp 24 --ac 16 --str 16 --weapon longsword --at 0,0
@@ -139,4 +141,7 @@ def test_past_the_limit_of_work_it_samples_and_says_so(staged, declare, monkeypa
     found = odds(staged(PARTY), declare("attack Mira Orc"))
     assert (found.exact, found.samples, found.margin) == (False, 2500, 0.0196)
     assert found.hit == pytest.approx(0.55, abs=found.margin)
-    assert "Sampled from 2,500 tries: each chance is within 2.0 points." in found.text
+    assert found.text.endswith(
+        "Sampled from 2,500 tries: each chance is within 2.0 points and each mean within 0.2, "
+        "19 times in 20."
+    )
