@@ -1,6 +1,7 @@
 """Read models over a fight's events.
 
-None of them records anything in it, and only `audit`, `odds` and `simulate` run rules.
+None of them records anything in it, and only `audit`, `odds`, `simulate`, `sheet` and `offers`
+run rules.
 """
 
 from importlib import import_module
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
     from .narration.hp_history import HitPoints, hit_points
     from .narration.transcript import Frame, Line, replay, result, transcript
     from .reference import monsters, rule_systems
+    from .repertoire.library import abilities, spells
+    from .repertoire.offers import Offer, offers
+    from .repertoire.sheets import Sheet, sheet
     from .tracking.status import Combatant, Status, conditions, initiative, status
 
 # Each is imported when it is first used, so that one command does not pay for them all.
@@ -35,14 +39,18 @@ _HOMES = {
     "narration.transcript": ("Frame", "Line", "replay", "result", "transcript"),
     "exports.report.rendering": ("report",),
     "reference": ("monsters", "rule_systems"),
+    "repertoire.library": ("abilities", "spells"),
+    "repertoire.offers": ("Offer", "offers"),
+    "repertoire.sheets": ("Sheet", "sheet"),
     "tracking.status": ("Combatant", "Status", "conditions", "initiative", "status"),
 }
 
 __all__ = [
     "Audit", "Combatant", "Comparison", "Difference", "Explanation", "Frame", "HitPoints", "Line",
-    "Odds", "Simulation", "Situation", "Status", "audit", "conditions", "difference", "explain",
-    "export", "hit_points", "initiative", "monsters", "odds", "replay", "report", "result",
-    "rule_systems", "simulate", "simulate_ruling", "status", "transcript",
+    "Odds", "Offer", "Sheet", "Simulation", "Situation", "Status", "abilities", "audit",
+    "conditions", "difference", "explain", "export", "hit_points", "initiative", "monsters", "odds",
+    "offers", "replay", "report", "result", "rule_systems", "sheet", "simulate", "simulate_ruling",
+    "spells", "status", "transcript",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

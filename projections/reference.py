@@ -60,7 +60,10 @@ def _described(rules: Ruleset) -> dict[str, Any]:
 
 
 def _stat_block(monster: bestiary.Monster) -> dict[str, Any]:
-    block = monster.block
+    from .repertoire.library import entry
+
+    block, whole = monster.block, bestiary.with_traits(monster)
+    left = [*whole.unapplied, *(f"{x.name}: {part}" for x in whole.abilities for part in x.left)]
     return {
         "name": block.name,
         "type": monster.type,
@@ -72,6 +75,10 @@ def _stat_block(monster: bestiary.Monster) -> dict[str, Any]:
         "sheet": block.sheet,
         "attacks": {weapon.name: _attack_text(weapon) for weapon in block.weapons},
         "unapplied": block.unapplied,
+        "abilities": [entry(ability) for ability in whole.abilities],
+        "left": left,
+        "besides": whole.besides,
+        "applied": not left,
     }
 
 

@@ -8,16 +8,20 @@ from msgspec.structs import replace
 
 from .. import projections
 from ..core.app.execute import Executed, execute
-from ..core.app.receipt import Receipt, change_of
+from ..core.app.receipt import Receipt, answered_by, change_of, is_eventful
 from ..core.app.session import Session
 from ..core.errors import Misuse, Refusal, StoreError
 from ..core.history.commits import Played
 from ..core.language.command import Command
+from ..core.model.definitions import Ability
+from ..core.model.state import State
 from ..core.model.viewer import THE_REFEREE, Viewer
 from ..core.text.matching import match_keyword, match_name, suggestion
+from ..core.text.phrasing import clipped
 from .view import View
 
 if TYPE_CHECKING:
+    from .repertoire.offers import Offer
     from .tracking.status import Status
 
 Shape = dict[str, Any]
@@ -91,6 +95,8 @@ def executed(
         shape["notes"] = done.notes
     if len(each) > 1 and not done.enrolment:
         shape["results"] = each
+        if offered := [offer for one in each for offer in one.get("offers", ())]:
+            shape["offers"] = offered
         shape["text"] = " ".join(one["text"].rstrip(".") + "." for one in each)
     if done.enrolment or len(each) > 1:
         shape["actions"] = [one["action"] for one in each]
@@ -127,10 +133,30 @@ def _receipt(receipt: Receipt, session: Session, viewer: Viewer) -> Shape:
 
         shown = shown_receipt(session.fight, receipt, viewer)
     shape = msgspec.structs.asdict(shown)
+    if offered := offers_after(receipt, session, viewer):
+        shape["offers"] = offered
     if isinstance(change_of(receipt).commit, Played) and not receipt.dry_run:
         return shape | {"text": projections.result(receipt, viewer=viewer).text}
     changed = projections.difference(receipt, viewer=viewer)
-    return shape | {"text": changed.ruling, "difference": changed}
+    text = (
+        projections.result(receipt, viewer=viewer).text if is_response(receipt) else changed.ruling
+    )
+    return shape | {"text": text, "difference": changed}
+
+
+def is_response(receipt: Receipt) -> bool:
+    """Whether it recorded a new response, which is told as ordinary play."""
+    return not receipt.dry_run and answered_by(change_of(receipt).commit) > 0
+
+
+def offers_after(receipt: Receipt, session: Session, viewer: Viewer = THE_REFEREE) -> "list[Offer]":
+    """The responses that would change what was played, amended or answered."""
+    change = change_of(receipt)
+    if receipt.dry_run or change.stepped or not change.base.has_abilities:
+        return []
+    if not any(entry.number == receipt.action and is_eventful(entry) for entry in change.new):
+        return []
+    return projections.offers(session.fight, receipt.action, viewer=viewer)
 
 
 def status(now: "Status") -> Shape:
@@ -152,6 +178,10 @@ def _log(session: Session, viewer: Viewer, times: bool, **options: Any) -> Shape
 
 def _explain(session: Session, viewer: Viewer, **options: Any) -> Any:
     return projections.explain(session.fight, viewer=viewer, **options)
+
+
+def _sheet(session: Session, viewer: Viewer, name: str, players: bool, full: bool) -> Any:
+    return projections.sheet(session.fight, name, players=players, viewer=viewer)
 
 
 def _odds(session: Session, viewer: Viewer, of: Any, players: bool) -> Any:
@@ -213,9 +243,41 @@ def monsters(*_: object, words: str | None) -> Shape:
     raise Refusal(f"No monster matches '{words}'.", hint)
 
 
+def spells(session: Session, viewer: Viewer = THE_REFEREE, *, words: str | None) -> Shape:
+    return _looked_up(
+        projections.spells, "spell", "spells", words or "", _homebrew(session, viewer)
+    )
+
+
+def abilities(session: Session, viewer: Viewer = THE_REFEREE, *, words: str | None) -> Shape:
+    own = _homebrew(session, viewer)
+    return _looked_up(projections.abilities, "ability", "abilities", words or "", own)
+
+
+def _homebrew(session: Session, viewer: Viewer) -> list[Ability]:
+    """The table's own in the current fight, if there is one. They are the referee's to know."""
+    try:
+        state = session.state() if viewer.referee else State()
+    except Refusal:
+        return []
+    return [state.library[key] for key in sorted(state.homebrew) if key in state.library]
+
+
+def _looked_up(
+    search: Callable[..., list[Shape]], noun: str, plural: str, words: str, own: list[Ability]
+) -> Shape:
+    if found := search(words, own=own):
+        return {plural: found}
+    hint = suggestion(
+        words, [one["name"] for one in search(own=own)], f"`{plural}` lists them all."
+    )
+    raise Refusal(f"No {noun} matches '{clipped(words)}'.", hint)
+
+
 # Each takes the session, the viewer and the command's values.
 _READERS: dict[str, Callable[..., Any]] = {
     "status": _status, "log": _log, "explain": _explain, "replay": _replay, "audit": _audit,
     "export": _export, "fights": fights, "rules": rules, "monsters": monsters,
+    "sheet": _sheet, "spells": spells, "abilities": abilities,
     "odds": _odds, "simulate": _simulate,
 }  # fmt: skip

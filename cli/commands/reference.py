@@ -1,12 +1,15 @@
-"""The commands that look things up: rule systems and monsters."""
+"""The commands that look things up: rule systems, spells, other abilities and monsters."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from ...core.text.matching import keyword_key
+from ...core.text.phrasing import ordinal
 from ...projections import shapes
-from ..render.output import columns, say, say_all, styled, width, wrapped
+from ..render.output import columns, described, say, say_all, styled, width, wrapped
 from ..session import TerminalSession
+
+_MOST_IN_FULL = 4
 
 
 def rules(session: TerminalSession, system: str | None) -> None:
@@ -43,6 +46,59 @@ def _rules_lines(rules: dict[str, Any]) -> Iterator[str]:
             yield from wrapped("  ", ", ".join(section))
 
 
+def spells(session: TerminalSession, words: str | None) -> None:
+    _show(shapes.spells(session, words=words)["spells"], words, "spells")
+
+
+def abilities(session: TerminalSession, words: str | None) -> None:
+    _show(shapes.abilities(session, words=words)["abilities"], words, "abilities")
+
+
+def _show(found: list[dict[str, Any]], words: str | None, command: str) -> None:
+    """One that is named exactly, or a few, in full; more than that, a line each."""
+    wanted = keyword_key((words or "").replace("'", ""))
+    exact = [one for one in found if keyword_key(one["name"]) == wanted]
+    if exact and exact[0]["kind"] in ("class", "subclass", "race"):
+        say_all([*_entry_lines(exact[0]), ""])
+        found, exact = [one for one in found if one is not exact[0]], []
+    if exact or len(found) <= _MOST_IN_FULL:
+        say_all(line for one in exact or found for line in _entry_lines(one))
+        if others := [one["name"] for one in found if exact and one not in exact]:
+            say_all(wrapped("See also: ", ", ".join(others)))
+        return
+    rows = [(one["name"], _kind(one), _standing(one)) for one in found]
+    say_all(columns(rows))
+    applied = sum(one["applied"] for one in found)
+    say(f"{applied} of these {len(found)} are applied in full. `{command} NAME` shows one.")
+
+
+def _kind(entry: dict[str, Any]) -> str:
+    if entry["kind"] != "spell":
+        return str(entry["kind"])
+    level = f"{ordinal(entry['level'])} level" if entry["level"] else "cantrip"
+    return f"{level} {entry['school'] or ''}".strip()
+
+
+def _standing(entry: dict[str, Any]) -> str:
+    return (
+        ""
+        if entry["applied"]
+        else "some or all left to the referee"
+        if entry["left"]
+        else "no effect in a fight"
+    )
+
+
+def _entry_lines(entry: dict[str, Any]) -> Iterator[str]:
+    classes = f" ({', '.join(entry['classes'])})" if entry["classes"] else ""
+    yield from wrapped(styled(f"{entry['name']}: ", bold=True), _kind(entry) + classes)
+    yield from wrapped("  ", entry["text"]) if entry["text"] else ()
+    if entry["left"]:
+        yield from wrapped("  ", f"Left to the referee: {'; '.join(entry['left'])}.")
+    elif not entry["applied"]:
+        yield "  Nothing else about it bears on a fight."
+
+
 def monsters(session: TerminalSession, words: str | None) -> None:
     found = shapes.monsters(words=words)["monsters"]
     exact = [m for m in found if keyword_key(m["name"]) == keyword_key(words or "")]
@@ -73,6 +129,10 @@ def _monster_lines(m: dict[str, Any]) -> Iterator[str]:
                 f"{name}: ", ", ".join(value) if isinstance(value, tuple) else str(value)
             )
     for name, text in m["attacks"].items():
-        yield from wrapped(styled(f"  {name}: ", bold=True), text)
-    if m["unapplied"]:
-        yield from wrapped("Left to the referee: ", "; ".join(m["unapplied"]))
+        yield from described(f"  {name}: ", text)
+    for ability in (one for one in m["abilities"] if one["text"]):
+        yield from described(f"  {ability['name']}: ", ability["text"])
+    if m["left"]:
+        yield from wrapped("Left to the referee: ", "; ".join(m["left"]))
+    if m["besides"]:
+        yield from wrapped("Besides: ", "; ".join(m["besides"]))

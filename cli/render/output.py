@@ -102,3 +102,12 @@ def wrapped(prefix: str, text: str, stream: TextIO | None = None) -> list[str]:
     room = max(shutil.get_terminal_size().columns - 1 - width(prefix), 20)
     first, *rest = textwrap.wrap(text, room, break_on_hyphens=False) or [""]
     return [joined(prefix, first), *(joined(" " * width(prefix), line) for line in rest)]
+
+
+def described(head: str, text: str, dim: bool = False) -> list[str]:
+    """A heading in bold with its text run in. Later lines are indented a little, not past it."""
+    indent = " " * (len(head) - len(head.lstrip()) + 2)
+    first, *rest = wrapped(indent, head.strip() + " " + text)
+    opening = first.lstrip().removeprefix(printable(head.strip()))
+    lead = styled(head.rstrip(), dim=True) if dim else styled(head.rstrip(), bold=True)
+    return [joined(lead, opening), *rest]

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from ... import projections
 from ...core.app.execute import Executed
 from ...core.app.receipt import Conflict, Receipt, change_of
-from ...core.history.commits import Played
+from ...core.history.commits import Amended, Played
 from ...core.language.command import Command
 from ...core.model.actions import End
 from ...core.text.phrasing import listed
@@ -50,6 +52,7 @@ def show(command: Command, done: Executed, session: TerminalSession) -> None:
         return
     for receipt in done.receipts:
         say_all(_receipt_lines(receipt, receipt is done.receipts[-1]))
+        say_all(_offer_lines(receipt, session, receipt is done.receipts[-1]))
     say_all(line for note in done.notes for line in wrapped("", note))
     if done.enrolment and (ignored := done.enrolment.ignored):
         say(f"Ignored the column{'s' * (len(ignored) > 1)} {listed(ignored, most=100)}.")
@@ -66,6 +69,9 @@ def say_done(session: TerminalSession, text: str, shape: shapes.Shape) -> None:
 
 def _receipt_lines(receipt: Receipt, is_last: bool) -> Iterator[str]:
     commit = change_of(receipt).commit
+    if shapes.is_response(receipt):
+        yield from _response_lines(receipt)
+        return
     if not isinstance(commit, Played) or receipt.dry_run:
         yield from _difference_lines(projections.difference(receipt), receipt.dry_run)
         yield from conflict_lines(receipt.conflicts if is_last else ())
@@ -80,6 +86,32 @@ def _receipt_lines(receipt: Receipt, is_last: bool) -> Iterator[str]:
     if isinstance(entry.action, End):
         yield f"Seal: {receipt.seal}"
         yield "Share the seal to vouch for this log. `undo` reopens the fight."
+
+
+def _offer_lines(receipt: Receipt, session: TerminalSession, is_latest: bool) -> Iterator[str]:
+    indent = " " * (len(str(receipt.action)) + 2)
+    for offer in shapes.offers_after(receipt, session):
+        text = offer.text + ("" if is_latest else f" (--on {offer.on})")
+        for line in wrapped(indent, text):
+            yield styled(line, fg="cyan")
+
+
+def _response_lines(receipt: Receipt) -> Iterator[str]:
+    """As ordinary play; then, as for an amendment, whatever else comes out differently."""
+    from ...projections.narration.responses import answered_together
+
+    change, changed = change_of(receipt), projections.difference(receipt)
+    yield from numbered(result(receipt))
+    indent = " " * (len(str(receipt.action)) + 2)
+    if isinstance(change.commit, Amended) and (change.commit.amendment.faces):
+        dice = (die for e in change.new for die in e.dice if die.id > change.last_die)
+        last = {die.id: die for die in sorted(dice, key=lambda die: die.use == "used")}
+        yield joined(indent, styled(f"dice: {faces_line([*last.values()])}", dim=True))
+    told = answered_together(change, receipt.action)
+    if later := tuple(found for found in changed.results if found.action not in told):
+        heading = replace(changed, ruling="That changes what followed:", results=later, notes=())
+        yield from _difference_lines(heading, dry_run=False)
+    yield from conflict_lines(receipt.conflicts)
 
 
 def _difference_lines(changed: "Difference", dry_run: bool) -> Iterator[str]:

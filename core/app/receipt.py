@@ -9,8 +9,11 @@ from ..errors import Misuse, face_option, require
 from ..history.commits import Amended, Commit, Objection, Played, Redone, Undone
 from ..history.entry import Entry, StoredConflict
 from ..history.timeline import Timeline
+from ..model import outcomes as o
 from ..model.state import State
 from ..model.values import Event
+
+_EVENTFUL = (o.Attacked, o.Tested, o.Damaged, o.Healed, o.Used, o.Responded, o.Moved, o.TurnStarted)
 
 
 class Conflict(Struct, frozen=True):
@@ -57,6 +60,19 @@ def change_of(receipt: Receipt) -> Change:
     if change is None:
         raise Misuse("A copy of a receipt does not know what changed.", hint)
     return change
+
+
+def answered_by(commit: Commit) -> int:
+    """The action that the commit records a response to; 0 if it records none."""
+    if not (isinstance(commit, Amended) and commit.amendment.how == "insert"):
+        return 0
+    on = getattr(commit.amendment.action, "on", None)
+    return on if type(on) is int else 0
+
+
+def is_eventful(entry: Entry) -> bool:
+    """Whether it has any moment that a response could answer."""
+    return any(isinstance(outcome, _EVENTFUL) for outcome in entry.outcomes)
 
 
 class Enrolment(Struct, frozen=True):

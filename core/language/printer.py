@@ -63,7 +63,7 @@ def argument_words(action: a.Action) -> list[str]:
         several = verb and any(option.many for option in verb.arguments)
         return [_text(action.names)] if several else list(action.names)
     values = (getattr(action, option.field) for option in BY_TYPE[type(action)].arguments)
-    return [_text(value) for value in values if value is not None]
+    return [_text(value) for value in values if value not in (None, ())]
 
 
 def face_words(dice: Iterable[Die]) -> list[str]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...core.app.fight import Fight
-from ...core.app.receipt import Conflict, Receipt, change_of, open_conflicts
+from ...core.app.receipt import Conflict, Receipt, answered_by, change_of, open_conflicts
 from ...core.engine.requests import Ref
 from ...core.history.commits import Objection, Stamp
 from ...core.history.entry import Entry
@@ -101,6 +101,11 @@ def result(receipt: Receipt, *, viewer: Viewer = THE_REFEREE) -> Line:
     if isinstance(commit, Objection):
         text = f"Contested {commit.number}: {commit.text}"
         return Line(commit.number, change.base.round, text, by=user_of(stamp), time=time_of(stamp))
+    if answered_by(commit):
+        from .responses import response_line
+
+        if line := response_line(change, receipt.action, hiding):
+            return replace(line, by=user_of(stamp), time=time_of(stamp))
     for scene in scenes_of(change.base, change.new, hiding):
         if scene.entry.number == receipt.action:
             return line_of(scene, None if change.stepped else stamp)
