@@ -15,6 +15,7 @@ from .model.actions import (
     Check,
     Clear,
     Damage,
+    Define,
     Effect,
     End,
     Escape,
@@ -42,8 +43,8 @@ from .model.viewer import Viewer
 
 __all__ = [
     "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Cast", "Check", "Clear", "Conflict",
-    "Damage", "Damaged", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight", "Grapple",
-    "Heal", "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass", "React",
-    "Receipt", "Refusal", "Release", "Remove", "Roll", "Save", "SealMoved", "Set", "Shove",
+    "Damage", "Damaged", "Define", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight",
+    "Grapple", "Heal", "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass",
+    "React", "Receipt", "Refusal", "Release", "Remove", "Roll", "Save", "SealMoved", "Set", "Shove",
     "Special", "Start", "StateChanged", "StoreError", "Tested", "Viewer", "Wield", "open_log",
 ]  # fmt: skip

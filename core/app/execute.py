@@ -57,7 +57,10 @@ def _declared(
     action: a.Action, values: dict[str, Any], notes: list[str], timeline: Timeline
 ) -> Iterable[Request]:
     notes.clear()
-    if "to" in values or (isinstance(action, a.Attack) and _is_group(action.actor, timeline)):
+    is_many = isinstance(action, a.Attack) and (
+        values.get("all") or _is_group(action.actor, timeline)
+    )
+    if is_many or "to" in values:
         from .series import requests_of, series_of
 
         return requests_of(series_of(action, values, timeline, notes), action, notes)

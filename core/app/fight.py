@@ -77,14 +77,14 @@ class Fight:
     def add_from(
         self, earlier: "Fight", *, ask: Ask | None = None, **terms: Unpack[Terms]
     ) -> Enrolment:
-        """Carry the party over from another fight, with the hit points that it has there."""
+        """Carry the party over from another fight, with what it has left there."""
         from .party import carried_over
 
         require_fight(earlier)
         rules = self._rules()
         with earlier._reading() as timeline:
             party = carried_over(timeline.state, rules)
-        requests: list[Request] = [Declare(one, place=str(one.name)) for one in party]
+        requests: list[Request] = [Declare(one, place=getattr(one, "name", "")) for one in party]
         return Enrolment(tuple(self._record(requests, terms, ask=ask)))
 
     def amend(

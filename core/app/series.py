@@ -4,7 +4,8 @@ A series is a generator of actions that reads the timeline as it goes. They are 
 One that is refused is left out and the rest stand, since their dice have been rolled.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,33 +16,87 @@ from ..dice.sources import SYSTEM, DiceSource
 from ..engine.live import play_live, rules_of
 from ..engine.requests import Decided, Request
 from ..engine.resolve import Resolver
-from ..errors import Misuse, Refusal, face_option
+from ..errors import MissingDie, Misuse, Refusal, face_option
 from ..history.commits import Faces
 from ..history.timeline import Timeline
 from ..model import actions as a
-from ..model.outcomes import TurnLost, TurnSkipped, TurnStarted
+from ..model.outcomes import TurnLost, TurnSkipped, TurnStarted, Used
 from ..model.state import State
+from ..rules.common.weapons import carried
 from ..schema.verbs import VERBS
 from ..text.phrasing import listed
+from .trials import trial_of
 
 Series = Iterator[a.Action]
+Each = Callable[[a.Attack], Series]
 
 
 def series_of(
     action: a.Action, values: dict[str, Any], timeline: Timeline, notes: list[str]
 ) -> Series:
-    """For a group's attack, or `next --to`."""
+    """For a group's attack, `attack --all` or `next --to`."""
     if "before" in values or "after" in values:
         raise Misuse("Several actions cannot go into the past at once.", "Put in one at a time.")
     resolver = Resolver(rules_of(timeline), timeline.state, timeline.number_of)
     if isinstance(action, a.Attack):
         group = resolver.value(VERBS["damage"].arguments[0], action.actor)
-        return _attacks(action, group, timeline, notes)
+        each: Each = partial(_all_attacks, timeline, notes) if values.get("all") else _one_attack
+        return _attacks(action, group, each, timeline, notes)
     return _turns(action, resolver.name(values["to"]), timeline)
 
 
+def _one_attack(action: a.Attack) -> Series:
+    yield action
+
+
+def _all_attacks(timeline: Timeline, notes: list[str], action: a.Attack) -> Series:
+    """As its Multiattack lists them. What --use sets going is named only once."""
+    if action.cost or action.offhand:
+        raise Misuse("--all is the whole Attack action.", "Leave out --cost and --offhand.")
+    who, target = action.actor, action.target
+    if target:
+        target = Resolver(rules_of(timeline), timeline.state, timeline.number_of).name(target)
+    weapon = _next_weapon(timeline, action) or action.weapon
+    while True:
+        before, number = timeline.state, timeline.last_number
+        yield replace(action, weapon=weapon or None)
+        state = timeline.state
+        if timeline.last_number == number or state[who].spent == before[who].spent:
+            return
+        if (weapon := _next_weapon(timeline, action)) is None:
+            return
+        if target and state[target].state != before[target].state:
+            notes.append(f"{who} has an attack left: {target} is {state[target].state}.")
+            return
+        if state.windows or state[who].state != "up":
+            return
+        used = (x for x in timeline.entries[-1].outcomes if isinstance(x, Used) and not x.how)
+        done = [x.ability for x in used if x.who == who]
+        if isinstance(named := action.details.get("use"), tuple) and done:
+            from ..rules.abilities.library.completing import find_ability
+
+            rest = tuple(name for name in named if not find_ability(str(name), done))
+            details = {key: value for key, value in action.details.items() if key != "use"}
+            action = replace(action, details=details | ({"use": rest} if rest else {}))
+
+
+def _next_weapon(timeline: Timeline, action: a.Attack) -> str | None:
+    """Empty for its usual one, and None if it has no attack left."""
+    ctx, wanted = trial_of(timeline, replace(action, force=False)), action.weapon or ""
+    creature = ctx.state[action.actor]
+    if ctx.rules.respond:
+        from ..rules.abilities.hooks.economy import next_attack
+
+        return next_attack(ctx, creature, wanted and carried(ctx, creature, wanted).name)
+    try:
+        play_live(timeline, replace(ctx.action, faces={}, label=None), {}, ctx.dice.commit_dice)
+    except Refusal as refusal:
+        return wanted if isinstance(refusal, MissingDie) else None
+    return wanted
+
+
 def _attacks(
-    action: a.Attack, group: tuple[str, ...], timeline: Timeline, notes: list[str]
+    action: a.Attack, group: tuple[str, ...], each: Each, timeline: Timeline, notes: list[str]
 ) -> Series:
     """By each whose turn it is; then by those who follow on the same initiative, in their turns."""
     shares, left = rules_of(timeline).shares_turn, list(group)
@@ -51,7 +106,8 @@ def _attacks(
         due = [n for n in left if n == acting or (acting and shares and shares(state[n], acting))]
         if not due or action.force or action.cost == "reaction":
             due = left  # the rules judge each of them
-        yield from (replace(action, actor=name) for name in due)
+        for name in due:
+            yield from each(replace(action, actor=name))
         if not (left := [name for name in left if name not in due]):
             return
         if why := _pause(state, timeline, left, attacked=timeline.last_number > before):

@@ -44,6 +44,7 @@ BULK = (
     Option("roster", FILE, "Add every row of a CSV, TSV, JSON or TOML file."),
     Option("from", kinds.WORD, "Carry the party over from that fight."),
 )
+ALL = flag("all", "Make all its remaining attacks, until the target drops.")
 TO = Option("to", kinds.NAME, "Pass every turn up to that creature's.")
 # Of every command that records.
 TERMS = (
@@ -209,7 +210,7 @@ COMMANDS: dict[str, Verb | Signature] = {**VERBS} | {
 
 def steering(verb: Verb) -> tuple[Option, ...]:
     """The verb's own options that are no part of its action."""
-    return {"add": BULK, "next": (TO,)}.get(verb.name, ())
+    return {"add": BULK, "next": (TO,), "attack": (ALL,)}.get(verb.name, ())
 
 
 def general(form: Verb | Signature) -> tuple[Option, ...]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from .. import limits
 from ..errors import Misuse, Refusal
-from ..text.matching import match_name, name_key, suggestion
+from ..text.matching import find_keyword, match_name, name_key, suggestion
 from ..text.phrasing import clipped
 from .command import Command, parse_command
 from .tokens import split
@@ -76,9 +76,7 @@ def check(status: Mapping[str, Any], who: str | None, wanted: Mapping[str, str])
         name = match_name(who, by_name, "creature", "Add it first.")
         status, whose = by_name[name], f"{name}'s "
     for key, value in wanted.items():
-        if key not in status:
-            raise Refusal(f"The status has no key '{clipped(key)}'.", suggestion(key, status))
-        found = _as_text(len(status[key]) if key in ("conflicts", "contests") else status[key])
+        found = _as_text(_figure(status, key, whose))
         if name_key(found) != name_key(value):
             raise Refusal(
                 f"Expected {whose}{key} to be '{value}', but it is '{found}'.",
@@ -86,7 +84,25 @@ def check(status: Mapping[str, Any], who: str | None, wanted: Mapping[str, str])
             )
 
 
+def _figure(status: Mapping[str, Any], key: str, whose: str) -> object:
+    """`uses.rage` is one of the `uses`."""
+    key, dot, part = key.partition(".")
+    if key not in status or (dot and not isinstance(status[key], dict)):
+        raise Refusal(
+            f"The status has no key '{clipped(key + dot + part)}'.", suggestion(key, status)
+        )
+    found = status[key]
+    if not dot:
+        return len(found) if key in ("conflicts", "contests") else found
+    if (name := find_keyword(part, found)) is None:
+        hint = suggestion(part, found) if found else "It has none."
+        raise Refusal(f"There is no '{clipped(part)}' among {whose}{key}.", hint)
+    return found[name]
+
+
 def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return ",".join(f"{name}={figure}" for name, figure in value.items())
     if isinstance(value, list | tuple):
         return ",".join(map(str, value))
     return "" if value is None else str(value)

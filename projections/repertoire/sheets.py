@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...core.app.fight import Fight
+from ...core.app.trials import trial_of
 from ...core.errors import Refusal
 from ...core.model import actions as a
 from ...core.model.state import Creature
@@ -23,7 +24,7 @@ from ..view import View
 from .declarable import abilities_of
 from .deeds import Deed, attacks_of, simple_actions
 from .describing import describe
-from .spellbook import knows_any_spell, trial_of
+from .spellbook import knows_any_spell
 
 
 class Trait(Struct, frozen=True):

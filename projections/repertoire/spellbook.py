@@ -1,26 +1,9 @@
-"""The spells that a creature may cast, and a place to try things out that counts for nothing."""
+"""The spells that a creature may cast."""
 
-from ...core.dice.action_dice import ActionDice
-from ...core.dice.commit_dice import CommitDice
-from ...core.dice.sources import AVERAGE
-from ...core.engine.live import rules_of
-from ...core.history.timeline import Timeline
-from ...core.model.actions import Next
 from ...core.model.definitions import Ability
 from ...core.model.state import Creature, State
-from ...core.rules import with_abilities
 from ...core.rules.abilities.library import srd
 from ...core.rules.abilities.library.completing import spells_of
-from ...core.rules.context import RuleContext
-
-
-def trial_of(timeline: Timeline) -> RuleContext:
-    """The fight as it stands, with no real dice."""
-    rules, opened, number = rules_of(timeline), timeline.state.opened, timeline.last_number + 1
-    if rules.calls_for_abilities:
-        rules = with_abilities(opened.rules, opened.options, timeline.rules_version)
-    dice = ActionDice(CommitDice(timeline.ledger, AVERAGE, AVERAGE), number, number)
-    return RuleContext(rules, timeline.state.fork(), Next(), number, dice, timeline.track)
 
 
 def spell_named(state: State, name: str) -> Ability | None:

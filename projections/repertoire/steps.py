@@ -36,7 +36,8 @@ _GRANTS = {
     "attack": "{} more attack", "movement": "{} ft more movement",
 }  # fmt: skip
 _STATES = {
-    "dead": "it dies", "prone": "it falls prone", "zero": "it drops to 0 HP", "stable": "it is stable",
+    "dead": "it dies", "prone": "it falls prone",
+    "zero": "it drops to 0 HP", "stable": "it is stable",
     "up": "it is back up with {} HP", "exhausted": "{} level of exhaustion",
 }  # fmt: skip
 _ADJUSTS = {
