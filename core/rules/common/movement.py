@@ -13,8 +13,10 @@ from ...model.state import Creature
 from ...model.values import Cell, Offer, Window
 from ..context import NothingToDo, RuleContext
 from . import grid
-from .budget import charge, own_turn
+from .budget import charge, nobody_waiting, own_turn
 from .reactions import may_react
+
+_MAY_MOVE = "may move in"
 
 
 def move(ctx: RuleContext, action: Move) -> None:
@@ -32,6 +34,8 @@ def move(ctx: RuleContext, action: Move) -> None:
         ctx.refuse(f"{mover.name} is {mover.state}.", "The referee can use `move --forced`.")
     if action.cost:
         charge(ctx, mover.name, action.cost)
+    elif mover.notes and mover.notes.get(_MAY_MOVE) == (ctx.state.round, ctx.state.turn.who):
+        nobody_waiting(ctx)
     else:
         own_turn(ctx, mover)
     for step in ctx.rules.set_off:
@@ -59,10 +63,24 @@ def _distance(ctx: RuleContext, action: Move, mover: Creature) -> int:
     return cells * ctx.rules.cell
 
 
-def movement_left(ctx: RuleContext, creature: Creature) -> int:
+def _balance(ctx: RuleContext, creature: Creature) -> int:
     spent = creature.spent
-    allowed = ctx.rules.speed(ctx, creature) * (1 + spent.get("dash", 0))
-    return max(allowed - spent.get("movement", 0), 0)
+    return ctx.rules.speed(ctx, creature) * (1 + spent.get("dash", 0)) - spent.get("movement", 0)
+
+
+def movement_left(ctx: RuleContext, creature: Creature) -> int:
+    return max(_balance(ctx, creature), 0)
+
+
+def grant_movement(ctx: RuleContext, who: str, distance: int) -> None:
+    """More in its own turn. In another's it may go just so far, until that turn ends."""
+    state = ctx.state
+    if state.acting in (who, None):
+        ctx.spend(who, "movement", -distance)
+    else:
+        ctx.spend(who, "movement", _balance(ctx, state[who]) - distance)
+        ctx.note(who, _MAY_MOVE, (state.round, state.turn.who))
+        ctx.remark(who, f"{who} may move {distance} {ctx.rules.unit}.")
 
 
 def afford(ctx: RuleContext, creature: Creature, cost: int, left: int) -> None:

@@ -12,7 +12,7 @@ from ....model.outcomes import Drawn, HpSet
 from ...common import grid
 from ...common.damage import state_at_zero
 from ...common.effects.bearing import break_concentration, end_effect, impose
-from ...common.movement import displace
+from ...common.movement import displace, grant_movement
 from ...context import RuleContext
 from ...systems.dnd5e.creature.conditions import exhaust, exhaustion
 from .effects import apply
@@ -91,6 +91,8 @@ def _grant(scope: Scope, step: d.GrantStep) -> None:
     ctx, who = scope.ctx, scope.target
     if step.what in ctx.rules.acts:
         ctx.rules.acts[step.what].do(ctx, Act(who, step.what))
+    elif step.what == "movement":
+        grant_movement(ctx, who, number(scope, step.amount))
     elif step.what == "no-reaction":
         ctx.spend(who, "reaction")
     else:

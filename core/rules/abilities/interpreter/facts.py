@@ -108,6 +108,15 @@ def _proficient(scope: Scope) -> bool:
     return bool(test and listed_bonus(skills, test.skill) is not None)
 
 
+def _backed(scope: Scope, creature: Creature, words: Words) -> bool:
+    return any(
+        other.side == creature.side and other.name != creature.name and other.state == "up"
+        for other in scope.ctx.state.creatures.values()
+        if (grid.distance(scope.ctx, creature, other) or 0) <= int(words[0])
+        if _sees(scope, creature, other)
+    )
+
+
 def _unfooled(scope: Scope, creature: Creature, _: Words) -> bool:
     senses = sheet_of(creature).blindsight
     return creature.gets("truesight") or bool(senses and (apart(scope, creature) or 0) <= senses)
@@ -118,6 +127,8 @@ _WEIGHTS = ("armor", "light", "medium", "heavy", *ARMOUR)
 OF_A_CREATURE = {
     "is": Fact("is {}", lambda s, c, w: not c.conditions.isdisjoint(w), conditions.CONDITIONS),
     "has": Fact("has {}", _has, None),
+    "under": Fact("is under {}", lambda s, c, w: any(e.name in w for e in c.effects), None),
+    "backed": Fact("sees an ally within {} ft", _backed, None),
     "marked": Fact(
         "is under its {}",
         lambda s, c, w: any(e.name in w and e.by == s.origin.owner for e in c.effects),

@@ -34,6 +34,7 @@ OF_A_CREATURE: dict[str, Callable[[Creature], Any]] = {
     "prof": lambda c: sheet_of(c).proficiency,
     "hp": lambda c: c.hp,
     "max_hp": lambda c: c.max_hp,
+    "speed": lambda c: 30 if (speed := sheet_of(c).speed) is None else speed,
     "ac": lambda c: c.ac,
     "cr": lambda c: Fraction(sheet_of(c).cr or level_of(c)),
 }

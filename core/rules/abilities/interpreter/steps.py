@@ -221,6 +221,8 @@ def threats(scope: Scope, steps: d.Steps) -> tuple[str, ...]:
     for step in walk(steps):
         if isinstance(step, d.EffectStep):
             found += (*step.conditions, *step.tags, step.name)
+        elif isinstance(step, d.StateStep):
+            found.append(step.to)
         elif isinstance(step, d.DamageStep):
             found += (part.type for part in parse(filled(scope, step.dice)))
     return tuple(found)
