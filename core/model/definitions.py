@@ -308,7 +308,7 @@ class Ability(Use, frozen=True, kw_only=True):
     takes: str = ""
     dc: Formula | None = None
     variants: dict[str, Use] = {}
-    # `--choose` names a monster, whose stat block comes with the action.
+    # `--choose` names a monster, whose stat block comes with the action; `choices` are hints.
     form: bool = False
 
     uses: Formula | None = None
@@ -337,6 +337,8 @@ class Ability(Use, frozen=True, kw_only=True):
     enchants: Enchantment | None = None
     # Options that it gives a sheet which lacks them, or raises them to.
     sheet: dict[str, Detail] = {}
+    # The abilities that ask whether their user has this one.
+    changes: tuple[str, ...] = ()
     # What bears on a fight and is left to the referee.
     left: tuple[str, ...] = ()
 

@@ -67,6 +67,8 @@ def _hold_in_area(ctx: RuleContext, action: Act) -> bool:
     if zone is None or (again and (again.steps or not targets(action))):
         return False
     if not targets(action):
+        if (own := ctx.state[action.actor].kit.abilities.get(action.what)) and own.lasting:
+            return False
         raise Refusal(f"{action.what} holds whoever is named.", "Name those who are in it.")
     ctx.emit(Used(action.actor, action.what, targets=targets(action), how="holds"))
     for who in targets(action):

@@ -137,9 +137,10 @@ def unused_traits(rules: Ruleset, creature: Creature, state: State) -> tuple[Abi
 def _form(
     rules: Ruleset, ability: Ability | None, action: Act | Cast, state: State
 ) -> StatBlock | None:
-    if action.form or not (ability and ability.form and action.choose):
+    if action.form or not (ability and ability.form):
         return action.form
-    return _block(rules, action.choose, state)
+    name = action.choose or next(iter(ability.choices), "")
+    return _block(rules, name, state) if name else None
 
 
 def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
