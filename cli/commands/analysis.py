@@ -1,6 +1,7 @@
 """The `odds` command, and the odds that an amendment's dry run adds."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ...core.app.receipt import Receipt
 from ...core.model.actions import Action
@@ -11,8 +12,8 @@ from ..render.output import say_all, styled, wrapped
 from ..session import TerminalSession
 
 
-def odds(session: TerminalSession, of: Action | str, players: bool) -> None:
-    say_all(_odds_lines(odds_of(session.fight, of, players=players)))
+def odds(session: TerminalSession, of: Action | str, **options: Any) -> None:
+    say_all(_odds_lines(odds_of(session.fight, of, **options)))
 
 
 def compare(session: TerminalSession, receipt: Receipt) -> None:

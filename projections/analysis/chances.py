@@ -39,32 +39,38 @@ class Trial(Struct, frozen=True):
     past: Past
     # By number, the responses that stand on it.
     responses: dict[int, a.AbilityAction] = {}
-    # The rest of a group, who make the same attack in turn until its target falls.
-    followers: tuple[str, ...] = ()
+    # Further attacks, by its actor or the rest of a group. They stop when the target falls.
+    sequels: tuple[a.Attack, ...] = ()
 
     @property
     def actors(self) -> list[str]:
-        return [*filter(None, (a.author(self.action), *self.followers))]
+        return [*filter(None, dict.fromkeys(map(a.author, (self.action, *self.sequels))))]
 
     def run(self, throw: Throw) -> list[o.Outcome]:
         ctx = self.decided(throw)
         outcomes, targets = ctx.outcomes, a.targets(self.action)
-        for who in self.followers:
+        for sequel in self.sequels:
             if any(ctx.state[name].state != self.state[name].state for name in targets):
                 break
-            action = replace(self.action, actor=who)
+            if ctx.state[sequel.actor].state != self.state[sequel.actor].state:
+                continue
+            action = replace(sequel, force=self.action.force)
             ctx = replace(self, state=ctx.state, action=action).decided(throw)
             outcomes += ctx.outcomes
         return outcomes
 
-    def decided(self, throw: Throw) -> RuleContext:
-        """An attack that reactions hold up goes on as if nobody took one."""
+    def context(self, throw: Throw) -> RuleContext:
         dice = trial_dice(self.number, throw)
         ctx = RuleContext(self.rules, self.state.fork(), self.action, self.number, dice, self.past)
         ctx.responses = [
             Response(number, trigger_of(response), response, trial_dice(number, throw))
             for number, response in self.responses.items()
         ]
+        return ctx
+
+    def decided(self, throw: Throw) -> RuleContext:
+        """An attack that reactions hold up goes on as if nobody took one."""
+        ctx = self.context(throw)
         try:
             decide(ctx)
         except Idle:
@@ -128,9 +134,11 @@ def _exact(search: Search, trial: Trial) -> Results:
 
 
 def _victims(trial: Trial) -> list[str]:
-    """Those who save or are hurt when all goes worst for them, unless an attack decides that."""
+    """Those who save or are hurt when all goes worst for them, unless they roll against others."""
+    if not isinstance(trial.action, a.Targeted | a.AbilityAction):
+        return []
     worst = trial.run(loaded(1))
-    if any(isinstance(event, o.Attacked | o.Contested) for event in worst):
+    if any(isinstance(event, o.Attacked | o.Contested | o.InitiativeSet) for event in worst):
         return []
     return [*dict.fromkeys(x.who for x in worst if isinstance(x, o.Damaged | o.Tested))]
 

@@ -74,22 +74,24 @@ def odds(
     fight: Fight,
     action: a.Action | Ref = "last",
     *,
+    all_attacks: bool = False,
     players: bool = False,
     viewer: Viewer = THE_REFEREE,
 ) -> Odds:
     """The chances of an action not yet taken, or of a past one as things then stood.
 
-    It records nothing, and neither uses nor reveals a die of the fight.
+    It records nothing, and neither uses nor reveals a die of the fight. With `all_attacks` an
+    attack stands for all that its actor can make with one action.
     """
     require_fight(fight)
     viewer = THE_PLAYERS if players else viewer
     if not viewer.referee:
         from .open_odds import open_odds
 
-        return open_odds(fight, action, View(fight, viewer=viewer))
+        return open_odds(fight, action, View(fight, viewer=viewer), all_attacks)
     with fight._reading() as timeline:
         if isinstance(action, a.Action):
-            trial = proposed(timeline, timeline.state, action, timeline.number_of)
+            trial = proposed(timeline, timeline.state, action, timeline.number_of, all_attacks)
             return weigh(answering(timeline, trial) if is_response(trial) else trial)
         trial = recorded(timeline, timeline.number_of(action))
         return weigh(trial, timeline.track.outcomes(trial.number))
@@ -158,7 +160,7 @@ def _summed(trial: Trial, found: Spread) -> Odds:
         margin=round(0.98 / sqrt(found.samples), 4) if found.samples else 0.0,
         hit=_chance(results, lambda one: bool({*one.verdicts} - {"miss"})) if attacks else None,
         crit=_chance(results, lambda one: "crit" in one.verdicts) if attacks else None,
-        needs=None if found.samples or trial.followers else _needs(results),
+        needs=None if found.samples or len(trial.actors) > 1 else _needs(results),
         won=_chance(results, lambda one: bool(one.won)) if contests else None,
         total=_mixed((chance, one.total) for chance, one in results if totalled),
         targets=tuple(

@@ -23,13 +23,14 @@ from .questions import is_response, proposed, recorded
 _ONLY_THE_KNOWN = "Worked out from what the players know."
 
 
-def open_odds(fight: Fight, action: a.Action | Ref, view: View) -> Odds:
+def open_odds(fight: Fight, action: a.Action | Ref, view: View, all_attacks: bool) -> Odds:
     with fight._reading() as timeline:
         if not isinstance(action, a.Action):
             trial = recorded(timeline, view.number_of(action))
             entries = timeline.entries[timeline.track.places[trial.number] :]
             return weigh_openly(trial, view, entries, timeline.track.outcomes(trial.number))
-        trial = proposed(timeline, _known(timeline.state, view), action, view.number_of)
+        known = _known(timeline.state, view)
+        trial = proposed(timeline, known, action, view.number_of, all_attacks)
         if _is_among_characters(trial, _secrets(timeline.state, view)) and is_response(trial):
             raise _refusal()
         return weigh_openly(replace(trial, state=timeline.state), view)

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from ...core.engine.groups import group
 from ...core.engine.requests import Ref
 from ...core.engine.resolve import Resolver
 from ...core.engine.responses import candidates, trigger_of
@@ -16,29 +15,90 @@ from ...core.history.timeline import Timeline
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
-from ...core.rules.context import NeedsTrigger
+from ...core.rules.common.weapons import carried
+from ...core.rules.context import NeedsTrigger, RuleContext
+from ...core.rules.ruleset import Ruleset
 from ...core.schema.verbs import VERBS, command_name
 from .chances import Trial, loaded
 from .trials import random_throw, rules_at
 
-_MOST_OBJECTIONS = 3
+_MOST_OBJECTIONS, _MOST_ATTACKS = 3, 100
 
 
 def proposed(
-    timeline: Timeline, state: State, action: a.Action, number_of: Callable[[Ref], int]
+    timeline: Timeline,
+    state: State,
+    action: a.Action,
+    number_of: Callable[[Ref], int],
+    all_attacks: bool = False,
 ) -> Trial:
     if action.faces:
         raise Misuse("Odds are for dice not yet rolled.", "Leave out the faces.")
     if isinstance(action, a.New | a.Define):
         raise Misuse(f"`{command_name(action)}` has no odds.", "For example: odds attack Mira Orc")
     rules = rules_at(state, action, timeline.rules_version)
-    resolver, followers = Resolver(rules, state, number_of), list[str]()
-    if isinstance(action, a.Attack) and action.actor not in state.creatures:
-        if "," in action.actor or group(state, action.actor):
-            first, *followers = resolver.value(VERBS["damage"].arguments[0], action.actor)
-            action = replace(action, actor=first)
-    action, number = resolver.action(action), timeline.last_number + 1
-    return Trial(rules, state, action, number, timeline.track, followers=tuple(followers))
+    resolver, number = Resolver(rules, state, number_of), timeline.last_number + 1
+    if not isinstance(action, a.Attack):
+        if all_attacks:
+            raise Misuse("Only an attack has --all.", "For example: odds attack Mira Orc --all")
+        return Trial(rules, state, resolver.action(action), number, timeline.track)
+    attacks: list[a.Attack] = []
+    for who in resolver.value(VERBS["damage"].arguments[0], action.actor):
+        attack = resolver.action(replace(action, actor=who))
+        trial = Trial(rules, state, attack, number, timeline.track)
+        attacks += _routine(trial, attack) if all_attacks else [attack]
+    return Trial(rules, state, attacks[0], number, timeline.track, sequels=tuple(attacks[1:]))
+
+
+def _routine(trial: Trial, attack: a.Attack) -> list[a.Attack]:
+    """The attacks that it has left, or out of turn those of a whole one."""
+    who, state = attack.actor, trial.state.fork()
+    if attack.cost or attack.offhand:
+        raise Misuse("--all is the whole Attack action.", "Leave out --cost and --offhand.")
+    if state.acting != who:
+        state.acting, state.creatures[who] = who, replace(state[who], spent={})
+    rules, attacks, objections = _lenient(trial.rules), list[a.Attack](), set[o.Outcome]()
+    while len(attacks) < _MOST_ATTACKS:
+        tried = replace(trial, rules=rules, state=state, action=replace(attack, force=True))
+        weapon = _next_weapon(tried.context(loaded(1)), attack)
+        if weapon is None:
+            break
+        ctx = replace(tried, action=replace(tried.action, weapon=weapon or None)).decided(loaded(1))
+        overridden = {x for x in ctx.outcomes if isinstance(x, o.Overridden)}
+        if attacks and not rules.respond and overridden - objections:
+            break
+        attacks.append(replace(attack, weapon=weapon or None))
+        if ctx.state[who].spent == state[who].spent:
+            break
+        state, objections, attack = ctx.state, objections | overridden, _going_on(attack, ctx)
+    return attacks or [attack]
+
+
+def _next_weapon(ctx: RuleContext, attack: a.Attack) -> str | None:
+    """Empty for its usual one, and None if its abilities give it no further attack."""
+    if not ctx.rules.respond:
+        return attack.weapon or ""
+    from ...core.rules.abilities.hooks.economy import next_attack
+
+    creature = ctx.state[attack.actor]
+    return next_attack(
+        ctx, creature, carried(ctx, creature, attack.weapon).name if attack.weapon else ""
+    )
+
+
+def _going_on(attack: a.Attack, ctx: RuleContext) -> a.Attack:
+    """Without what --use has set going already."""
+    done = [x.ability for x in ctx.outcomes if isinstance(x, o.Used) and not x.how]
+    if not (done and isinstance(named := attack.details.get("use"), tuple)):
+        return attack
+    from ...core.rules.abilities.library.completing import find_ability
+
+    rest = tuple(name for name in named if not find_ability(str(name), done))
+    return replace(attack, details={**attack.details, "use": rest})
+
+
+def _lenient(rules: Ruleset) -> Ruleset:
+    return replace(rules, chosen=tuple(x for x in rules.chosen if x != "no-overrides"))
 
 
 def is_response(trial: Trial) -> bool:
@@ -85,7 +145,9 @@ def first_of(timeline: Timeline, before: State, entries: Sequence[Entry]) -> Tri
     if isinstance(entry.action, a.New):
         raise Refusal(f"Action {entry.number} only opens the fight.", "`log` shows the numbers.")
     answers = takewhile(lambda later: trigger_of(later.action), entries[1:])
-    responses = {e.number: e.action for e in answers if isinstance(e.action, a.AbilityAction)}
+    responses: dict[int, a.AbilityAction] = {
+        e.number: e.action for e in answers if isinstance(e.action, a.AbilityAction)
+    }
     rules = rules_at(before, [entry.action, *responses.values()][-1], timeline.rules_version)
     return Trial(rules, before, entry.action, entry.number, timeline.track, responses)
 
@@ -95,9 +157,9 @@ def allowed(trial: Trial) -> tuple[Trial, tuple[str, ...]]:
     try:
         outcomes = trial.run(loaded(1))
     except Refusal as refusal:
-        chosen = tuple(option for option in trial.rules.chosen if option != "no-overrides")
-        rules, action = replace(trial.rules, chosen=chosen), replace(trial.action, force=True)
-        trial = replace(trial, rules=rules, action=action)
+        trial = replace(
+            trial, rules=_lenient(trial.rules), action=replace(trial.action, force=True)
+        )
         try:
             outcomes = trial.run(loaded(1))
         except Refusal:

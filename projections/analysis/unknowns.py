@@ -137,7 +137,7 @@ class Branch:
         if share is not None:
             self.chance *= share
             table.fill(self.once(table.where, values, taken))
-        return taken
+        return cast(T, taken)
 
     def _fork(self, values: Sequence[T], weights: list[float]) -> tuple[T, float | None]:
         ways = [*_shares(values, weights).items()]
@@ -261,7 +261,8 @@ def _comparison(test: Callable[[Any, Any], bool]) -> Callable[["Unknown", Any], 
             self.branch.merge(self.terms)
             self.branch.merge(other.terms)
         table, values = self.branch.rows(gap)
-        return self.branch.settle(table, self.branch.once(_each, test, values, 0))
+        verdicts: list[bool] = self.branch.once(_each, test, values, 0)
+        return self.branch.settle(table, verdicts)
 
     return compare
 
