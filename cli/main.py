@@ -56,8 +56,8 @@ class _Commands(click.Group):
             with formatter.section(task):
                 for name in names:
                     command = ShellCommand(name)
-                    formatter.write(f"  {name:<9}{command.get_short_help_str(200)}\n")
-                    formatter.write(f"{'':<13}{command.form.example}\n")
+                    formatter.write(f"  {name:<10}{command.get_short_help_str(200)}\n")
+                    formatter.write(f"{'':<14}{command.form.example}\n")
 
 
 @click.group(

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ...core.errors import COMMON_DICE, Refusal
 from ...core.language.catalogue import (
     AMEND,
+    COMMANDS,
     FILE,
     HELP,
     JSON,
@@ -26,6 +27,7 @@ from ...core.schema.option import Option, Verb, argument
 from ...core.schema.verbs import VERBS, command_name, options_of
 from ...core.text.matching import keyword_key
 from .choices import Choices, Lookup, TypedLine, files, plain
+from .shortcuts import spelled_out
 
 _FACES = (
     *(Option(f"d{sides}", kinds.WORD, "Faces rolled at the table.") for sides in COMMON_DICE),
@@ -90,6 +92,9 @@ def candidates(
     """For the word after `words`, which start with the command. The prompt implies the actor."""
     if not words:
         return matching(plain(command_names(lookup.rules)), partial)
+    if at_prompt and words[0].lower() not in COMMANDS:
+        with suppress(Refusal):
+            words = [w.strip() for w in spelled_out([*words], lookup.session, lookup.viewer)]
     line = TypedLine(words[0].lower())
     try:
         arguments, options = _syntax(lookup, line.command, words[1:])
@@ -110,7 +115,9 @@ def candidates(
         return _options(spellings, line, partial)
     place = len(line.arguments)
     slots = list(arguments[place : place + 1])
-    if line.implied and not place and len(arguments) > 1:
+    if line.command in ("act", "cast") and line.implied and place:
+        slots = list(arguments[place + 1 : place + 2])
+    elif line.implied and not place and len(arguments) > 1:
         slots.insert(0, arguments[1])
     elif line.implied and line.command != "attack" and place == len(arguments) - 1 > 0:
         slots = slots if lookup.creature(line.arguments[0]) else []
@@ -121,8 +128,12 @@ def candidates(
         if slot.name == "TARGET":
             actor = lookup.creature(line.arguments[0] if place else line.implied or "")
             found = _foes_first(lookup, found, actor.name) if actor else found
+        elif slot.name == "TARGETS" and line.command in ("act", "cast"):
+            found = _fitting_first(lookup, line, found)
         if found:
             return found
+    if line.command in ("act", "cast") and (deed := lookup.deed(line)) and deed.targets == 0:
+        slots = []
     return [] if partial or slots else _options(spellings, line, "-")
 
 
@@ -204,3 +215,16 @@ def _foes_first(lookup: Lookup, found: list[Candidate], actor: str) -> list[Cand
     state = lookup.state
     others = (c for c in found if c.word != actor)
     return sorted(others, key=lambda c: state[c.word].side == state[actor].side)
+
+
+def _fitting_first(lookup: Lookup, line: TypedLine, found: list[Candidate]) -> list[Candidate]:
+    """Foes for what does harm, else friends; and nobody for what takes no target."""
+    deed, actor, creatures = lookup.deed(line), lookup.actor(line), lookup.state.creatures
+    if deed is None or actor is None:
+        return found
+
+    def is_friend(candidate: Candidate) -> bool:
+        creature = creatures.get(candidate.shown)
+        return (creature.side if creature else candidate.shown) == actor.side
+
+    return [] if deed.targets == 0 else sorted(found, key=lambda c: is_friend(c) == deed.harmful)

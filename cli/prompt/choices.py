@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -22,10 +23,22 @@ from ...core.schema.option import Option
 from ...core.text.matching import match_name
 from ...projections.exports.formats import FORMATS
 from ...projections.view import View
+from .abilities import Abilities
+
+if TYPE_CHECKING:
+    from ...projections.repertoire.deeds import Deed
 
 # Values, each with a few words about it.
 Choices = dict[str, str]
 _RECENT = 8
+# The options of a sheet that name definitions, and their kinds.
+_DEFINED = {
+    "has": "feature",
+    "spells": "spell",
+    "class": "class",
+    "subclass": "subclass",
+    "race": "race",
+}
 
 
 class TypedLine(Struct):
@@ -122,7 +135,23 @@ class Lookup:
             case (_, "weapon") | ("arm", "WEAPON"):
                 return {name: weapon.damage for name, weapon in self.rules.weapons.items()}
             case ("act", "WHAT"):
-                return {name: act.help for name, act in self.rules.acts.items()}
+                simple = {name: act.help for name, act in self.rules.acts.items()}
+                return self.abilities.ready(self.actor(line), "act") | simple
+            case ("cast", "SPELL"):
+                return self.abilities.ready(self.actor(line), "cast")
+            case ("act" | "cast", "TARGETS"):
+                deed, sides = self.deed(line), (c.side for c in self.state.creatures.values())
+                return self.names() | plain(sides if deed and deed.targets != 1 else ())
+            case ("act" | "cast", "choose" | "slot") if deed := self.deed(line):
+                if option.name == "slot":
+                    return plain(map(str, deed.slots))
+                return _monsters() if deed.takes_form else plain(deed.choices)
+            case (_, "use"):
+                return self.abilities.usable(self.actor(line))
+            case ("add" | "set" | "spawn", name) if name in _DEFINED:
+                return _defined(_DEFINED[name], ":" * (name == "class"))
+            case ("spells" | "abilities", "WORDS"):
+                return _defined("spell" if line.command == "spells" else "feature")
             case ("effect", "NAME"):
                 return plain([*sorted(self.rules.conditions), *self._effects([])])
             case ("clear", "NAME"):
@@ -133,7 +162,7 @@ class Lookup:
                 return plain([*SKILLS, *ABILITIES])
             case (_, "adv-on" | "dis-on"):
                 return plain(ROLLS)
-            case ("add", "monster") | ("monsters", "WORDS"):
+            case ("add", "monster") | ("spawn", "MONSTER") | ("monsters", "WORDS"):
                 return _monsters()
             case (_, "rules") | ("rules", "SYSTEM"):
                 return plain(SYSTEMS)
@@ -150,7 +179,7 @@ class Lookup:
                 return plain(FORMATS)
             case ("damage", "TYPE"):
                 return plain(DAMAGE_TYPES)
-            case ("log", "who"):
+            case ("log", "who") | ("sheet", "NAME"):
                 return self.names()
         if kind.refers == "name":
             return self.names()
@@ -166,6 +195,18 @@ class Lookup:
         if kind.metavar in ("SKILL=N", "ABILITY=N"):
             return plain(f"{key}=" for key in (SKILLS if option.name == "skill" else ABILITIES))
         return plain(kind.choices)
+
+    @cached_property
+    def abilities(self) -> Abilities:
+        return Abilities(self.session, self.viewer, self.state)
+
+    def deed(self, line: TypedLine) -> "Deed | None":
+        """The one that a line of `act` or `cast` names."""
+        word = next(iter(line.arguments[0 if line.implied else 1 :]), "")
+        return self.abilities.named(self.actor(line), line.command, word)
+
+    def actor(self, line: TypedLine) -> Creature | None:
+        return self.creature(line.implied or next(iter(line.arguments), ""))
 
     def _held(self, line: TypedLine) -> Choices:
         holder = self.creature(line.implied or next(iter(line.arguments), ""))
@@ -183,6 +224,12 @@ class Lookup:
             options = ruleset(line.options.get("rules", usual)).options
             return {name: option.help for name, option in options.items()}
         return {}
+
+
+def _defined(kind: str, ending: str = "") -> Choices:
+    from ...core.rules.abilities.library import srd
+
+    return plain(name + ending for name in sorted(srd.names(kind)))
 
 
 def _monsters() -> Choices:

@@ -33,6 +33,8 @@ def overview(session: Session) -> Iterator[str]:
         if listing := " ".join(name for name in names if name in usable):
             yield from wrapped(styled(f"{task:<19}", bold=True), listing)
     yield from wrapped("", "Leave out the actor for whoever's turn it is: `attack gob2`, `dodge`.")
+    if rules.calls_for_abilities:
+        yield from wrapped("", "An ability's name is enough: `fireball kobolds`, `rage`, `shield`.")
     yield from wrapped(
         "", "`help attack` tells more. Tab completes, Up recalls, and `quit` leaves."
     )

@@ -7,6 +7,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 
 from ...core.app.session import Session
+from ...core.language.catalogue import COMMANDS
 from ...core.language.shorthand import command_place
 from ...core.language.unfinished import spelled, unfinished
 from ...core.language.vocabulary import find_verb
@@ -75,7 +76,14 @@ class Menu:
         found = [
             c for c in candidates(lookup, [], partial) if c.word not in ("play", "run", "serve")
         ]
-        return found if words else found + matching(plain(["help", "quit"]), partial)
+        if words:
+            return found
+        own = {
+            name: note
+            for name, note in lookup.abilities.shortcuts().items()
+            if name not in COMMANDS
+        }
+        return [*matching(own, partial), *found, *matching(plain(["help", "quit"]), partial)]
 
     def _choose(self, candidate: Candidate) -> None:
         self._put(spelled(candidate.word) + " " * candidate.is_whole)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from ...core.errors import MissingDie, Refusal, die_for
 from ...core.language.scripts import read_line, words_of
-from ...core.language.shorthand import command_place, in_full
+from ...core.language.shorthand import command_place
 from ...core.schema.kinds import face_list, whole
 from ...core.text.escaping import printable
 from ..commands.scripts import run_line
@@ -17,6 +17,7 @@ from ..commands.shell import asks_for_help
 from ..render.output import say, say_all, say_refusal
 from ..session import TerminalSession
 from . import help_text
+from .shortcuts import spelled_out
 
 # Shows a question and gives the answer. Raises EOFError or KeyboardInterrupt.
 Reader = Callable[[str], str]
@@ -100,7 +101,7 @@ def _obey(session: TerminalSession, line: str) -> bool:
     elif asks_for_help(rest):
         say_all(help_text.full(name))
     else:
-        run_line(session, read_line(in_full(words, session.state)))
+        run_line(session, read_line(spelled_out(words, session)))
     return True
 
 

@@ -6,7 +6,7 @@ from ...core.text.escaping import printable
 from ...core.text.phrasing import counted, listed
 from ...projections.tracking.status import Combatant, Status, remarks
 from .output import Styled, columns, joined, styled, width
-from .tracker import bar, figure, headline_text, row, seats
+from .tracker import bar, figure, headline_text, resources, row, seats
 
 Seat = tuple[Combatant, bool]
 # The least that a column of creatures needs.
@@ -68,7 +68,7 @@ def _notices(status: Status, fixes: bool) -> Iterator[tuple[str, str]]:
             yield "`add` brings in more; `start` rolls initiative.", "cyan"
         else:
             yield (
-                "`add --roster FILE`, `add --monster goblin --count 4` or `add NAME --hp N`",
+                "`add --roster FILE`, `spawn goblin --count 4` or `add NAME --hp N`",
                 "cyan",
             )
 
@@ -77,6 +77,9 @@ def _full(shown: Sequence[Seat], room: int) -> list[Styled]:
     longest = max(min(_LONGEST_NAME, room - 46), 8)
     rows = [row(c, acting, cut(c.name, longest)) for c, acting in shown]
     if any(width(line) > room for line in columns(rows, " >  >")):
+        if any(c.slots or c.uses for c, _ in shown):
+            for cells, (c, _) in zip(rows, shown, strict=True):
+                cells[3] = bar(c, 5)
         return _with_remarks(rows, shown, " >  >", room, narrow=(7, 6, 5, 3))
     return columns(rows, " >  >")
 
@@ -111,7 +114,17 @@ def _with_remarks(
         if used <= room - 8:
             break
     for cells, (c, _) in zip(rows, shown, strict=True):
-        whole = ", ".join(remarks(c))
-        fitting = whole if width(whole) <= room - used - 2 else ", ".join(remarks(c, brief=True))
-        cells[-1] = cut(fitting, room - used - 2)
+        cells[-1] = _fitted(c, room - used - 2)
     return columns(rows, align)
+
+
+def _fitted(c: Combatant, room: int) -> str:
+    """Ever more briefly; then the pools go, last first."""
+    for brief_remarks, brief_pools in ((False, False), (False, True), (True, False), (True, True)):
+        told, pools = [*remarks(c, brief_remarks)], [*resources(c, brief_pools)]
+        if width(text := ", ".join((*told, *pools))) <= room:
+            return text
+    while pools and width(text) > room and len(told + pools) > 1:
+        pools.pop()
+        text = ", ".join((*told, *pools)) + " .."
+    return cut(text, room)

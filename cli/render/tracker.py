@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...core.text.phrasing import listed
 from ...projections.tracking.status import Combatant, Status, remarks
-from .output import Styled, columns, joined, styled, wrapped
+from .output import Styled, columns, joined, styled, width, wrapped
 from .results import conflict_lines
 
 _BAR = 10
@@ -44,7 +44,11 @@ def _old_place(found: list[tuple[Combatant, bool]], fallen: Combatant) -> int:
 
 def tracker_lines(status: Status, fixes: bool = True) -> Iterator[str]:
     yield styled(headline_text(status), bold=True)
-    yield from columns([row(c, acting, c.name) for c, acting in seats(status)], " >  >")
+    rows = [row(c, acting, c.name) for c, acting in seats(status)]
+    heads = columns([cells[:-1] for cells in rows], " >  >")
+    pad = max(map(width, heads), default=0) + 2
+    for head, cells in zip(heads, rows, strict=True):
+        yield from wrapped(joined(head, " " * (pad - width(head))), cells[-1])
     if not status.combatants:
         yield "Nobody is here yet: `add NAME --hp N` brings someone in."
     if status.waiting:
@@ -88,5 +92,19 @@ def row(c: Combatant, acting: bool, name: str) -> list[str]:
         figure(c),
         "" if c.ac is None else f"AC {c.ac}",
         "" if c.at is None else f"@{c.at[0]},{c.at[1]}",
-        ", ".join(remarks(c)),
+        ", ".join((*remarks(c), *resources(c))),
     ]
+
+
+def resources(c: Combatant, brief: bool = False) -> Iterator[str]:
+    """Its concentration, slots and uses. In `brief`, a pool goes by the last word of its name."""
+    if c.state == "dead":
+        return
+    # An effect put on by hand says for itself who concentrates.
+    if c.concentration and (c.slots != () or c.uses):
+        yield f"conc. {c.concentration}" if brief else f"concentrating on {c.concentration}"
+    if c.slots:
+        yield f"slots {'/'.join(map(str, c.slots))}"
+    endings = [name.removesuffix("-points").rpartition("-")[2] for name in c.uses or ()]
+    for (name, left), ending in zip((c.uses or {}).items(), endings, strict=True):
+        yield f"{ending if brief and endings.count(ending) == 1 else name} {left}"

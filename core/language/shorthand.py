@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
+from ..engine.groups import group
 from ..errors import Refusal
 from ..model.state import State
 from ..rules import ruleset
@@ -66,6 +68,24 @@ def implied_actor(
     return state.acting
 
 
+def names_its_actor(words: Sequence[str], state: State) -> bool:
+    """Of the words after `act` or `cast`: `mir dodge` does, and `help mir` does not."""
+    first, *rest = [*takewhile(lambda word: not word.startswith("--"), words)] or [""]
+    if find_name(first, state.creatures):
+        return bool(rest) or not find_keyword(first, _acts(state))
+    return (
+        bool(rest)
+        and _is_someone(first, state)
+        and not _is_someone(rest[0].partition(",")[0], state)
+    )
+
+
+def _is_someone(word: str, state: State) -> bool:
+    with suppress(Refusal):
+        return bool(group(state, word) or match_name(word, state.creatures, "creature", ""))
+    return False
+
+
 def _lacks_actor(
     verb: Verb, arguments: Sequence[str], options: Collection[str], state: State
 ) -> bool:
@@ -73,9 +93,8 @@ def _lacks_actor(
         return True
     if len(arguments) >= len(verb.arguments) or "random" in options:
         return False
-    if verb.name == "act":
-        named = find_name(arguments[0], state.creatures)
-        return not named or bool(find_keyword(arguments[0], _acts(state)))
+    if verb.name in ("act", "cast"):
+        return not names_its_actor(arguments, state)
     with suppress(Refusal):
         creature = state[match_name(arguments[0], state.creatures, "creature", "")]
         if verb.name == "release":

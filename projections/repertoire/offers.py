@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...core.app.fight import Fight
+from ...core.app.fight import Fight, require_fight
 from ...core.app.receipt import is_eventful
 from ...core.dice.action_dice import ActionDice
 from ...core.dice.commit_dice import CommitDice
@@ -67,6 +67,7 @@ def offers(
 
     The players are shown only those of player characters, and one player only their own.
     """
+    require_fight(fight)
     view = None if viewer == THE_REFEREE else View(fight, viewer=viewer)
     with fight._reading() as timeline:
         found = [
@@ -79,13 +80,6 @@ def offers(
             tells = view.hiding.secrets_in(timeline.state).tells
             return [offer for offer in found if not tells(offer.text)]
     return found
-
-
-def set_off(timeline: Timeline) -> Iterator[a.Act | a.Cast]:
-    """Every response that could be declared in this turn, whether or not it would help."""
-    for number in _numbers(timeline, None, this_turn=True):
-        hearing = _Hearing(timeline, number, THE_REFEREE)
-        yield from (action for action in hearing.triggered() if hearing.with_response(action))
 
 
 def _numbers(timeline: Timeline, on: Ref | None, this_turn: bool) -> Iterator[int]:

@@ -1,6 +1,7 @@
 """The Python API."""
 
 import copy
+import inspect
 
 import msgspec
 import pytest
@@ -219,11 +220,13 @@ def test_an_argument_of_the_wrong_type_is_refused(log, fight, call):
 
 
 @pytest.mark.parametrize(
-    "name", sorted({n for n in projections.__all__ if n.islower()} - {"explain", "rule_systems"})
+    "name", sorted({n for n in projections.__all__ if n.islower()} - {"rule_systems"})
 )
 def test_a_projection_of_nothing_is_refused(name):
+    function = getattr(projections, name)
+    wanted = inspect.signature(function).parameters.values()
     with pytest.raises(Refusal, match="cannot be None"):
-        getattr(projections, name)(None)
+        function(*[None] * max(sum(p.default is p.empty for p in wanted), 1))
 
 
 def test_an_encoded_receipt_holds_only_what_it_recorded(log):
