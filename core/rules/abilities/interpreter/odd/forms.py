@@ -1,0 +1,344 @@
+"""Taking another creature's form, and changes of size or score, for as long as an effect lasts.
+
+What the creature was is kept in a note. Ordinary outcomes change it, and change it back.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from .....errors import Refusal
+from .....model import definitions as d
+from .....model.kit import Pool, kit_of
+from .....model.outcomes import Armed, Granted, HpSet, Profiled, Unarmed, Wielded
+from .....model.state import Creature, Sheet
+from .....model.values import Detail, Modifier, Value, Weapon
+from .....text.phrasing import listed
+from ....common.damage import DamageTotals, take
+from ....common.effects.bearing import end_effect
+from ....common.effects.stacking import refresh_armour
+from ....common.stats import ABILITIES, SIZES, SKILLS
+from ....context import RuleContext
+from ....systems.dnd5e.creature.sheet import sheet_of
+from ..effects import apply
+from ..formulas import BRACES, filled, number, worked
+from ..modifiers import trait_scope
+from ..scope import Scope
+from ..triggers import fire
+
+Values = dict[str, Detail]
+_TRUE_FORM, _UNALTERED = "true form", "unaltered"
+_LEAVE, _CARRY_OVER, _RESTORE = "leave-form", "carry-damage-over", "restore-shape"
+_WORN = ("wearing", "shield-swapped")
+# The options of its sheet that it `keeps` in the form.
+_ALWAYS = ("group", "facing")
+_SCORES = (*_ALWAYS, "int", "wis", "cha")
+_KEPT = {
+    "": _ALWAYS,
+    "scores": _SCORES,
+    "mind": (
+        *_SCORES, "level", "prof", "cr", "class", "subclass", "race", "has", "feature", "spells",
+        "slots", "uses", "casting", "spell-dc", "spell-attack", "hit-dice", "mp",
+    ),
+}  # fmt: skip
+
+
+class TrueForm(Value, frozen=True):
+    """`max_hp` is without what effects add, since those may end before it is itself again."""
+
+    form: str
+    sheet: Values
+    hp: int
+    max_hp: int
+    weapons: tuple[Weapon, ...]
+    hands: tuple[str | None, str | None]
+    worn: dict[str, Detail | None]
+    keys: tuple[str, ...]
+    own: tuple[d.Ability, ...]
+    pools: tuple[Pool, ...]
+    dormant: bool
+
+
+def _true_form(creature: Creature) -> TrueForm | None:
+    note = creature.notes.get(_TRUE_FORM)
+    return msgspec.json.decode(str(note), type=TrueForm) if note else None
+
+
+def true_self(creature: Creature) -> Creature:
+    """With its own sheet, weapons, uses and hit points, whatever shape it is in."""
+    if (true := _true_form(creature)) is None:
+        return replace(creature, sheet=Sheet(_unaltered(creature)))
+    return replace(
+        creature,
+        sheet=Sheet(true.sheet),
+        hp=true.hp,
+        max_hp=true.max_hp + _added_hp(creature),
+        weapons={weapon.name: weapon for weapon in true.weapons},
+        kit=kit_of((), true.own, true.pools, true.dormant),
+    )
+
+
+def _added_hp(creature: Creature) -> int:
+    return sum(effect.max_hp for effect in creature.effects)
+
+
+def _block(scope: Scope) -> d.StatBlock:
+    block: d.StatBlock | None = getattr(scope.ctx.action, "form", None)
+    if block is None:
+        raise Refusal(f"{scope.origin.ability} names no form.", "Its definition needs form = true.")
+    return block
+
+
+def _challenge(scope: Scope, limit: d.Formula) -> Fraction:
+    """A formula by itself is not rounded, so that a CR of 1/2 stays that."""
+    alone = BRACES.fullmatch(str(limit))
+    return Fraction(worked(alone[1])(scope) if alone else filled(scope, limit))
+
+
+def _moves(block: d.StatBlock, how: str) -> bool:
+    lines = (*block.unapplied, *block.besides)
+    return bool(block.sheet.get(how)) or any(line.lower().startswith(f"{how} ") for line in lines)
+
+
+def form_allowed(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """Refuses a form above `cr` or `size`, not of `type`, or with a speed it must be `without`."""
+    block, limits, name = _block(scope), step.values, scope.origin.ability
+    types = str(limits.get("type", block.type)).split(",")
+    size, largest = str(block.sheet.get("size", "medium")), str(limits.get("size", SIZES[-1]))
+    for one in map(scope.on, targets):
+        why = [
+            f"a form that cannot {how}"
+            for how in str(limits.get("without", "")).split(",")
+            if how and _moves(block, how)
+        ]
+        if "cr" in limits and Fraction(block.challenge or 0) > _challenge(one, limits["cr"]):
+            why = [f"a form of CR {_challenge(one, limits['cr'])} or less, not {block.challenge}"]
+        if SIZES.index(size) > SIZES.index(largest):
+            why = [f"a form that is {largest} or smaller"]
+        if block.type not in types:
+            why = [f"a form of the type {listed(types, 'or')}"]
+        if why:
+            scope.ctx.refuse(
+                f"{one.target} cannot become {_a(block.name)}: {name} takes {why[0]}.",
+                "`monsters WORD` lists creatures with their type and CR.",
+            )
+
+
+def _a(name: str) -> str:
+    return f"{'an' if name[0] in 'AEIOU' else 'a'} {name.lower()}"
+
+
+def form(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """The chosen stat block, for as long as the effect among its steps lasts."""
+    if not scope.save:
+        form_allowed(scope, step, targets)
+    holder = _holder(step, d.OddStep(name=_LEAVE))
+    watchers = (
+        d.Trigger(("would-drop",), (d.OddStep(name=_CARRY_OVER),)),
+        d.Trigger(("drops", "dies"), (d.EndStep(),)),
+    )
+    holder = replace(holder, triggers=(*holder.triggers, *watchers))
+    for one in map(scope.on, targets):
+        one.later(lambda one=one: _take(one, holder, str(step.values.get("keeps", ""))))  # type: ignore[misc]
+
+
+def _holder(step: d.OddStep, ending: d.OddStep) -> d.EffectStep:
+    effect = next((s for s in step.steps if isinstance(s, d.EffectStep)), d.EffectStep())
+    return replace(effect, ended=(ending, *effect.ended))
+
+
+def _take(scope: Scope, holder: d.EffectStep, keeps: str) -> None:
+    ctx, who, block = scope.ctx, scope.target, _block(scope)
+    for effect in ctx.state[who].effects:
+        if effect.spec and d.OddStep(name=_LEAVE) in effect.spec.ended:
+            end_effect(ctx, who, effect, "replaced")
+    apply(scope, holder)
+    was = ctx.state[who]
+    if not any(effect.spec is holder for effect in was.effects):
+        return
+    kit = was.kit
+    shared = {key: ability for key, ability in kit.abilities.items() if ability not in kit.own}
+    true = TrueForm(
+        block.name, _unaltered(was), was.hp, was.max_hp - _added_hp(was), (*was.weapons.values(),),
+        (was.main, was.off), {key: was.notes.get(key) for key in _WORN}, (*shared,), kit.own,
+        (*kit.pools.values(),), kit.dormant,
+    )  # fmt: skip
+    ctx.note(who, _TRUE_FORM, msgspec.json.encode(true).decode())
+    # Its gear merges with the form, and a form has no legendary actions.
+    keys = tuple(key for key, a in shared.items() if keeps == "mind" and a.kind != "item")
+    own = tuple(a for a in block.abilities if a.cost != "legendary" and a.name != "legendary")
+    pools = [*_pools(ctx, was, own), *(true.pools if keeps == "mind" else ())]
+    own = (*kit.own, *own) if keeps == "mind" else own
+    sheet = _sheet_in_form(true.sheet, block, keeps, keys)
+    hp = max(ctx.total(block.hp, who, "hp")[0] + _added_hp(was), 1)
+    _become(ctx, who, TrueForm(
+        block.name, sheet, hp, hp - _added_hp(was), block.weapons, (None, None),
+        dict.fromkeys(_WORN), keys, own, tuple(pools), False,
+    ))  # fmt: skip
+    ctx.rules.recover(ctx, who)
+    _tell(ctx, who, f"takes the form of {_a(block.name)}")
+
+
+def _pools(ctx: RuleContext, creature: Creature, abilities: tuple[d.Ability, ...]) -> list[Pool]:
+    return [
+        Pool(a.name, 1, "short-rest", a.recharge)
+        if a.recharge
+        else Pool(a.name, number(trait_scope(ctx, creature, a), a.uses or 0), a.back)
+        for a in abilities
+        if a.recharge or a.uses
+    ]
+
+
+def _sheet_in_form(own: Values, block: d.StatBlock, keeps: str, keys: tuple[str, ...]) -> Values:
+    given = {**block.sheet, "type": block.type, "cr": block.challenge, "ac": block.ac}
+    sheet: dict[str, Any] = {
+        key: value for key, value in given.items() if value not in (None, "")
+        if key not in _KEPT[keeps]
+    }  # fmt: skip
+    sheet |= {key: own[key] for key in _KEPT[keeps] if key in own}
+    if "has" in sheet:
+        sheet["has"] = tuple(name for name in sheet["has"] if name in keys)
+    for option in ("skill", "save") if keeps == "mind" else ():
+        bonuses = _bonuses(block.sheet, option, block.sheet)
+        for name, bonus in _bonuses(own, option, sheet).items():
+            bonuses[name] = max(bonus, bonuses.get(name, bonus))
+        if bonuses:
+            sheet[option] = tuple(f"{name}={bonus}" for name, bonus in bonuses.items())
+    return sheet
+
+
+def _bonuses(sheet: dict[str, Any], option: str, scores: dict[str, Any]) -> dict[str, int]:
+    """The sheet's final skill or save bonuses, as they are with these other scores."""
+    bonuses = {}
+    for name, _, bonus in (entry.partition("=") for entry in sheet.get(option, ())):
+        score = SKILLS.get(name, name)
+        bonuses[name] = int(bonus) + scores.get(score, 10) // 2 - sheet.get(score, 10) // 2
+    return bonuses
+
+
+def _become(ctx: RuleContext, who: str, body: TrueForm) -> None:
+    creature = ctx.state[who]
+    ctx.emit(Granted(who, body.keys, body.own, body.pools, body.dormant))
+    ctx.emit(Unarmed(who))
+    for weapon in body.weapons:
+        ctx.emit(Armed(who, weapon))
+    if body.hands[0]:
+        ctx.emit(Wielded(who, *body.hands))
+    for key, value in body.worn.items():
+        ctx.note(who, key, value)
+    most = max(body.max_hp + _added_hp(creature), 1)
+    ctx.emit(HpSet(who, min(body.hp, most) if creature.state == "up" else 0, most))
+    _alter(ctx, who, body.sheet)
+
+
+def _tell(ctx: RuleContext, who: str, what: str) -> None:
+    now = ctx.state[who]
+    figures = f" (AC {now.ac}, {now.hp}/{now.max_hp} HP)" if now.pc else ""
+    ctx.remark(who, f"{who} {what}{figures}.")
+
+
+def leave_form(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """It is itself again, with the hit points that it had."""
+    ctx, who = scope.ctx, scope.bearer
+    if true := _true_form(ctx.state[who]):
+        ctx.note(who, _TRUE_FORM, None)
+        if ctx.state[who].state in ("dying", "stable") and true.hp:
+            ctx.emit(HpSet(who, 1, ctx.state[who].max_hp))
+            ctx.rules.recover(ctx, who)
+        _become(ctx, who, true)
+        _tell(ctx, who, "is back in its own form")
+
+
+def carry_damage_over(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """The form takes what it can of a blow, and ends. The rest is for the creature itself."""
+    ctx, me, moment = scope.ctx, scope.creature("self"), scope.moment
+    true = _true_form(me)
+    if not (true and scope.effect and moment and moment.damage and moment.totals):
+        return
+    if moment.decided_by:
+        return
+    damage, totals, room = moment.damage, moment.totals, me.hp + me.temp_hp
+    taken, whole = DamageTotals({}, [*totals.steps]), totals.total
+    for kind, amount in totals.amounts.items():
+        if share := min(amount, room - taken.total):
+            taken.amounts[kind] = share
+            totals.change(kind, amount - share, f"taken as {_a(true.form)}:", scope.origin.ability)
+    if whole > room:
+        taken.steps.append(Modifier("carried over", room - whole, scope.origin.ability))
+    take(ctx, me.name, damage, taken)
+    damage.soaked += room
+    end_effect(ctx, me.name, scope.effect, "")
+    if totals.total >= ctx.state[me.name].hp:
+        moment.amount = totals.total
+        fire(ctx, "would-drop", me.name, damage.by, moment)
+
+
+def reshape(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """While the effect among its steps lasts: `size` steps larger, and with these scores.
+
+    A score is only ever raised to its value, unless that is 1.
+    """
+    for one in map(scope.on, targets):
+        figures: dict[str, d.Formula] = {k: number(one, v) for k, v in step.values.items()}
+        holder = _holder(step, d.OddStep(name=_RESTORE, values=figures))
+        one.later(lambda one=one, holder=holder: _reshape(one, holder))  # type: ignore[misc]
+
+
+def _reshape(scope: Scope, holder: d.EffectStep) -> None:
+    apply(scope, holder)
+    restore_shape(scope, d.OddStep(name=_RESTORE), [scope.target])
+
+
+def restore_shape(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """Its size and scores are its own again, but for the effects that still change them."""
+    for who in targets:
+        size = sheet_of(scope.ctx.state[who]).size
+        _alter(scope.ctx, who, _unaltered(scope.ctx.state[who]))
+        if (now := sheet_of(scope.ctx.state[who]).size) != size:
+            scope.ctx.remark(who, f"{who} is now {now}.")
+
+
+def _unaltered(creature: Creature) -> Values:
+    note = str(creature.notes.get(_UNALTERED, "{}"))
+    before = msgspec.json.decode(note, type=dict[str, Detail | None])
+    return {k: v for k, v in {**creature.sheet.values, **before}.items() if v is not None}
+
+
+def _alter(ctx: RuleContext, who: str, own: dict[str, Any]) -> None:
+    """Give it this sheet, as its effects change it. Those of one name do not stack."""
+    creature, sheet = ctx.state[who], dict(own)
+    changes: dict[str, dict[str, Any]] = {
+        effect.name: ending.values
+        for effect in creature.effects
+        for ending in (effect.spec.ended if effect.spec else ())
+        if isinstance(ending, d.OddStep) and ending.name == _RESTORE
+    }
+    for change in changes.values():
+        for score in (score for score in ABILITIES if score in change):
+            new = change[score]
+            sheet[score] = new if new == 1 else max(new, sheet.get(score, 10))
+    if growth := sum(change.get("size", 0) for change in changes.values()):
+        bulk = SIZES.index(sheet.get("size", "medium")) + growth
+        sheet["size"] = SIZES[max(min(bulk, len(SIZES) - 1), 0)]
+    before = {key: own.get(key) for key, value in sheet.items() if own.get(key) != value}
+    for option in ("skill", "save") if before.keys() & ABILITIES else ():
+        if option in own:
+            sheet[option] = tuple(f"{k}={v}" for k, v in _bonuses(own, option, sheet).items())
+            before[option] = own[option]
+    ctx.note(who, _UNALTERED, msgspec.json.encode(before).decode() if before else None)
+    if sheet != creature.sheet.values:
+        c = creature
+        ctx.emit(Profiled(who, c.side, c.pc, c.secret, c.at_zero, ctx.rules.span(sheet), sheet))
+    refresh_armour(ctx, who)
+
+
+ODD = {
+    "form": form,
+    "form-allowed": form_allowed,
+    _LEAVE: leave_form,
+    _CARRY_OVER: carry_damage_over,
+    "reshape": reshape,
+    _RESTORE: restore_shape,
+}
