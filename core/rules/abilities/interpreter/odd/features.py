@@ -59,13 +59,6 @@ def _unsuited(cast: Scope, step: d.OddStep, spell: d.Ability) -> str:
     return ""
 
 
-def at_most(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
-    """Its steps, unless so many `creatures` bear the effect among them already."""
-    names = {inner.name for inner in step.steps if isinstance(inner, d.EffectStep)}
-    bearers = {who for who, effect in scope.ctx.state.borne if effect.name in names}
-    run(scope, step.steps, targets[: max(_figure(scope, step, "creatures") - len(bearers), 0)])
-
-
 def share_healing(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
     """Each in turn is healed up to half its maximum, and by --amount at most, from one `pool`."""
     pool = _figure(scope, step, "pool")
@@ -169,7 +162,6 @@ def attack_another(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
 
 ODD = {
     "goes-with-the-spell": goes_with_the_spell,
-    "at-most": at_most,
     "share-healing": share_healing,
     "with-hit-dice": with_hit_dice,
     "regain-slot": regain_slot,

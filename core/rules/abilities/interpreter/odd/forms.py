@@ -1,9 +1,10 @@
-"""Taking another creature's form, and changes of size or score, for as long as an effect lasts.
+"""Taking another creature's form, for as long as an effect lasts.
 
 What the creature was is kept in a note. Ordinary outcomes change it, and change it back.
 """
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -12,25 +13,24 @@ from msgspec.structs import replace
 from .....errors import Refusal
 from .....model import definitions as d
 from .....model.kit import Pool, kit_of
-from .....model.outcomes import Armed, Granted, HpSet, Profiled, Unarmed, Wielded
+from .....model.outcomes import Armed, Granted, HpSet, Unarmed, Wielded
 from .....model.state import Creature, Sheet
 from .....model.values import Detail, Modifier, Value, Weapon
 from .....text.phrasing import listed
 from ....common.damage import DamageTotals, take
 from ....common.effects.bearing import end_effect
-from ....common.effects.stacking import refresh_armour
-from ....common.stats import ABILITIES, SIZES, SKILLS
+from ....common.stats import SIZES
 from ....context import RuleContext
-from ....systems.dnd5e.creature.sheet import sheet_of
 from ..effects import apply
 from ..formulas import BRACES, filled, number, worked
 from ..modifiers import trait_scope
 from ..scope import Scope
 from ..triggers import fire
+from .forms_altering import alter, bonuses_with, holding, unaltered
 
 Values = dict[str, Detail]
-_TRUE_FORM, _UNALTERED = "true form", "unaltered"
-_LEAVE, _CARRY_OVER, _RESTORE = "leave-form", "carry-damage-over", "restore-shape"
+_TRUE_FORM = "true form"
+_LEAVE, _CARRY_OVER = "leave-form", "carry-damage-over"
 _WORN = ("wearing", "shield-swapped")
 # The options of its sheet that it `keeps` in the form.
 _ALWAYS = ("group", "facing")
@@ -69,7 +69,7 @@ def _true_form(creature: Creature) -> TrueForm | None:
 def true_self(creature: Creature) -> Creature:
     """With its own sheet, weapons, uses and hit points, whatever shape it is in."""
     if (true := _true_form(creature)) is None:
-        return replace(creature, sheet=Sheet(_unaltered(creature)))
+        return replace(creature, sheet=Sheet(unaltered(creature)))
     return replace(
         creature,
         sheet=Sheet(true.sheet),
@@ -134,19 +134,14 @@ def form(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
     """The chosen stat block, for as long as the effect among its steps lasts."""
     if not scope.save:
         form_allowed(scope, step, targets)
-    holder = _holder(step, d.OddStep(name=_LEAVE))
+    holder = holding(step, d.OddStep(name=_LEAVE))
     watchers = (
         d.Trigger(("would-drop",), (d.OddStep(name=_CARRY_OVER),)),
         d.Trigger(("drops", "dies"), (d.EndStep(),)),
     )
     holder = replace(holder, triggers=(*holder.triggers, *watchers))
     for one in map(scope.on, targets):
-        one.later(lambda one=one: _take(one, holder, str(step.values.get("keeps", ""))))  # type: ignore[misc]
-
-
-def _holder(step: d.OddStep, ending: d.OddStep) -> d.EffectStep:
-    effect = next((s for s in step.steps if isinstance(s, d.EffectStep)), d.EffectStep())
-    return replace(effect, ended=(ending, *effect.ended))
+        one.later(partial(_take, one, holder, str(step.values.get("keeps", ""))))
 
 
 def _take(scope: Scope, holder: d.EffectStep, keeps: str) -> None:
@@ -161,7 +156,7 @@ def _take(scope: Scope, holder: d.EffectStep, keeps: str) -> None:
     kit = was.kit
     shared = {key: ability for key, ability in kit.abilities.items() if ability not in kit.own}
     true = TrueForm(
-        block.name, _unaltered(was), was.hp, was.max_hp - _added_hp(was), (*was.weapons.values(),),
+        block.name, unaltered(was), was.hp, was.max_hp - _added_hp(was), (*was.weapons.values(),),
         (was.main, was.off), {key: was.notes.get(key) for key in _WORN}, (*shared,), kit.own,
         (*kit.pools.values(),), kit.dormant,
     )  # fmt: skip
@@ -201,21 +196,12 @@ def _sheet_in_form(own: Values, block: d.StatBlock, keeps: str, keys: tuple[str,
     if "has" in sheet:
         sheet["has"] = tuple(name for name in sheet["has"] if name in keys)
     for option in ("skill", "save") if keeps == "mind" else ():
-        bonuses = _bonuses(block.sheet, option, block.sheet)
-        for name, bonus in _bonuses(own, option, sheet).items():
+        bonuses = bonuses_with(block.sheet, option, block.sheet)
+        for name, bonus in bonuses_with(own, option, sheet).items():
             bonuses[name] = max(bonus, bonuses.get(name, bonus))
         if bonuses:
             sheet[option] = tuple(f"{name}={bonus}" for name, bonus in bonuses.items())
     return sheet
-
-
-def _bonuses(sheet: dict[str, Any], option: str, scores: dict[str, Any]) -> dict[str, int]:
-    """The sheet's final skill or save bonuses, as they are with these other scores."""
-    bonuses = {}
-    for name, _, bonus in (entry.partition("=") for entry in sheet.get(option, ())):
-        score = SKILLS.get(name, name)
-        bonuses[name] = int(bonus) + scores.get(score, 10) // 2 - sheet.get(score, 10) // 2
-    return bonuses
 
 
 def _become(ctx: RuleContext, who: str, body: TrueForm) -> None:
@@ -230,7 +216,7 @@ def _become(ctx: RuleContext, who: str, body: TrueForm) -> None:
         ctx.note(who, key, value)
     most = max(body.max_hp + _added_hp(creature), 1)
     ctx.emit(HpSet(who, min(body.hp, most) if creature.state == "up" else 0, most))
-    _alter(ctx, who, body.sheet)
+    alter(ctx, who, body.sheet)
 
 
 def _tell(ctx: RuleContext, who: str, what: str) -> None:
@@ -275,70 +261,9 @@ def carry_damage_over(scope: Scope, step: d.OddStep, targets: list[str]) -> None
         fire(ctx, "would-drop", me.name, damage.by, moment)
 
 
-def reshape(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
-    """While the effect among its steps lasts: `size` steps larger, and with these scores.
-
-    A score is only ever raised to its value, unless that is 1.
-    """
-    for one in map(scope.on, targets):
-        figures: dict[str, d.Formula] = {k: number(one, v) for k, v in step.values.items()}
-        holder = _holder(step, d.OddStep(name=_RESTORE, values=figures))
-        one.later(lambda one=one, holder=holder: _reshape(one, holder))  # type: ignore[misc]
-
-
-def _reshape(scope: Scope, holder: d.EffectStep) -> None:
-    apply(scope, holder)
-    restore_shape(scope, d.OddStep(name=_RESTORE), [scope.target])
-
-
-def restore_shape(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
-    """Its size and scores are its own again, but for the effects that still change them."""
-    for who in targets:
-        size = sheet_of(scope.ctx.state[who]).size
-        _alter(scope.ctx, who, _unaltered(scope.ctx.state[who]))
-        if (now := sheet_of(scope.ctx.state[who]).size) != size:
-            scope.ctx.remark(who, f"{who} is now {now}.")
-
-
-def _unaltered(creature: Creature) -> Values:
-    note = str(creature.notes.get(_UNALTERED, "{}"))
-    before = msgspec.json.decode(note, type=dict[str, Detail | None])
-    return {k: v for k, v in {**creature.sheet.values, **before}.items() if v is not None}
-
-
-def _alter(ctx: RuleContext, who: str, own: dict[str, Any]) -> None:
-    """Give it this sheet, as its effects change it. Those of one name do not stack."""
-    creature, sheet = ctx.state[who], dict(own)
-    changes: dict[str, dict[str, Any]] = {
-        effect.name: ending.values
-        for effect in creature.effects
-        for ending in (effect.spec.ended if effect.spec else ())
-        if isinstance(ending, d.OddStep) and ending.name == _RESTORE
-    }
-    for change in changes.values():
-        for score in (score for score in ABILITIES if score in change):
-            new = change[score]
-            sheet[score] = new if new == 1 else max(new, sheet.get(score, 10))
-    if growth := sum(change.get("size", 0) for change in changes.values()):
-        bulk = SIZES.index(sheet.get("size", "medium")) + growth
-        sheet["size"] = SIZES[max(min(bulk, len(SIZES) - 1), 0)]
-    before = {key: own.get(key) for key, value in sheet.items() if own.get(key) != value}
-    for option in ("skill", "save") if before.keys() & ABILITIES else ():
-        if option in own:
-            sheet[option] = tuple(f"{k}={v}" for k, v in _bonuses(own, option, sheet).items())
-            before[option] = own[option]
-    ctx.note(who, _UNALTERED, msgspec.json.encode(before).decode() if before else None)
-    if sheet != creature.sheet.values:
-        c = creature
-        ctx.emit(Profiled(who, c.side, c.pc, c.secret, c.at_zero, ctx.rules.span(sheet), sheet))
-    refresh_armour(ctx, who)
-
-
 ODD = {
     "form": form,
     "form-allowed": form_allowed,
     _LEAVE: leave_form,
     _CARRY_OVER: carry_damage_over,
-    "reshape": reshape,
-    _RESTORE: restore_shape,
 }
