@@ -59,6 +59,8 @@ class TrueForm(Value, frozen=True):
     own: tuple[d.Ability, ...]
     pools: tuple[Pool, ...]
     dormant: bool
+    # Its hit points are the same in either form.
+    shares_hp: bool = False
 
 
 def _true_form(creature: Creature) -> TrueForm | None:
@@ -73,7 +75,7 @@ def true_self(creature: Creature) -> Creature:
     return replace(
         creature,
         sheet=Sheet(true.sheet),
-        hp=true.hp,
+        hp=creature.hp if true.shares_hp else true.hp,
         max_hp=true.max_hp + _added_hp(creature),
         weapons={weapon.name: weapon for weapon in true.weapons},
         kit=kit_of((), true.own, true.pools, true.dormant),
@@ -131,21 +133,27 @@ def _a(name: str) -> str:
 
 
 def form(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
-    """The chosen stat block, for as long as the effect among its steps lasts."""
+    """The chosen stat block, for as long as the effect among its steps lasts.
+
+    It `keeps` its mental `scores`, or its whole `mind`; with `hp = "own"`, its hit points too.
+    """
     if not scope.save:
         form_allowed(scope, step, targets)
     holder = holding(step, d.OddStep(name=_LEAVE))
-    watchers = (
+    watchers: tuple[d.Trigger, ...] = (
         d.Trigger(("would-drop",), (d.OddStep(name=_CARRY_OVER),)),
         d.Trigger(("drops", "dies"), (d.EndStep(),)),
     )
+    if step.values.get("hp") == "own":
+        watchers = (d.Trigger(("dies",), (d.EndStep(),)),)
     holder = replace(holder, triggers=(*holder.triggers, *watchers))
     for one in map(scope.on, targets):
-        one.later(partial(_take, one, holder, str(step.values.get("keeps", ""))))
+        one.later(partial(_take, one, holder, step))
 
 
-def _take(scope: Scope, holder: d.EffectStep, keeps: str) -> None:
+def _take(scope: Scope, holder: d.EffectStep, step: d.OddStep) -> None:
     ctx, who, block = scope.ctx, scope.target, _block(scope)
+    keeps, shares_hp = str(step.values.get("keeps", "")), step.values.get("hp") == "own"
     for effect in ctx.state[who].effects:
         if effect.spec and d.OddStep(name=_LEAVE) in effect.spec.ended:
             end_effect(ctx, who, effect, "replaced")
@@ -158,7 +166,7 @@ def _take(scope: Scope, holder: d.EffectStep, keeps: str) -> None:
     true = TrueForm(
         block.name, unaltered(was), was.hp, was.max_hp - _added_hp(was), (*was.weapons.values(),),
         (was.main, was.off), {key: was.notes.get(key) for key in _WORN}, (*shared,), kit.own,
-        (*kit.pools.values(),), kit.dormant,
+        (*kit.pools.values(),), kit.dormant, shares_hp,
     )  # fmt: skip
     ctx.note(who, _TRUE_FORM, msgspec.json.encode(true).decode())
     # Its gear merges with the form, and a form has no legendary actions.
@@ -170,9 +178,8 @@ def _take(scope: Scope, holder: d.EffectStep, keeps: str) -> None:
     hp = max(ctx.total(block.hp, who, "hp")[0] + _added_hp(was), 1)
     _become(ctx, who, TrueForm(
         block.name, sheet, hp, hp - _added_hp(was), block.weapons, (None, None),
-        dict.fromkeys(_WORN), keys, own, tuple(pools), False,
+        dict.fromkeys(_WORN), keys, own, tuple(pools), False, shares_hp,
     ))  # fmt: skip
-    ctx.rules.recover(ctx, who)
     _tell(ctx, who, f"takes the form of {_a(block.name)}")
 
 
@@ -214,8 +221,9 @@ def _become(ctx: RuleContext, who: str, body: TrueForm) -> None:
         ctx.emit(Wielded(who, *body.hands))
     for key, value in body.worn.items():
         ctx.note(who, key, value)
-    most = max(body.max_hp + _added_hp(creature), 1)
-    ctx.emit(HpSet(who, min(body.hp, most) if creature.state == "up" else 0, most))
+    if not body.shares_hp:
+        most = max(body.max_hp + _added_hp(creature), 1)
+        ctx.emit(HpSet(who, min(body.hp, most) if creature.state == "up" else 0, most))
     alter(ctx, who, body.sheet)
 
 
@@ -230,7 +238,7 @@ def leave_form(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
     ctx, who = scope.ctx, scope.bearer
     if true := _true_form(ctx.state[who]):
         ctx.note(who, _TRUE_FORM, None)
-        if ctx.state[who].state in ("dying", "stable") and true.hp:
+        if ctx.state[who].state in ("dying", "stable") and true.hp and not true.shares_hp:
             ctx.emit(HpSet(who, 1, ctx.state[who].max_hp))
             ctx.rules.recover(ctx, who)
         _become(ctx, who, true)
