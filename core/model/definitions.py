@@ -134,6 +134,8 @@ class Use(Part, frozen=True):
     targets: Formula | None = None
     rays: Formula | None = None
     area: Area | None = None
+    # Although it rolls nothing against its targets.
+    harmful: bool = False
     sight: bool = False
     spread: int | None = None
     only: When = ()

@@ -21,7 +21,7 @@ _HARMFUL = (d.AttackStep, d.SaveStep, d.DamageStep, d.CheckStep)
 
 
 def is_harmful(use: d.Use) -> bool:
-    return any(isinstance(step, _HARMFUL) for step in walk(use.steps))
+    return use.harmful or any(isinstance(step, _HARMFUL) for step in walk(use.steps))
 
 
 def only_strikes(scope: Scope, use: d.Use) -> bool:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....errors import Refusal
 from ....model.definitions import When
@@ -22,6 +23,7 @@ class Question(Struct, frozen=True):
     words: tuple[str, ...] = ()
     subject: str = "self"
     negated: bool = False
+    told: str = ""
 
     def holds(self, scope: Scope) -> bool:
         return (
@@ -29,6 +31,8 @@ class Question(Struct, frozen=True):
         )
 
     def __str__(self) -> str:
+        if self.told:
+            return self.told
         phrase = self.fact.phrase.replace("{}", listed(self.words, "or"))
         verb, _, rest = phrase.partition(" ")
         if self.negated and verb == "has" and rest.split()[0] in ("moved", "taken", "not"):
@@ -40,7 +44,10 @@ class Question(Struct, frozen=True):
 
 @lru_cache(maxsize=2048)
 def questions(clause: str) -> tuple[Question, ...]:
-    """The clause holds if any of them does."""
+    """The clause holds if any of them does. A lone formula may bring its words, after a colon."""
+    formula, has_words, words = clause.partition("}: ")
+    if has_words:
+        return (replace(_question(formula.strip() + "}"), told=words),)
     return tuple(_question(text.strip()) for text in clause.split(" or "))
 
 

@@ -52,10 +52,10 @@ def apply(scope: Scope, step: EffectStep) -> None:
     if any((e.name, e.source, e.under) == (name, source, AREA) for e in ctx.state[who].effects):
         name, quiet = f"caught by {name}", True
     own = scope.ability if scope.declared and not scope.effect else None
-    held = parent.concentration if parent else bool(own and own.concentration)
+    held = scope.effect.concentration if scope.effect else bool(own and own.concentration)
     bear(scope, Condition(
         name, source, origin.owner, False, parent.expiry if parent else _expiry(scope, step),
-        step.uses, held and step.lasts != "always",
+        step.uses, held and step.lasts not in ("always", "long-rest"),
         origin=fixed(scope, step), spec=step, quiet=quiet,
         max_hp=max(number(scope, step.max_hp), -ctx.state[who].max_hp),
     ))  # fmt: skip
