@@ -25,12 +25,13 @@ def decide(ctx: RuleContext) -> None:
         ctx.dice.roles = seat(actor, named, ctx.dice.commit_dice.owned(ctx.number))
     ctx.rules.basics.vet(ctx)
     if action.only_if:
-        ctx.rules.basics.linked(ctx, _carry_out)
+        ctx.rules.basics.linked(ctx, carry_out)
     else:
-        _carry_out(ctx)
+        carry_out(ctx)
 
 
-def _carry_out(ctx: RuleContext) -> None:
+def carry_out(ctx: RuleContext) -> None:
+    """`decide` for an action that is known to be well formed, and has no `--if`."""
     action, state = ctx.action, ctx.state
     actor: str | None = getattr(action, "actor", None)
     if action.cost and (not actor or isinstance(action, a.Release)):

@@ -12,7 +12,7 @@ from ....core.model import actions as a
 from ....core.model import outcomes as o
 from ....core.model.state import Creature, State
 from ....core.rules.context import Idle, RuleContext
-from ....core.rules.decide import _carry_out
+from ....core.rules.decide import carry_out
 from ....core.rules.ruleset import Ruleset
 from ..trials import Throw, trial_dice
 
@@ -86,7 +86,7 @@ class Bout:
         number = now.number + 1
         dice = trial_dice(number, throw)
         ctx = RuleContext(now.rules, now.state.fork(), action, number, dice, self._past)
-        _carry_out(ctx)
+        carry_out(ctx)
         return ctx
 
     def allows(self, action: a.Action) -> bool:
