@@ -17,8 +17,6 @@ from ..render.histogram import histogram
 from ..render.output import columns, joined, say_all, styled, wrapped
 from ..session import TerminalSession
 
-_CAVEAT = "The tactics are simple: real players do better, or worse."
-
 
 def simulate(session: TerminalSession, **values: Any) -> None:
     with _progress_bar(values, 1) as progress:
@@ -65,7 +63,7 @@ def _simulation_lines(found: Simulation) -> Iterator[str]:
             unused.setdefault(one.unused, []).append(one.name)
     for abilities, names in unused.items():
         yield from wrapped("", f"Not used by {listed(names)}: {', '.join(abilities)}.")
-    yield _CAVEAT
+    yield found.note
     if found.kept:
         yield f"That run is stored as the fight {found.kept}."
 
@@ -78,5 +76,5 @@ def _comparison_lines(found: Comparison) -> Iterator[str]:
         joined("  ", styled(f"{verdict}: ", bold=True)),
         f"from {start}, {found.side} win {before} without the ruling and {after} with it: "
         f"{found.difference * 100:+.1f}, give or take {points(found.margin)}, "
-        f"over {counted(found.before.runs, 'pair')} of runs. {_CAVEAT}",
+        f"over {counted(found.before.runs, 'pair')} of runs. {found.after.note}",
     )

@@ -1,24 +1,34 @@
 """One run: the rules decide each action, with no log, seal or names to look up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ....core.dice.die import Die
+from ....core.dice.action_dice import ActionDice, seat
+from ....core.dice.commit_dice import CommitDice
+from ....core.dice.die import Die, Key, Ledger, Owner
 from ....core.errors import Refusal
 from ....core.model import actions as a
 from ....core.model import outcomes as o
 from ....core.model.state import Creature, State
-from ....core.rules.context import Idle, RuleContext
+from ....core.rules.context import Idle, Response, RuleContext
 from ....core.rules.decide import carry_out
 from ....core.rules.ruleset import Ruleset
-from ..trials import Throw, trial_dice
+from ..trials import trial_dice
+
+# Gives the responses to take to something that has just happened.
+Responder = Callable[[RuleContext, Any], Iterable[a.AbilityAction]]
+_NO_DICE = CommitDice(Ledger())
+# Stands among an action's responses, so that the rules tell of each moment that could be answered.
+_LISTENING = a.Act("", "")
+_TALLIED = frozenset((o.Attacked, o.Damaged, o.StateChanged, o.Used))
 
 
 class Recent(dict[int, a.Action]):
-    """As much of the past as the rules ask for here: the actions that reactions hold up."""
+    """As much of the past as the rules ask for: actions that are held up, or that made effects."""
 
     def action(self, number: int) -> a.Action:
         return self[number]
@@ -30,7 +40,7 @@ class Recent(dict[int, a.Action]):
         return []
 
 
-class Tally(Struct, array_like=True):
+class Tally(Struct, array_like=True, gc=False):
     """How one creature fared in one run."""
 
     dropped: bool = False
@@ -41,21 +51,44 @@ class Tally(Struct, array_like=True):
     slots: tuple[int, ...] = ()
 
 
-def own_streams(seed: str) -> Throw:
+class Record(Struct):
+    """A run's actions by number, and every die under the key that a log would give it."""
+
+    actions: dict[int, a.Action] = {}
+    dice: list[Die] = []
+
+
+class Luck(dict[tuple[str, bool], Callable[[], float]]):
     """Each creature's d20s have a stream, and its other dice another.
 
     Two fights that differ a little then meet much the same luck.
     """
-    streams: tuple[dict[str, Callable[[], float]], ...] = {}, {}
 
-    def throw(sides: int, who: str, purpose: str) -> int:
-        own = streams[sides == 20]
-        random = own.get(who)
-        if random is None:
-            random = own[who] = Random(f"{seed}/{sides == 20}/{who}").random
-        return int(random() * sides) + 1
+    seed = ""
 
-    return throw
+    def __missing__(self, key: tuple[str, bool]) -> Callable[[], float]:
+        self[key] = stream = Random(f"{self.seed}/{key}").random
+        return stream
+
+
+class _Dice(ActionDice, kw_only=True, gc=False):
+    """With no keys, which only a log needs."""
+
+    luck: Luck
+
+    def roll(self, sides: int, who: str, purpose: str, role: str = "") -> int:
+        face = int(self.luck[who, sides == 20]() * sides) + 1
+        self.used.append(Die(0, sides, face, who, purpose, "engine", 0))
+        return face
+
+
+class _KeyedDice(CommitDice, kw_only=True):
+    luck: Luck
+
+    def roll(self, owner: Owner, key: Key, who: str, rerolled: Die | None = None) -> Die:
+        role, purpose, sides, nth = key
+        face = int(self.luck[who, sides == 20]() * sides) + 1
+        return Die(self.next_id(), sides, face, who, purpose, "engine", owner, role, nth)
 
 
 def standing(state: State) -> list[Creature]:
@@ -69,29 +102,25 @@ def standing(state: State) -> list[Creature]:
 class Bout:
     """`ctx` is the context of the latest action, and so holds the state now."""
 
-    def __init__(self, rules: Ruleset, state: State, past: Recent, number: int, seed: str) -> None:
-        self._throw = own_streams(seed)
-        self._past = Recent(past)
-        self.ctx = RuleContext(
-            rules, state, a.Next(), number - 1, trial_dice(0, self._throw), self._past
-        )
+    def __init__(
+        self, rules: Ruleset, state: State, past: Recent, number: int, seed: str,
+        responder: Responder | None = None, record: Record | None = None,
+    ) -> None:  # fmt: skip
+        self._luck, self._past, self._next = Luck(), Recent(past), number
+        self._luck.seed = seed
+        self._responder, self._record, self._plain_rules = responder, record, rules
+        self._taken: list[Response] = []
+        if responder:
+            rules = replace(rules, respond=self._listen)
+        self.ctx = RuleContext(rules, state, a.Next(), number, self._dice(number), self._past)
         self.tallies = {name: Tally() for name in state.creatures}
         self.used: set[tuple[str, str]] = set()
         self.sides = {creature.side for creature in standing(state)}
-        # With a list here, each action is added to it with the faces that it rolled.
-        self.record: list[a.Action] | None = None
 
-    def decided(self, action: a.Action, throw: Throw) -> RuleContext:
-        now = self.ctx
-        number = now.number + 1
-        dice = trial_dice(number, throw)
-        ctx = RuleContext(now.rules, now.state.fork(), action, number, dice, self._past)
-        carry_out(ctx)
-        return ctx
-
-    def allows(self, action: a.Action) -> bool:
+    def allows(self, now: RuleContext, action: a.Action) -> bool:
+        dice = trial_dice(self._next, lambda *_: 1)
         try:
-            self.decided(action, lambda *_: 1)
+            carry_out(RuleContext(now.rules, now.state.fork(), action, self._next, dice, now.past))
         except (Refusal, Idle):
             return False
         return True
@@ -104,25 +133,65 @@ class Bout:
         return True
 
     def take(self, action: a.Action) -> None:
-        self.ctx = ctx = self.decided(action, self._throw)
+        now, number = self.ctx, self._next
+        if self._record is None:
+            dice: ActionDice = _Dice(_NO_DICE, number, number, luck=self._luck)
+        else:
+            dice = self._dice(number, action)
+        ctx = RuleContext(now.rules, now.state.fork(), action, number, dice, self._past)
+        if self._responder:
+            ctx.responses, self._taken = [Response(number, number, _LISTENING, dice)], []
+        carry_out(ctx)
+        self.ctx, self._next = ctx, number + 1 + len(self._taken)
         if ctx.state.windows:
-            self._past[ctx.number] = action
-        if self.record is not None:
-            self.record.append(replace(action, faces=_faces(ctx.dice.used)))
-        tallies = self.tallies
+            self._past[number] = action
+        if self._record is not None:
+            self._record.actions[number] = action
+            self._record.actions |= {r.number: r.action for r in self._taken if not r.refusal}
+            self._record.dice += [
+                d for owned in dice.commit_dice.new.values() for d in owned.values()
+            ]
         for event in ctx.outcomes:
-            if type(event) is o.Attacked:
-                tallies[event.who].attacks += 1
-            elif type(event) is o.Damaged:
-                if event.by in tallies:
-                    tallies[event.by].dealt += event.amount
-            elif type(event) is o.StateChanged:
-                tallies[event.who].dropped |= event.state != "up"
-                self.sides = {creature.side for creature in standing(ctx.state)}
+            if type(event) in _TALLIED:
+                self._tally(event)
 
+    def _tally(self, event: Any) -> None:
+        kind, tallies = type(event), self.tallies
+        if kind is o.Attacked:
+            tallies[event.who].attacks += 1
+        elif kind is o.Damaged:
+            if event.by in tallies:
+                tallies[event.by].dealt += event.amount
+        elif kind is o.Used:
+            self.used.add((event.who, event.ability))
+        else:
+            tallies[event.who].dropped |= event.state != "up"
+            self.sides = {creature.side for creature in standing(self.ctx.state)}
 
-def _faces(dice: list[Die]) -> dict[str, tuple[int, ...]]:
-    faces: dict[str, tuple[int, ...]] = {}
-    for die in dice:
-        faces[f"d{die.sides}"] = (*faces.get(f"d{die.sides}", ()), die.face)
-    return faces
+    def _dice(
+        self, number: int, action: a.Action | None = None, shared: CommitDice | None = None
+    ) -> ActionDice:
+        if self._record is None or action is None:
+            return _Dice(_NO_DICE, number, number, luck=self._luck)
+        roles = seat(getattr(action, "actor", None), a.targets(action), {})
+        commit_dice = shared or _KeyedDice(Ledger(), luck=self._luck)
+        return ActionDice(commit_dice, number, number, roles=roles)
+
+    def _listen(self, ctx: RuleContext, response: Response, happening: Any) -> None:
+        """A response is taken at its moment, as a replay takes one that was declared afterwards."""
+        respond = self._plain_rules.respond
+        assert respond
+        assert self._responder
+        if response.action is not _LISTENING:
+            respond(ctx, response, happening)
+            return
+        for action in self._responder(ctx, happening):
+            number, action = self._next + 1 + len(self._taken), replace(action, on=ctx.number)
+            dice = self._dice(number, action, ctx.dice.commit_dice)
+            self._taken.append(new := Response(number, ctx.number, action, dice))
+            before = ctx.responses
+            ctx.responses = [*before, Response(number, number, _LISTENING, dice)]
+            respond(ctx, new, happening)
+            ctx.responses = before
+            if not new.answered:
+                self._taken.pop()

@@ -6,9 +6,9 @@ from ....core.app.receipt import Receipt
 from ....core.app.session import Session
 from ....core.errors import Refusal
 from ....core.model.viewer import Viewer
-from .runs import Progress
 from .simulate import Comparison, Simulation, simulate_ruling
 from .simulate import simulate as simulate_fight
+from .workers import Progress
 
 
 def simulate(

@@ -1,13 +1,8 @@
-"""Playing runs to their end, in this process or on any executor."""
+"""Playing one run to its end."""
 
-import os
-import pickle
-import signal
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,50 +10,69 @@ from msgspec.structs import replace
 from ....core.engine.resolve import Resolver
 from ....core.errors import Misuse
 from ....core.model import actions as a
-from ....core.model.state import State
-from ....core.rules.context import Idle
+from ....core.model.state import Creature, State
+from ....core.rules.context import Idle, RuleContext
 from ..trials import rules_at
-from .bout import Bout, Recent, Tally
-from .estimates import Estimates
-from .tactics import in_reaction, in_turn
+from .bout import Bout, Recent, Record, Tally
+from .tactics.estimates import Estimates
+from .tactics.responses import Responses
+from .tactics.turns import after_a_turn, in_reaction, in_turn
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from ...tracking.status import Status
 
-_MOST_IN_A_TURN, _BATCH = 60, 25
+Moment = Literal["turn", "reaction", "legendary", "response"]
+_USUAL = {"turn": in_turn, "reaction": in_reaction, "legendary": after_a_turn}
+_MOST_IN_A_TURN = 60
 _NEXT = a.Next()
 
 
 class Situation:
-    """What tactics are asked about: `actor` is to act in its turn or, if `reacting`, may react."""
+    """What tactics are asked: what `actor` does at this `moment`.
 
-    def __init__(self, bout: Bout, actor: str, estimates: Estimates) -> None:
-        self.actor = actor
-        self.reacting = bool(bout.ctx.state.windows)
-        self._bout, self._estimates = bout, estimates
+    That is its `turn`; a `reaction` that the rules offer; the end of another's turn, for a
+    `legendary` action; or a `response`, such as shield, that the usual tactics would take.
+    """
+
+    def __init__(
+        self, bout: Bout, ctx: RuleContext, actor: str, moment: Moment,
+        proposals: Iterable[a.Action],
+    ) -> None:  # fmt: skip
+        self.actor, self.moment = actor, moment
+        self._bout, self._ctx, self._proposals = bout, ctx, proposals
 
     @cached_property
     def status(self) -> "Status":
         from ...tracking.status import status_of
 
-        return status_of(self._bout.ctx.state)
+        return status_of(self._ctx.state)
+
+    @cached_property
+    def usual(self) -> a.Action | None:
+        """What the built-in tactics would do."""
+        if self.moment == "response":
+            return next(iter(self._proposals))
+        return next(filter(partial(self._bout.allows, self._ctx), self._proposals), None)
 
     def allows(self, action: a.Action) -> bool:
         """Whether the rules would accept it now."""
-        return self._bout.allows(_resolved(self._bout, action))
+        return self._bout.allows(self._ctx, self._resolved(action))
 
-    def usual(self) -> a.Action | None:
-        """What the built-in tactics would do."""
-        return next(
-            filter(self._bout.allows, _proposals(self._bout, self.actor, self._estimates)), None
-        )
+    def _resolved(self, action: a.Action) -> a.Action:
+        if action is self.__dict__.get("usual"):
+            return action
+        kinds = a.AbilityAction if self.moment == "response" else a.Deed | a.Targeted | a.Wield
+        if not isinstance(action, kinds) or action.faces or action.only_if:
+            raise Misuse(
+                "Tactics give what a creature does, with no faces and no `only_if`.",
+                "Give an action such as Attack(...), or None to do nothing more.",
+            )
+        resolved: a.Action = Resolver(self._ctx.rules, self._ctx.state, int).action(action)
+        return resolved
 
 
-# Gives the actor's next action, or None to end its turn or let the reaction go.
+# Gives the actor's next action, or None to end its turn or let the moment pass.
 Tactics = Callable[[Situation], a.Action | None]
-Progress = Callable[[int], None]
 
 
 class Setting(Struct, frozen=True):
@@ -73,7 +87,7 @@ class Setting(Struct, frozen=True):
 
 
 class Run(Struct, frozen=True):
-    """`winner` is None if no side was left standing alone."""
+    """`winner` is None if no side was left standing alone. `used` has creatures and abilities."""
 
     winner: str | None
     round: int
@@ -83,117 +97,95 @@ class Run(Struct, frozen=True):
 
 class Arena:
     def __init__(self, setting: Setting) -> None:
-        self.setting, opened = setting, setting.state.opened
-        self._rules = rules_at(setting.state, _NEXT, setting.version)
-        # Those two forbid what the estimates must suppose: any target, and any turn.
-        free = tuple(x for x in opened.options if x not in ("mass-melee", "no-overrides"))
-        rules = rules_at(
-            replace(setting.state, opened=replace(opened, options=free)), _NEXT, setting.version
-        )
-        self._estimates = Estimates(rules, setting.state, setting.past, setting.number)
+        self.setting, state = setting, setting.state
+        self._rules = rules_at(state, _NEXT, setting.version)
+        # The estimates must be free to suppose any target.
+        options = tuple(option for option in state.opened.options if option != "mass-melee")
+        free = replace(state, opened=replace(state.opened, options=options))
+        rules = rules_at(free, _NEXT, setting.version)
+        self._estimates = Estimates(rules, state, setting.past, setting.number)
+        self._responses = Responses(state) if self._rules.respond else None
+        self._legends = [c.name for c in state.creatures.values() if "legendary" in c.kit.pools]
 
-    def play(self, nth: int, tactics: Tactics | None, record: list[a.Action] | None = None) -> Run:
-        start = self.setting
-        bout = Bout(self._rules, start.state, start.past, start.number, f"{start.seed}/{nth}")
-        bout.record = record
+    def play(self, nth: int, tactics: Tactics | None, record: Record | None = None) -> Run:
+        start, responder = self.setting, self._responses.to if self._responses else None
+
+        def as_told(ctx: RuleContext, happening: Any) -> Iterator[a.AbilityAction]:
+            assert responder
+            assert tactics
+            for usual in responder(ctx, happening):
+                situation = Situation(bout, ctx, usual.actor, "response", [usual])
+                if action := tactics(situation):
+                    yield situation._resolved(action)  # type: ignore[misc]
+
+        bout = Bout(
+            self._rules, start.state, start.past, start.number, f"{start.seed}/{nth}",
+            as_told if tactics and responder else responder, record,
+        )  # fmt: skip
         if not start.state.round:
             bout.take(a.Start())
-        last, taken = max(start.state.round, 1) + start.rounds - 1, 0
-        while len(bout.sides) > 1 and (state := bout.ctx.state).round <= last:
-            who = state.waiting[0] if state.windows else state.acting
-            if who and taken < _MOST_IN_A_TURN and self._acts(bout, who, tactics):
-                taken += 1
-            elif state.windows:
-                bout.take(a.Pass(who))
-            elif bout.attempt(_NEXT):
-                taken = 0
-            else:
+        last = max(start.state.round, 1) + start.rounds - 1
+        while len(bout.sides) > 1 and bout.ctx.state.round <= last:
+            if not self._turn(bout, tactics):
                 break
         state = bout.ctx.state
         for name, tally in bout.tallies.items():
             creature = state.creatures.get(name) or state.gone[name]
             tally.hp, tally.dead = max(creature.hp, 0), creature.state == "dead"
+            if creature.kit.pools:
+                tally.slots = _slots(creature)
         winner = min(bout.sides) if len(bout.sides) == 1 else None
         return Run(winner, min(state.round, last), bout.tallies, bout.used)
 
-    def _acts(self, bout: Bout, who: str, tactics: Tactics | None) -> bool:
+    def _turn(self, bout: Bout, tactics: Tactics | None) -> bool:
+        """Says whether the fight goes on."""
+        acting = bout.ctx.state.acting
+        for _ in range(_MOST_IN_A_TURN):
+            if bout.ctx.state.windows:
+                self._reactions(bout, tactics)
+            if len(bout.sides) < 2:
+                return False
+            if not (acting and self._acts(bout, acting, "turn", tactics)):
+                break
+        for who in self._legends:
+            if who != acting and len(bout.sides) > 1:
+                self._acts(bout, who, "legendary", tactics)
+        if bout.ctx.state.windows:
+            self._reactions(bout, tactics)
+        return len(bout.sides) > 1 and bout.attempt(_NEXT)
+
+    def _reactions(self, bout: Bout, tactics: Tactics | None) -> None:
+        taken = 0
+        while waiting := bout.ctx.state.waiting:
+            taken += 1
+            if taken > _MOST_IN_A_TURN or not self._acts(bout, waiting[0], "reaction", tactics):
+                bout.take(a.Pass(waiting[0]))
+
+    def _acts(self, bout: Bout, who: str, moment: Moment, tactics: Tactics | None) -> bool:
+        ctx = bout.ctx
+        proposals = _USUAL[moment](ctx, ctx.state.creatures[who], self._estimates)
         if tactics is None:
-            return any(map(bout.attempt, _proposals(bout, who, self._estimates)))
-        action = tactics(Situation(bout, who, self._estimates))
+            return any(map(bout.attempt, proposals))
+        situation = Situation(bout, ctx, who, moment, proposals)
+        action = tactics(situation)
         try:
             if action is not None:
-                bout.take(_resolved(bout, action))
+                bout.take(situation._resolved(action))
         except Idle:
             return False
         return action is not None
 
 
-def _proposals(bout: Bout, who: str, estimates: Estimates) -> Iterator[a.Action]:
-    ctx = bout.ctx
-    me = ctx.state.creatures[who]
-    return in_reaction(ctx, me) if ctx.state.windows else in_turn(ctx, me, estimates)
+def party_of(state: State) -> str:
+    """The side of the first player character, or else of the first creature."""
+    return min(state.creatures.values(), key=lambda creature: not creature.pc).side
 
 
-def _resolved(bout: Bout, action: a.Action) -> a.Action:
-    if not isinstance(action, a.Deed | a.Targeted | a.Wield) or action.faces or action.only_if:
-        raise Misuse(
-            "Tactics give what a creature does, with no faces and no `only_if`.",
-            "Give an action such as Attack(...), or None to end the turn.",
-        )
-    return Resolver(bout.ctx.rules, bout.ctx.state, int).action(action)
-
-
-@lru_cache(maxsize=4)
-def _arena(setting: bytes) -> Arena:
-    """A worker keeps its estimates from one batch to the next."""
-    return Arena(pickle.loads(setting))
-
-
-def _batch(setting: bytes, numbers: range, tactics: Tactics | None) -> list[Run]:
-    arena = _arena(setting)
-    return [arena.play(nth, tactics) for nth in numbers]
-
-
-def play_all(
-    settings: Sequence[Setting],
-    runs: int,
-    tactics: Tactics | None,
-    jobs: int | None,
-    executor: "Executor | None",
-    progress: Progress | None,
-) -> list[list[Run]]:
-    """For each setting, its runs in order."""
-    batches = [
-        (packed, range(first, min(first + _BATCH, runs)), tactics)
-        for packed in map(pickle.dumps, settings)
-        for first in range(0, runs, _BATCH)
-    ]
-    jobs = min(jobs or (1 if tactics else _cores()), len(batches))
-    played: list[Run] = []
-    with ExitStack() as stack:
-        if executor is None and jobs > 1:
-            executor = stack.enter_context(_pool(jobs))
-        if executor:
-            futures = [executor.submit(_batch, *batch) for batch in batches]
-            stack.callback(lambda: [future.cancel() for future in futures])
-            results = (future.result() for future in futures)
-        else:
-            results = (_batch(*batch) for batch in batches)
-        for some in results:
-            played += some
-            if progress:
-                progress(len(some))
-    return [played[first : first + runs] for first in range(0, len(played), runs)]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _pool(jobs: int) -> "Executor":
-    """Ctrl-C is left to the parent. A process with threads, such as a server, must not fork."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    context = get_context("spawn" if threading.active_count() > 1 else None)
-    return ProcessPoolExecutor(jobs, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+def _slots(creature: Creature) -> tuple[int, ...]:
+    """Those left, from 1st level."""
+    left: list[int] = []
+    for pool in creature.kit.pools.values():
+        if level := pool.slot_level:
+            left += [0] * (level - len(left))
+            left[level - 1] += max(pool.most - creature.drawn.get(pool.name, 0), 0)
+    return tuple(left)

@@ -18,7 +18,9 @@ from ....core.history.timeline import Timeline
 from ....core.model.state import Creature, State
 from ...scenes import folded
 from .bout import Recent, standing
-from .runs import Progress, Run, Setting, Tactics, play_all
+from .runs import Run, Setting, Tactics, party_of
+from .tactics.powers import unused
+from .workers import Progress, play_all
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -60,6 +62,7 @@ class Simulation(Struct, frozen=True):
     rounds: dict[int, float]
     combatants: tuple[Prospects, ...]
     kept: str | None = None
+    note: str = "The tactics are simple: real players do better, or worse."
 
 
 class Comparison(Struct, frozen=True):
@@ -101,8 +104,8 @@ def simulate(
     with fight._reading() as timeline:
         places = timeline.track.places
         place = len(timeline.entries) if at is None else places[timeline.number_of(at)] + 1
-        state, commits = timeline.state_before(place), len(timeline.commits)
-        setting = _setting(timeline, state, timeline.entries[:place], seed, rounds)
+        state, entries = timeline.state_before(place), timeline.entries[:place]
+        setting = _setting(timeline, state, entries, seed, rounds)
     if state.ended or _is_over(state):
         raise _nothing_to_play(state)
     [played] = play_all([setting], runs, tactics, jobs, executor, progress)
@@ -110,7 +113,7 @@ def simulate(
     if keep:
         from .keeping import kept
 
-        return replace(found, kept=kept(fight, commits, place, setting, played, keep, tactics))
+        return replace(found, kept=kept(fight, entries, setting, played, keep, tactics))
     return found
 
 
@@ -153,11 +156,6 @@ def simulate_ruling(
     return Comparison(side, *sums, round(mean, 6), margin, at)
 
 
-def party_of(state: State) -> str:
-    """The side of the first player character, or else of the first creature."""
-    return min(state.creatures.values(), key=lambda creature: not creature.pc).side
-
-
 def _until_begun(base: State, entries: Sequence[Entry], number: int) -> Sequence[Entry]:
     """Up to that action; if it only sets the fight up, on to the start."""
     end = next((n + 1 for n, entry in enumerate(entries) if entry.number == number), 0)
@@ -186,9 +184,9 @@ def _setting(
     timeline: Timeline, state: State, entries: Sequence[Entry], seed: int, rounds: int
 ) -> Setting:
     """Without the fight's seed, which no worker needs."""
-    waiting = {window.source for window in state.windows}
-    known = (*timeline.entries, *entries) if waiting else ()
-    past = Recent({entry.number: entry.action for entry in known if entry.number in waiting})
+    sources = {window.source for window in state.windows} | {e.source for _, e in state.borne}
+    known = (*timeline.entries, *entries) if sources else ()
+    past = Recent({entry.number: entry.action for entry in known if entry.number in sources})
     state = replace(state, opened=replace(state.opened, seed=None))
     return Setting(state, timeline.rules_version, past, timeline.last_number + 2, seed, rounds)
 
@@ -204,11 +202,11 @@ def _summed(setting: Setting, played: list[Run]) -> Simulation:
     return Simulation(
         runs, setting.seed, wins, winners[None] / runs, round(margin, 4),
         {number: rounds[number] / runs for number in sorted(rounds)},
-        tuple(_prospects(creature, played, used) for creature in creatures),
+        tuple(_prospects(creature, played, unused(creature, used)) for creature in creatures),
     )  # fmt: skip
 
 
-def _prospects(creature: Creature, played: list[Run], used: set[tuple[str, str]]) -> Prospects:
+def _prospects(creature: Creature, played: list[Run], idle: tuple[str, ...]) -> Prospects:
     tallies = [run.tallies[creature.name] for run in played]
 
     def mean(field: str) -> float:
@@ -219,5 +217,5 @@ def _prospects(creature: Creature, played: list[Run], used: set[tuple[str, str]]
     )
     return Prospects(
         creature.name, creature.side, mean("dropped"), mean("dead"), mean("hp"), creature.max_hp,
-        slots, mean("dealt"), mean("attacks"), (),
+        slots, mean("dealt"), mean("attacks"), idle,
     )  # fmt: skip

@@ -1,9 +1,11 @@
 """Where a creature should stand. The rules let creatures share a cell; the tactics do not."""
 
-from ....core.model.state import Creature
-from ....core.model.values import Cell
-from ....core.rules.common import grid
-from ....core.rules.context import RuleContext
+from .....core.model.actions import Move
+from .....core.model.state import Creature
+from .....core.model.values import Cell
+from .....core.rules.common import grid
+from .....core.rules.common.movement import movement_left
+from .....core.rules.context import RuleContext
 
 
 def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: int) -> Cell | None:
@@ -45,3 +47,14 @@ def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: i
     ]
     best = min(ranked, default=None)
     return best[2] if best and best[0] < gap(here) else None
+
+
+def carrier(ctx: RuleContext, me: Creature) -> Creature:
+    """Its mount, or itself."""
+    return ctx.state.creatures.get(str(me.notes.get("riding")), me) if me.notes else me
+
+
+def walk(ctx: RuleContext, me: Creature, goal: Creature, reach: int) -> Move | None:
+    mover = carrier(ctx, me)
+    cell = approach(ctx, mover, goal, reach, movement_left(ctx, mover) // ctx.rules.cell)
+    return Move(mover.name, (cell,)) if cell else None

@@ -1,0 +1,157 @@
+"""What things are worth, worked out once and remembered.
+
+The one measure is a share of a side's strength: each creature counts by the damage that it can
+deal in a turn, and taking a third of its hit points takes a third of that away.
+"""
+
+from collections import defaultdict
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from .....core.model.conditions import Condition
+from .....core.model.state import Creature, State
+from .....core.rules.context import Past
+from .....core.rules.ruleset import Ruleset
+from .powers import Power, Powers
+from .trying import Bench, Result, tough
+from .weapons import Weapons
+
+# The rounds that a fight is taken to have left, and those that a lasting effect is good for.
+_FIGHT, _LASTING = 5, 3
+_FOES_TRIED = 3
+# What a spell counts for if its caster may repeat it with no slot.
+_REPEATED = 2
+
+
+class Worth(Struct, frozen=True):
+    """Of a power, on one creature. `sway` is the share of its strength that effects add or take."""
+
+    damage: float = 0
+    lands: float = 0
+    healing: float = 0
+    sway: float = 0
+    grants: bool = False
+
+
+class Estimates:
+    def __init__(self, rules: Ruleset, start: State, past: Past, number: int) -> None:
+        self._bench = bench = Bench(rules, start, past, number)
+        self._kinds = _kinds(bench.state)
+        self.weapons, self.powers = Weapons(bench, self._kinds), Powers(bench)
+        self._worths: dict[tuple[Power, str], Worth] = {}
+        self._usual: dict[tuple[str, str], float] = {}
+
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """Each creature's share of its side's strength."""
+        creatures, totals = self._bench.state.creatures, defaultdict[str, float](float)
+        for name, creature in creatures.items():
+            totals[creature.side] += self._threats[name]
+        return {name: self._threats[name] / totals[c.side] for name, c in creatures.items()}
+
+    @cached_property
+    def _threats(self) -> dict[str, float]:
+        creatures = self._bench.state.creatures
+        threats = {kind: self._threat(creatures[kind]) for kind in set(self._kinds.values())}
+        return {name: threats[kind] for name, kind in self._kinds.items()}
+
+    def _threat(self, me: Creature) -> float:
+        """Never 0, so that the harmless too are fought in the end."""
+        damages = [0.5]
+        for foe in self._foes(me)[:_FOES_TRIED]:
+            damages += [swing.routine for swing in self.weapons.swings(me.name, (), foe)[:1]]
+        for power in self.powers.ready(me) if me.kit.abilities else ():
+            damages += [self.worth(power, foe).damage for foe in self._foes(me)[:1]]
+        return max(damages)
+
+    def _foes(self, me: Creature) -> list[str]:
+        """One of each kind, the toughest first."""
+        foes = [c for c in self._bench.state.creatures.values() if c.side != me.side]
+        foes.sort(key=lambda foe: -foe.max_hp)
+        return list(dict.fromkeys(self._kinds[foe.name] for foe in foes))
+
+    def worth(self, power: Power, target: str) -> Worth:
+        found = self._worths.get((power, target))
+        if found is None:
+            who, kind = power.action.actor, self._kinds[target]
+            alike = kind != target and who not in (kind, target)
+            found = self.worth(power, kind) if alike else self._appraised(power, target)
+            self._worths[power, target] = found
+        return found
+
+    def _appraised(self, power: Power, who: str) -> Worth:
+        bench = self._bench
+        me, target = bench.state[power.action.actor], bench.state[who]
+        hostile = target.side != me.side
+        if power.effect:
+            me = replace(me, effects=(power.effect,))
+        if not hostile:
+            target = replace(me if who == me.name else target, hp=1)
+        state = bench.staged(
+            who if power.price else me.name, me, tough(target) if power.rays else target
+        )
+        slot = power.slot if power.slot and power.slot != power.ability.level else None
+        action = replace(power.action, targets=(who,), slot=slot, force=bool(power.use.needs))
+        result = bench.result(state, action, who)
+        if not hostile and result.damage:
+            return Worth()
+        damage, sway = result.damage, 0.0
+        if result.after:
+            rounds = max(map(_rounds, result.effects))
+            sway = result.sticks * self._sway(result, me, target) * rounds / _FIGHT
+            if hostile and any(effect.spec and effect.spec.triggers for effect in result.effects):
+                damage += result.sticks * rounds * bench.as_time_passes(result.after, who)
+        lasting = power.ability.lasting
+        if lasting and lasting.again and lasting.again.steps == power.use.steps:
+            damage *= _REPEATED
+        lands = result.lands or (result.sticks if damage else 0)
+        return Worth(damage, lands, result.healing, sway, result.grants)
+
+    def _sway(self, result: Result, me: Creature, target: Creature) -> float:
+        """By how much more it deals with its usual attack, and how much less it takes."""
+        assert result.after
+        who, foes = target.name, self._foes(target)
+        hostile = target.side != me.side
+        # A charm spares only the charmer, so another is tried if there is one.
+        victim = next((name for name in foes if name != me.name), foes[0])
+        dealt = self._change(result.after, who, victim)
+        if not hostile and dealt:
+            # A better attack is of little use to one who has better things to do.
+            dealt *= self._usual[who, victim] / max(self._threats[who], self._usual[who, victim])
+        taken = self._change(result.after, me.name if hostile else victim, who)
+        # To put a foe out of reach only puts the fight off.
+        return 0 if hostile and taken == -1 else dealt - taken / 2
+
+    def _change(self, after: State, who: str, foe: str) -> float:
+        """In the damage of its usual attack, from -1 to 1."""
+        swings = self.weapons.swings(who, (), foe)
+        if not swings:
+            return 0
+        attack = swings[0].flanking
+        if (who, foe) not in self._usual:
+            self._usual[who, foe] = self._bench.in_a_turn(self._bench.state, attack)
+        usual = self._usual[who, foe]
+        return min(self._bench.in_a_turn(after, attack) / usual - 1, 1) if usual else 0
+
+
+def _rounds(effect: Condition) -> float:
+    spec = effect.spec
+    if not spec:
+        return 1
+    if spec.uses or spec.until or spec.lasts not in ("", "long-rest", "always") or spec.rounds == 1:
+        return 1
+    return _LASTING / 2 if spec.repeat or spec.escape else _LASTING
+
+
+def _kinds(state: State) -> dict[str, str]:
+    """For each creature, the first that is just like it."""
+    firsts: list[tuple[Creature, str]] = []
+    kinds = {}
+    for name, creature in state.creatures.items():
+        plain = replace(creature, name="", index=0, initiative=None)
+        kinds[name] = next((first for other, first in firsts if other == plain), name)
+        if kinds[name] == name:
+            firsts.append((plain, name))
+    return kinds

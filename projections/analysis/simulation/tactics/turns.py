@@ -1,0 +1,111 @@
+"""What a creature does in a turn. These propose actions, the best first; the rules may refuse."""
+
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from .....core.model import actions as a
+from .....core.model.state import Creature
+from .....core.rules.context import RuleContext
+from .estimates import Estimates
+from .ground import walk
+from .plans import Plan, Planner
+from .powers import Power
+from .weapons import spent_by
+
+_WORTH = attrgetter("worth")
+_HELD = frozenset(("grappled", "restrained"))
+
+
+def in_reaction(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterable[a.Action]:
+    return (a.React(me.name),)
+
+
+def in_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterable[a.Action]:
+    if ctx.rules.hindrance(me):
+        return ()
+    if me.spent and not (me.kit.abilities or me.effects):
+        if "attack" in me.spent and not estimates.weapons.ways(me.name, spent_by(me)):
+            return ()
+    return _in_turn(ctx, me, estimates)
+
+
+def _in_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterator[a.Action]:
+    if "prone" in me.conditions and "stand" in ctx.rules.acts:
+        yield a.Act(me.name, "stand")
+    planner, spent = Planner(ctx, me, estimates), spent_by(me)
+    plans = planner.attacks(spent)
+    if not plans and spent and _may_attack_again(me):
+        plans = planner.attacks(())
+    powers = _affordable(me, estimates.powers.ready(me)) if me.kit.abilities or me.effects else []
+    if powers:
+        yield from _carried_out(ctx, me, planner.cures(powers))
+        plans += planner.uses(powers, max(map(_WORTH, plans), default=0))
+    plans.sort(key=_WORTH, reverse=True)
+    yield from _carried_out(ctx, me, _prepared(plans) if powers else plans)
+    if powers and me.spent.get("action") and (me.at is None or planner.attacks(())):
+        yield from _carried_out(ctx, me, planner.surges(powers))
+    if not _HELD.isdisjoint(me.conditions) and a.Escape in ctx.rules.actions:
+        if not me.spent.get("action"):
+            yield a.Escape(me.name)
+    if not planner.engaged and me.at and (me.spent.get("dash") or not me.spent.get("action")):
+        yield from _close_in(planner)
+
+
+def after_a_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterable[a.Action]:
+    """A legendary action, as another's turn ends."""
+    if ctx.rules.hindrance(me) or not (powers := estimates.powers.ready(me, own_turn=False)):
+        return ()
+    plans = sorted(Planner(ctx, me, estimates).uses(powers, 0), key=_WORTH, reverse=True)
+    return [plan.action for plan in plans]
+
+
+def _may_attack_again(me: Creature) -> bool:
+    """By an effect such as haste, of which the estimates know nothing."""
+    return bool(me.effects) and "extra action" not in me.spent and me.gets("extra-action")
+
+
+def _affordable(me: Creature, powers: list[Power]) -> list[Power]:
+    spent = me.spent
+    if not spent:
+        return powers
+    return [
+        power
+        for power in powers
+        if spent.get(power.cost, 0) < 1
+        or (power.besides and not any(resource.endswith(power.name) for resource in spent))
+    ]
+
+
+def _prepared(plans: list[Plan]) -> list[Plan]:
+    """A rage or a mark goes before an attack, but not before something that it would rule out."""
+    rest = [plan for plan in plans if not plan.prepares]
+    first = [plan for plan in plans if plan.prepares]
+    if not first or (rest and rest[0].goal):
+        return rest
+    if rest and not (rest[0].power and rest[0].power.limited):
+        return first + rest
+    return sorted(
+        [*rest, *(p for p in first if p.power and p.power.cost)], key=_WORTH, reverse=True
+    )
+
+
+def _carried_out(ctx: RuleContext, me: Creature, plans: Iterable[Plan]) -> Iterator[a.Action]:
+    for plan in plans:
+        if plan.goal:
+            if move := walk(ctx, me, plan.goal, plan.reach):
+                yield move
+            continue
+        yield plan.action
+        if "mass-melee" in ctx.rules.chosen and isinstance(plan.action, a.Attack):
+            yield replace(plan.action, target=None, details={"random": True})
+
+
+def _close_in(planner: Planner) -> Iterator[a.Action]:
+    ctx, me = planner.ctx, planner.me
+    if known := [(gap, foe.index, foe) for foe, gap in planner.foes if gap]:
+        if move := walk(ctx, me, min(known)[2], 1):
+            yield move
+        elif "dash" in ctx.rules.acts and "dash" not in me.spent and "movement" in me.spent:
+            yield a.Act(me.name, "dash")
