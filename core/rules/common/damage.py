@@ -88,7 +88,7 @@ def deal(ctx: RuleContext, who: str, damage: PendingDamage) -> DamageTotals:
 def floor_and_halve(
     ctx: RuleContext, creature: Creature, damage: PendingDamage, totals: DamageTotals
 ) -> None:
-    if totals.amounts and min(totals.amounts.values()) < 0:
+    if any(amount < 0 for amount in totals.amounts.values()):
         totals.scale(lambda amount: max(amount, 0), "no less than 0", "damage never heals")
     if damage.halved:
         totals.scale(lambda amount: amount // 2, "halved", "successful save")
