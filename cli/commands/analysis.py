@@ -18,7 +18,8 @@ def odds(session: TerminalSession, of: Action | str, **options: Any) -> None:
 
 def compare(session: TerminalSession, receipt: Receipt) -> None:
     for name, one in (amendment_odds(session.fight, receipt) or {}).items():
-        say_all(_under(f"  Odds {name}:".ljust(15), one.text.splitlines()))
+        which = "" if one.action == receipt.action else f" of {one.action}"
+        say_all(_under(f"  Odds{which} {name + ':':<8}", one.text.splitlines()))
 
 
 def _under(heading: str, lines: Iterable[str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The chances of one action, past or not yet taken."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from math import sqrt
 
 from msgspec import Struct
@@ -12,8 +13,10 @@ from ...core.engine.requests import Ref
 from ...core.engine.responses import trigger_of
 from ...core.errors import Refusal
 from ...core.history.commits import Amended
+from ...core.history.entry import Entry
 from ...core.model import actions as a
 from ...core.model import outcomes as o
+from ...core.model.state import State
 from ...core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from ...core.text.phrasing import listed
 from ..scenes import folded
@@ -100,30 +103,50 @@ def odds(
 def amendment_odds(
     fight: Fight, receipt: Receipt, viewer: Viewer = THE_REFEREE
 ) -> dict[str, Odds] | None:
-    """`before` and `after` the dry run of an amendment, if dice decide the action amended."""
+    """`before` and `after` the dry run of an amendment, if dice decide the action amended.
+
+    For a change to a sheet or the like, they are those of the first such action that it alters.
+    """
     change = change_of(receipt)
     if not (receipt.dry_run and isinstance(change.commit, Amended)):
         return None
-    found = {}
-    for name, entries in (("before", change.old), ("after", change.new)):
-        place = next((n for n, e in enumerate(entries) if e.number == receipt.action), None)
-        while place and trigger_of(entries[place].action):
-            place -= 1
-        if place is None or not isinstance(entries[place].action, a.Deed | a.Targeted | a.Roll):
-            return None
-        state = folded(change.base, entries[:place])
-        try:
-            with fight._reading() as timeline:
-                trial = first_of(timeline, state, entries[place:])
-                if viewer.referee:
-                    found[name] = weigh(trial)
-                else:
-                    from .open_odds import weigh_openly
-
-                    found[name] = weigh_openly(trial, View(fight, viewer=viewer), entries[place:])
-        except Refusal:
-            return None
+    amended = next((e for e in change.new if e.number == receipt.action), None)
+    old = {entry.number: entry.outcomes for entry in change.old}
+    altered = (e for e in change.new if e.dice and old.get(e.number, e.outcomes) != e.outcomes)
+    subject = next((e for e in chain([amended], altered) if e and _may_be_chancy(e)), None)
+    if subject is None or not (viewer.referee or subject is amended):
+        return None
+    try:
+        found = {
+            name: _odds_among(fight, change.base, entries, subject.number, viewer)
+            for name, entries in (("before", change.old), ("after", change.new))
+            if subject.number in old
+        }
+    except Refusal:
+        return None
     return found if any(map(_is_chancy, found.values())) else None
+
+
+def _odds_among(
+    fight: Fight, base: State, entries: Sequence[Entry], number: int, viewer: Viewer
+) -> Odds:
+    place = [entry.number for entry in entries].index(number)
+    while place and trigger_of(entries[place].action):
+        place -= 1
+    with fight._reading() as timeline:
+        trial = first_of(timeline, folded(base, entries[:place]), entries[place:])
+        if viewer.referee:
+            return replace(weigh(trial), action=trial.number)
+        from .open_odds import weigh_openly
+
+        found = weigh_openly(trial, View(fight, viewer=viewer), entries[place:])
+        return replace(found, action=trial.number)
+
+
+def _may_be_chancy(entry: Entry) -> bool:
+    if isinstance(entry.action, a.Move | a.Effect | a.Clear):
+        return bool(entry.dice)
+    return isinstance(entry.action, a.Deed | a.Targeted | a.Roll)
 
 
 def _is_chancy(found: Odds) -> bool:

@@ -37,7 +37,7 @@ def summary(odds: "Odds", spread: "Spread", past: bool) -> str:
     if len(odds.total) > 1 and not odds.targets:
         low, high = min(odds.total), max(odds.total)
         sentences.append(f"Mean {_mean(odds.total):.1f}, from {low:,} to {high:,}.")
-    alone = len(odds.targets) == 1 and bool(sentences)
+    alone = len(odds.targets) == 1 and odds.hit is not None
     alike: dict[str, list[str]] = {}
     for target in odds.targets:
         if told := "; ".join(_prospects(target, f" {target.name}" * alone)):

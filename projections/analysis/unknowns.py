@@ -16,7 +16,7 @@ _Terms = dict["_Column", int]
 # The weight of each row, and each column's values with the lowest and the highest.
 _Contents = tuple[list[float], list[tuple[list[int], int, int]]]
 
-_ROWS_A_BRANCH = 1_500
+_ROWS_A_BRANCH = 3_000
 # Dice that explode have no last branch.
 _NEGLIGIBLE = 1e-13
 

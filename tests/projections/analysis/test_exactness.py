@@ -88,7 +88,7 @@ def by_every_face(fight, action):
             sizes.append(sides)
             return faces[len(sizes) - 1]
 
-        result, chance = read(trial.run(throw), trial.state), 1.0
+        result, chance = read(trial.run(throw), trial.state, trial.actors), 1.0
         for sides in sizes:
             chance /= sides
         results.append((chance, result))
@@ -122,6 +122,8 @@ PLAIN = """
         ("5e-house", PARTY + "    arm Mira longsword --damage 2d3 --tags cleave",
          "attack Mira Orc --cleave Wolf"),
         ("5e-house", PARTY, "attack Mira Orc --behind Wolf"),
+        ("5e", PARTY + "    set Mira --class wizard:1 --int 16", "cast Mira acid-splash Orc,Wolf"),
+        ("5e", PARTY + "    set Wolf --class rogue:7", "damage Orc,Wolf 1d6+3 --save dex --dc 12 --half"),
         ("adnd1e", PLAIN, "attack Mira Orc"),
         ("metric", PLAIN, "attack Mira Orc -b 1d4"),
         ("lite", PLAIN, "attack Mira Orc --adv"),
@@ -145,3 +147,24 @@ def test_past_the_limit_of_work_it_samples_and_says_so(staged, declare, monkeypa
         "Sampled from 2,500 tries: each chance is within 2.0 points and each mean within 0.2, "
         "19 times in 20."
     )
+
+
+def test_one_victims_fall_may_sway_another(staged, declare, tmp_path):
+    (tmp_path / "pop.toml").write_text(
+        '[[feature.pop.triggers]]\non = ["dies"]\n'
+        'steps = [{ do = "damage", who = "near", dice = "3 fire" }]\n'
+    )
+    fight = staged(f"""
+        define '{tmp_path / "pop.toml"}'
+        add Spore --hp 1 --feature pop --at 0,0
+        add Mira --hp 9 --at 0,1
+    """)
+    found = odds(fight, declare("damage Spore,Mira 1 --save dex --dc 11"))
+    assert found.exact
+    assert found.targets[1].damage == {0: 0.25, 1: 0.25, 3: 0.25, 4: 0.25}
+
+
+def test_initiatives_are_compared_and_not_worked_out_apart(staged, declare):
+    script = "add A --hp 9\nadd B --hp 9\neffect B burning --each-turn 1\nstart\nnext"
+    found = odds(staged(script, options=["reroll-initiative"], seed=1), declare("next"))
+    assert found.targets[0].damage == {0: 0.525, 1: 0.475}
