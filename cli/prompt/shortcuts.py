@@ -9,6 +9,7 @@ from ...core.app.session import Session
 from ...core.errors import Refusal
 from ...core.language.catalogue import COMMANDS, names
 from ...core.language.shorthand import command_place, in_full, names_its_actor
+from ...core.language.tokens import split
 from ...core.model.state import Creature, State
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.rules import ruleset
@@ -60,7 +61,9 @@ def _with_ability(words: list[str], session: Session, viewer: Viewer) -> list[st
         for tier in tiers:
             if found := [way for way in tier if is_meant(word, way.name)]:
                 way, rest = _the_one(word, found, rest)
-                after = () if "--on" in rest and "--on" in way.after else way.after
+                after = way.after
+                for option in {"--on", "--choose"}.intersection(rest, after):
+                    after = after[: after.index(option)] + after[after.index(option) + 2 :]
                 # The space keeps a name that starts with a dash from reading as an option.
                 return [way.verb, f" {way.who}", *way.words, *rest, *after]
     return ["act", f" {who}", word, *rest] if who and simple else words
@@ -112,8 +115,9 @@ def _tiers(
         offers = projections.offers(session.fight, on, this_turn=on is None, viewer=viewer)
         for number in dict.fromkeys(offer.on for offer in offers):
             yield [
-                _Way(x.ability, x.command.split()[0], x.who, (x.ability,), ("--on", str(x.on)))
+                _Way(x.ability, verb, x.who, (x.ability,), tuple(options))
                 for x in offers
+                for verb, _, _, *options in [split(x.command)]
                 if x.on == number and who in (None, x.who)
             ]
     if only_offered:
@@ -122,7 +126,11 @@ def _tiers(
     yield [way for c in actors for way in _own(state, c, word)]
     others = [(c, x) for c in mine if c not in actors for x in c.kit.abilities.values()]
     yield [_Way(x.name, "act", c.name, (x.name,)) for c, x in others if x.cost == "legendary"]
-    yield [_Way(x.name, "act", c.name, (x.name,)) for c, x in others if x.answers]
+    yield [
+        _Way(x.name, "act", c.name, (x.name,))
+        for c, x in others
+        if any(use.answers for use in (x, *x.variants.values()))
+    ]
 
 
 def _own(state: State, creature: Creature, word: str) -> Iterator[_Way]:

@@ -33,6 +33,10 @@ def carried_over(state: State, into: Ruleset | None = None) -> list[Add | Set | 
         )
     actions: list[Add | Set | Define] = [*_homebrew(state)]
     for creature in party:
+        if any(effect.spec for effect in creature.effects):
+            from ..rules.abilities.interpreter.odd.forms import true_self
+
+            creature = true_self(creature)
         actions.append(_newcomer(creature))
         if creature.state == "stable" and creature.at_zero != "stable":
             actions.append(Set(creature.name, state="stable"))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+_FOR_EVER = 1_000_000
+
 
 def clipped(value: object) -> str:
     """Someone's input, short enough to quote in a message."""
@@ -23,3 +25,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def ordinal(level: int) -> str:
     return str(level) + {1: "st", 2: "nd", 3: "rd"}.get(level, "th")
+
+
+def duration(rounds: int) -> str:
+    """Of six seconds each, in the largest unit that they make exactly."""
+    if rounds >= _FOR_EVER:
+        return "until it is ended"
+    for size, unit in ((14_400, "day"), (600, "hour"), (10, "minute")):
+        if rounds and rounds % size == 0:
+            return counted(rounds // size, unit)
+    return counted(rounds, "round")

@@ -42,6 +42,8 @@ class EffectNarrator:
             return ""
         if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
             return ""
+        if effect.under == "an area":
+            return f"{event.who} is in {effect.name}."
         left = what_is_left(parent or effect, round)
         declared = isinstance(self.action, a.Effect)
         kind = "gains the condition" if declared else "is now"
@@ -63,7 +65,9 @@ class EffectNarrator:
         if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
             rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
             return f"{event.who} stands up." if rose else ""
-        cause = f" ({event.cause})" if event.cause not in ("", "cleared", "expired") else ""
+        cause = (
+            f" ({event.cause})" if event.cause not in ("", "cleared", "expired", event.name) else ""
+        )
         alike = self.endings.get((event.name, event.cause), {})
         if self.outlives(event):
             text = f"One {event.name} effect ends on {event.who}{cause}; another remains."

@@ -79,7 +79,7 @@ class OutcomeNarrator:
                 self.say(text, outcome)
             if isinstance(outcome, HP_CHANGES) and self.last_change[outcome.who] is outcome:
                 creature = self.state.creatures.get(outcome.who)
-                if creature and self.totals and not isinstance(self.action, a.Add):
+                if creature and self.totals and not self.is_new(outcome.who):
                     if not is_veiled(creature):
                         self.say(f"{creature.name} {health(creature)}.", outcome)
                     elif creature.state == "up":
@@ -96,6 +96,15 @@ class OutcomeNarrator:
             else:
                 (rest if own else opening).append(text)
         return [" ".join(row) for row in (opening, *own.values(), rest + self.afterwards) if row]
+
+    def is_new(self, who: str) -> bool:
+        """It joins the fight here, or is summoned."""
+        if isinstance(self.action, a.AbilityAction) and who not in (
+            self.action.actor,
+            *a.targets(self.action),
+        ):
+            return any(x.who == who for x in self.of_kind(o.Profiled))
+        return isinstance(self.action, a.Add)
 
     def say(self, text: str, outcome: o.Outcome) -> None:
         if isinstance(outcome, o.Attacked):
@@ -153,6 +162,8 @@ class OutcomeNarrator:
 
     def on_Moved(self, event: o.Moved) -> str:
         to = f" to {event.to[0]},{event.to[1]}" if event.to else ""
+        if event.how == "teleported" and not to and isinstance(self.action, a.AbilityAction):
+            return f"{event.who} teleports up to {event.distance} {self.state.opened.unit}."
         if event.how in ("placed", "carried"):
             return f"{event.who} goes along." if event.distance else ""
         verb = {"walked": "moves", "forced": "is moved", "teleported": "teleports"}[event.how]
@@ -323,7 +334,8 @@ class OutcomeNarrator:
         return f"Forced past: {event.objection}"
 
     def on_Remarked(self, event: o.Remarked) -> str:
-        return event.text
+        is_a_name = any(event.text.startswith(name) for name in self.state.creatures)
+        return event.text if is_a_name else event.text[:1].upper() + event.text[1:]
 
 
 SENTENCES = {

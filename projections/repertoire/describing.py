@@ -2,24 +2,29 @@
 
 import re
 
+from msgspec.structs import replace
+
 from ...core.model import definitions as d
 from ...core.rules.abilities.interpreter.figures import casting_of
 from ...core.rules.abilities.interpreter.scope import Scope
 from ...core.rules.systems.dnd5e.creature.sheet import sheet_of
 from ...core.text.phrasing import counted, listed, ordinal
 from .figures import Figures
-from .steps import Teller
+from .steps import Teller, joined
+from .wording import COSTS, with_article
 
-_COSTS = {"bonus": "bonus action", "attack": "one attack", "legendary": "legendary action"}
+_MOST_CHOICES_TOLD = 6
 _BACK = {"long-rest": "a long rest", "short-rest": "a short rest", "turn": "a round"}
 _FIGURE = re.compile(
-    r"(?:is (?:at most|under) )?[-+]?\d[\w-]*(?: [-+] \w+(?: modifier)?)?"
+    r"(?:(?:level is at most|CR) )?[-+]?\d(?:,?[\w-])*(?: [-+] \w+(?: modifier)?)?"
     r"(?: (?:temporary|maximum|more))?(?: (?!(?:and|to|on|if|for)\b)\w+)?"
 )
 
 
 def cost_of(ability: d.Ability, use: d.Use | None = None) -> str:
     use = use or ability
+    if use is ability and ability.variants and not (ability.steps or ability.choices):
+        use = next(iter(ability.variants.values()))
     return use.cost or ability.cost or ("free" if use.answers else "action")
 
 
@@ -47,6 +52,8 @@ def teller_for(
     least = ability.level or 0
     slot = least if slot is None else slot
     known = {"slot": slot, "up": slot - (spell or least * (ability.kind == "spell"))}
+    if ability.level is None and not slot:
+        known = {}
     if scope is None:
         figures = Figures(known | {"tier": 1})
         return Teller(figures, "" if ability.dc is None else f"DC {figures.text(ability.dc)} ")
@@ -60,56 +67,93 @@ def teller_for(
 def describe(ability: d.Ability, scope: Scope | None = None) -> str:
     """With a scope, in the numbers of its creature."""
     told = _sentences(ability, teller_for(ability, scope))
-    sentences = [*told, *_stronger(ability, scope, told)]
-    return " ".join(f"{text[:1].upper()}{text[1:]}." for text in sentences if text)
+    return " ".join(sentence(text) for text in (*told, *_stronger(ability, scope, told)) if text)
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def _doings(ability: d.Ability, teller: Teller) -> list[str]:
+    kept = teller.effect(ability.lasting, ability.steps) if ability.lasting else ""
+    if kept and ability.steps:
+        kept = f"while it lasts: {kept}"
+    return [teller.use(ability), kept, _limits(ability, teller)]
+
+
+def _by_choice(ability: d.Ability, teller: Teller) -> list[str]:
+    """Where the choice changes more than a word, each is told by itself."""
+    choices = ability.choices
+    if ability.form:
+        usual = f", by default {choices[0]}" if choices else ""
+        return [*_doings(ability, teller), f"choose a creature from the bestiary{usual}"]
+    if not (0 < len(choices) <= _MOST_CHOICES_TOLD and re.search("choice [a-z]", repr(ability))):
+        return [*_doings(ability, teller), f"choose {listed(choices, 'or', 99)}" * bool(choices)]
+    each = {
+        choice: _doings(ability, replace(teller, figures=replace(teller.figures, choice=choice)))
+        for choice in choices
+    }
+    alike = {
+        tuple(text.replace(choice, "of the chosen kind") for text in told)
+        for choice, told in each.items()
+    }
+    if len(alike) == 1:
+        return [*alike.pop(), f"choose {listed(choices, 'or', 99)}"]
+    shared = [text for text in each[choices[0]] if all(text in told for told in each.values())]
+    own = {c: joined((t for t in told if t not in shared), "; ") for c, told in each.items()}
+    return [*(f"as {choice}: {text or 'nothing more'}" for choice, text in own.items()), *shared]
 
 
 def _sentences(ability: d.Ability, teller: Teller) -> list[str]:
     figures = teller.figures
-    told = [", ".join(filter(None, _terms(ability, teller))), *_use(ability, teller)]
+    told = [joined(_terms(ability, teller)), *_by_choice(ability, teller)]
     for name, variant in ability.variants.items():
-        parts = (", ".join(filter(None, _reach(variant, teller))), *_use(variant, teller))
-        told.append(f"as {name}: {'; '.join(filter(None, parts)) or 'nothing more'}")
+        cost = COSTS.get(variant.cost, variant.cost) * (variant.cost != cost_of(ability))
+        parts = (
+            joined((cost, *_reach(variant, teller))),
+            teller.use(variant),
+            _limits(variant, teller),
+        )
+        told.append(f"as {name}: {joined(parts, '; ') or 'nothing more'}")
     told += [
-        f"choose {listed(ability.choices, 'or', 99)}" if ability.choices else "",
-        "choose a creature from the bestiary" * ability.form,
-        f"meanwhile, {does}"
-        if ability.lasting and (does := teller.effect(ability.lasting)) != "marked"
-        else "",
         teller.modifiers(ability.modifiers),
-        *map(teller.trigger, ability.triggers),
+        *teller.triggers(ability.triggers),
         teller.aura(ability.aura) if ability.aura else "",
         _casting(ability.casting) if ability.casting else "",
+        f"it changes {listed(ability.changes)}" * bool(ability.changes),
     ]
     if magic := ability.enchants:
         made = ", ".join([*[f"{magic.magic:+}"] * bool(magic.magic), *magic.tags]) or "magic"
         told.append(f"its {listed(magic.weapons, 'or') or 'weapon'} is {made}")
     if ability.casts:
         level = f" at {ordinal(ability.casts_at)} level" if ability.casts_at else ""
-        told.append(f"casts {listed(ability.casts, 'or', 99)}{level} with no slot")
+        told.append(
+            f"casts {listed(ability.casts, 'or', 99)}{level}{' with no slot' * (not ability.level)}"
+        )
     ways = (listed(f"{n} {part}" for part, n in way.items()) for way in ability.routines)
     told += [", or ".join(ways), f"hit die d{ability.hit_die}" if ability.hit_die else ""]
     told += [f"attacks with {w.name}, {figures.text(w.damage)}" for w in ability.weapons]
-    told += [", ".join(f"{key.replace('-', ' ')} {_plain(v)}" for key, v in ability.sheet.items())]
+    told += [
+        joined(f"{key.replace('-', ' ')} {_plain(v)}".strip() for key, v in ability.sheet.items())
+    ]
     return told + [f"level {n}: {listed(names, most=99)}" for n, names in ability.grants.items()]
 
 
 def _plain(value: object) -> str:
+    if value is True:
+        return ""
     return listed(map(str, value)) if isinstance(value, tuple | list) else str(value)
 
 
-def _use(use: d.Use, teller: Teller) -> list[str]:
-    when = teller.figures.when
-    return [
-        teller.use(use),
-        f"it works only if {when((*use.needs, *use.only))}" if use.needs or use.only else "",
-    ]
+def _limits(use: d.Use, teller: Teller) -> str:
+    terms = teller.when((*use.needs, *use.only))
+    return terms and f"only if {terms}"
 
 
 def _terms(ability: d.Ability, teller: Teller) -> list[str]:
     text, cost, terms = teller.figures.text, cost_of(ability), []
     if is_declared(ability):
-        terms += [ability.takes or _COSTS.get(cost, cost), *_reach(ability, teller)]
+        terms += [ability.takes or COSTS.get(cost, cost), *_reach(ability, teller)]
     if ability.level and ability.kind != "spell":
         terms.append(f"a slot of {ordinal(ability.level)} level or higher")
     if ability.recharge:
@@ -118,11 +162,12 @@ def _terms(ability: d.Ability, teller: Teller) -> list[str]:
         back = f" until {_BACK[ability.back]}" if ability.back in _BACK else ""
         terms.append(f"{uses} use{'s' * (uses != '1')}{back.replace('until a round', 'a round')}")
     if (ability.spends and ability.spends != "legendary") or ability.price != 1:
-        terms.append(f"costs {text(ability.price)} {ability.spends}".strip())
+        price = text(ability.price).replace("the amount", "--amount")
+        terms.append(f"costs {price} {ability.spends}".strip())
     lasts = teller.rounds(ability.rounds) if ability.rounds is not None else ""
-    if ability.concentration and teller.figures.known["slot"] < ability.concentration_below:
-        return [*terms, f"concentration up to {lasts}" if lasts else "concentration"]
-    return [*terms, lasts and f"lasts {lasts}"]
+    if ability.concentration and teller.figures.known.get("slot", 0) < ability.concentration_below:
+        return [*terms, f"concentration up to {lasts}" if lasts[:1].isdigit() else "concentration"]
+    return [*terms, f"lasts {lasts}" if lasts not in ("", "1 round") else ""]
 
 
 def _reach(use: d.Use, teller: Teller) -> list[str]:
@@ -131,10 +176,14 @@ def _reach(use: d.Use, teller: Teller) -> list[str]:
     return [
         {"": "", "0": "" if use.area else "self"}.get(far, f"{far} ft"),
         teller.area(use.area) if use.area else "",
-        "" if use.targets is None else _many(text(use.targets), "target"),
-        f"within {use.spread} ft of each other" if use.spread else "",
+        ""
+        if use.targets is None or text(use.targets) == "1"
+        else _many(text(use.targets), "target"),
+        f"within {use.spread} ft of each other"
+        if use.spread and text(use.targets or 1) != "1"
+        else "",
         "in sight" * use.sight,
-        "" if use.rays is None else f"{_many(text(use.rays), 'shot')} to share out",
+        "" if use.rays is None else f"{_many(text(use.rays), 'strike')} to share out",
     ]
 
 
@@ -160,7 +209,7 @@ def _stronger(ability: d.Ability, scope: Scope | None, usual: list[str]) -> list
     if least is None or (not least and scope):
         return []
     higher = {
-        f"with a {ordinal(slot)}-level slot": teller_for(ability, scope, slot)
+        f"with {with_article(ordinal(slot))}-level slot": teller_for(ability, scope, slot)
         for slot in range(least + 1, min(least + 3, 10))
         if least
     } or {"more at levels 5, 11 and 17; at 5": Teller(Figures({"slot": 0, "up": 0, "tier": 2}))}
@@ -173,4 +222,8 @@ def _stronger(ability: d.Ability, scope: Scope | None, usual: list[str]) -> list
 
 def _figures(sentences: list[str]) -> list[str]:
     """Each number, with the word or two that say what it is."""
-    return [found for text in sentences for found in _FIGURE.findall(text)]
+    return [
+        found
+        for text in sentences
+        for found in _FIGURE.findall(re.sub(r"\d+ ft of each", "", text))
+    ]

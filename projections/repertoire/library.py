@@ -15,6 +15,7 @@ from .describing import cost_of, describe, is_declared
 _IDLE_ALONE = (d.NoteStep, d.IfStep, d.SaveStep, d.CheckStep, d.Use, d.Trigger, d.Aura, d.Area)
 _DOINGS = (
     "conditions", "max_hp", "casts", "routines", "weapons", "sheet", "grants", "casting", "form",
+    "changes",
 )  # fmt: skip
 
 

@@ -5,7 +5,7 @@ response that this sets off. A die that it does not have yet is not rolled: it i
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from ...core.app.fight import Fight, require_fight
 from ...core.app.receipt import is_eventful
 from ...core.dice.action_dice import ActionDice
 from ...core.dice.commit_dice import CommitDice
-from ...core.dice.die import Die, Key, Ledger, Owner
+from ...core.dice.die import Key, Ledger, Owner
 from ...core.dice.sources import DiceSource
 from ...core.engine.requests import Ref
 from ...core.engine.responses import as_response, trigger_of
@@ -24,7 +24,6 @@ from ...core.history.entry import Entry
 from ...core.history.timeline import Timeline
 from ...core.language.printer import quoted
 from ...core.model import actions as a
-from ...core.model import outcomes as o
 from ...core.model.definitions import Use
 from ...core.model.state import Creature, State
 from ...core.model.viewer import THE_REFEREE, Viewer
@@ -54,10 +53,14 @@ class _AtItsBest(DiceSource, frozen=True):
 
     label = "average"
     boundless: bool
+    # A d20 may as well be a foe's, and then the lowest is best.
+    d20: int = 20
 
     def face(self, owner: Owner, key: Key, die_id: int, rerolled: bool) -> int:
         _, purpose, sides, _ = key
-        return 100 if self.boundless and sides != 20 and purpose != "damage" else sides
+        if sides == 20:
+            return self.d20
+        return 100 if self.boundless and purpose != "damage" else sides
 
 
 def offers(
@@ -103,6 +106,9 @@ def _responses_of(state: State, creature: Creature) -> Iterator[tuple[a.Act | a.
     for ability in creature.kit.abilities.values():
         if ability.answers:
             yield a.Act(who, ability.name), ability
+        for name, variant in ability.variants.items():
+            if variant.answers:
+                yield a.Act(who, ability.name, choose=name), variant
     for effect in creature.effects:
         if effect.origin and effect.spec and effect.spec.again and effect.spec.again.answers:
             yield a.Act(who, effect.origin.ability), effect.spec.again
@@ -126,20 +132,23 @@ class _Hearing:
         self.before = timeline.state_before(place)
 
     def offers(self) -> Iterator[Offer]:
+        """Of an ability's variants, the first that would help."""
+        made = set()
         for action in self.triggered():
-            if tried := self.with_response(action):
-                outcomes, new_dice = tried
-                who, is_spell = action.actor, isinstance(action, a.Cast)
-                name = action.spell if isinstance(action, a.Cast) else action.what
-                if change := prospect(
-                    self.before, who, self.entry.outcomes, outcomes, new_dice, self.viewer.referee
-                ):
-                    assert isinstance(action.on, int)
-                    text = f"{who} could {'cast' if is_spell else 'use'} {name}: {change}"
-                    command = (
-                        f"{'cast' if is_spell else 'act'} {quoted(who)} {name} --on {action.on}"
-                    )
-                    yield Offer(who, name, action.on, text, command)
+            who, is_spell = action.actor, isinstance(action, a.Cast)
+            name = action.spell if isinstance(action, a.Cast) else action.what
+            if (who, name) in made or not (change := self._prospect(action)):
+                continue
+            made.add((who, name))
+            assert isinstance(action.on, int)
+            words = ["cast" if is_spell else "act", quoted(who), name]
+            words += [
+                *(("--choose", action.choose) if action.choose else ()),
+                "--on",
+                str(action.on),
+            ]
+            text = f"{who} could {'cast' if is_spell else 'use'} {name}: {change}"
+            yield Offer(who, name, action.on, text, " ".join(words))
 
     def triggered(self) -> list[a.Act | a.Cast]:
         viewer, before = self.viewer, self.before
@@ -163,25 +172,33 @@ class _Hearing:
             self._decide_again(listen=listen)
         return list(found.values())
 
-    def with_response(
-        self, action: a.Act | a.Cast
-    ) -> tuple[Sequence[o.Outcome], Counter[tuple[str, int]]] | None:
-        """The outcomes, and the dice that are new by purpose and size. None if it is refused."""
-        ctx = self._decide_again(Entry(self.timeline.last_number + 1, action))
-        if ctx is None or not ctx.responses[-1].answered or ctx.responses[-1].refusal:
-            return None
-        used: list[Die] = [*ctx.dice.used, *(die for r in ctx.responses for die in r.dice.used)]
-        return ctx.outcomes, Counter(
-            (die.purpose, die.sides) for die in used if die.source == "average"
-        )
+    def _prospect(self, action: a.Act | a.Cast) -> str:
+        for face in (20, 1):
+            ctx = self._decide_again(Entry(self.timeline.last_number + 1, action), d20=face)
+            if ctx is None or not ctx.responses[-1].answered or ctx.responses[-1].refusal:
+                break
+            used = [*ctx.dice.used, *(die for r in ctx.responses for die in r.dice.used)]
+            new = Counter((die.purpose, die.sides) for die in used if die.source == "average")
+            change = prospect(
+                self.before,
+                action.actor,
+                self.entry.outcomes,
+                ctx.outcomes,
+                new,
+                self.viewer.referee,
+            )
+            if change or all(sides != 20 for _, sides in new):
+                return change
+        return ""
 
     def _decide_again(
         self,
         more: Entry | None = None,
         listen: Callable[[RuleContext, Happening], None] | None = None,
+        d20: int = 20,
     ) -> RuleContext | None:
         timeline, entry, opened = self.timeline, self.entry, self.before.opened
-        source = _AtItsBest(boundless=not self.viewer.referee)
+        source = _AtItsBest(not self.viewer.referee, d20)
         # Spare and dormant faces are real dice too, so the ledger has only those that were used.
         ledger = Ledger()
         ledger.enter(die for one in (entry, *self.answers) for die in one.dice if die.use == "used")

@@ -13,7 +13,7 @@ from ...core.model.state import Creature, State
 from ...core.model.values import Cell, Life
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.text.matching import find_name
-from ...core.text.phrasing import counted
+from ...core.text.phrasing import counted, duration
 from ..view import View
 from ..visibility.bands import band, is_veiled
 
@@ -215,7 +215,7 @@ def what_is_left(effect: Condition, round_now: int) -> str:
     parts, expiry = [], effect.expiry
     if expiry and expiry.at == "turn":
         rounds = expiry.turn.round - max(round_now, 1)
-        parts.append(counted(rounds, "round") if rounds > 0 else "ends this round")
+        parts.append(_time_left(rounds, exact=effect.origin is None))
     elif expiry:
         whose = f"{expiry.who}'s turn" if expiry.who else "this turn"
         parts.append(f"until {whose} {expiry.at}s")
@@ -230,6 +230,16 @@ def what_is_left(effect: Condition, round_now: int) -> str:
     if effect.part_of:
         parts.append(f"part of {effect.part_of}")
     return ", ".join(parts)
+
+
+def _time_left(rounds: int, exact: bool) -> str:
+    """Past ten minutes an ability's is rounded up to minutes, then hours, then days."""
+    if rounds <= 0:
+        return "ends this round"
+    if exact or rounds < 100:
+        return counted(rounds, "round")
+    unit = 14_400 if rounds > 13_800 else 600 if rounds > 590 else 10
+    return duration(-(-rounds // unit) * unit)
 
 
 def remarks(c: Combatant, brief: bool = False) -> Iterator[str]:

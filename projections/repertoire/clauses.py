@@ -1,0 +1,101 @@
+"""A `when` in words, with names for the roll or damage and for the other party to it."""
+
+import ast
+import re
+
+from msgspec import Struct
+
+from ...core.model.definitions import When
+from ...core.rules.abilities.interpreter.clauses import Question, questions
+from ...core.rules.abilities.interpreter.facts import OF_THE_MOMENT
+from ...core.rules.abilities.interpreter.formulas import BRACES
+from ...core.rules.common.stats import ABILITIES
+from ...core.text.phrasing import listed
+from .figures import Figures
+
+_SCORE = re.compile(rf"\b({'|'.join(ABILITIES)})\b")
+_MOMENTS = {id(fact): name for name, fact in OF_THE_MOMENT.items()}
+_GO_WITHOUT_SAYING = ("{1}", "first-class", "{face > 0}")
+# What reads better than the words that a refusal uses, in the order applied.
+_REWORDED = tuple(
+    (re.compile(old), new)
+    for old, new in (
+        (r"is not not ", "is "),
+        (r"\b(wears?) (light|medium|heavy)\b", r"\1 \2 armor"),
+        (r"is (not )?under its ", r"is \1under "),
+        (r"(?<=the damage is )(not )?(?=an? [\w ]*attack)", r"\1from "),
+        (r"(?<=ranged weapon attack) and is with a ranged weapon", ""),
+        (r"is with unarmed$", "is unarmed"),
+        (r"the one whose ability it is", "its user"),
+        (
+            r"is a (melee|ranged) attack(?:,| and) is a (weapon|spell)(?: attack)?",
+            r"is a \1 \2 attack",
+        ),
+        (r"is a weapon attack(?:,| and) is a (melee|ranged) attack", r"is a \1 weapon attack"),
+        (r"the attack is (an? [\w -]*attack)", r"it is \1"),
+        (r"the (spell|attack) is (an?) \1\b(?:,| and) ", r"the \1 "),
+        (r"\bround is over 0", "the fight has begun"),
+        (r"\bround is at least (?:the amount|round) \+ (\d+)", r"it has lasted \1 rounds"),
+        (r"\bround is over (?:the amount|round)", "it is a later round"),
+        (r"the damage dealt is over 0", "that deals damage"),
+        (
+            r"(\S+(?: \S+)? HP) is over (\d+) and \1 is at most (\d+)",
+            r"\1 is over \2 and at most \3",
+        ),
+    )
+)
+
+
+class Setting(Struct, frozen=True):
+    """What to call the `moment` that is under way, and the `other` party to it."""
+
+    moment: str = "the ability"
+    other: str = "the target"
+
+
+def may_hold(when: When, choice: str) -> When | None:
+    """What is still open once the choice is known; None if that rules it out."""
+    left = []
+    for clause in when:
+        pairs = [*zip(clause.split(" or "), questions(clause), strict=True)]
+        settled = [q for _, q in pairs if choice and _MOMENTS.get(id(q.fact)) == "choice"]
+        if clause in _GO_WITHOUT_SAYING or any((choice in q.words) != q.negated for q in settled):
+            continue
+        if not (rest := [text for text, question in pairs if question not in settled]):
+            return None
+        left.append(" or ".join(rest))
+    return tuple(left)
+
+
+def in_words(when: When, figures: Figures, setting: Setting) -> str:
+    """Clauses about one subject name it once."""
+    told, last = [], ""
+    for clause in when:
+        ways = []
+        for text, question in zip(clause.split(" or "), questions(clause), strict=True):
+            if formula := BRACES.search(text):
+                words, last = figures.words(ast.parse(formula[1].strip(), mode="eval").body), ""
+                ways.append(f"it is not so that {words}" if question.negated else words)
+            else:
+                subject, words = _asked(question, setting)
+                ways.append(words if subject == last else f"{subject} {words}")
+                last = subject
+        told.append(" or ".join(ways))
+    text = listed(told, most=99).replace("the target's", f"{setting.other}'s")
+    for old, new in _REWORDED:
+        text = old.sub(new, text)
+    return text
+
+
+def _asked(question: Question, setting: Setting) -> tuple[str, str]:
+    words = re.sub("^(it|the target|its source) ", "", str(question))
+    words = _SCORE.sub(lambda score: score[0].title(), words)
+    match _MOMENTS.get(id(question.fact)):
+        case None:
+            subjects = {"self": "it", "target": setting.other, "owner": "its user"}
+            return subjects[question.subject], words
+        case "by" | "spell" | "cantrip" | "school" if setting.moment in ("the damage", "the roll"):
+            return setting.moment, re.sub("^is( not)?", r"is\1 from", words)
+        case "choice":
+            return "the choice", words.replace(" chosen as", "")
+    return setting.moment, words

@@ -1,0 +1,41 @@
+"""Words for the engine's own named steps. `{steps}` are those within one, and the rest its values.
+
+One that is not here goes by its name, and one with no words only keeps books.
+"""
+
+WORDS = {
+    "attack-another": "the attacker makes that attack again, on the creature named",
+    "build-up": "it grows by one die",
+    "burst": "for all within {feet} ft, {steps}",
+    "delay-casting": "a one-action spell may take its next turn's action too",
+    "dispel": "spells on it end up to this slot's level, and higher ones on a check",
+    "dispel-darkness": "darkness there ends",
+    "drift": "the area moves {feet} ft away from its user",
+    "drop-held": "it drops what it holds",
+    "end-a-spell": "one spell on the target ends",
+    "first-that-helps": "the first of these that helps: {steps}",
+    "form": "it takes the chosen form; {steps}",
+    "form-allowed": "a form of at most CR {cr}",
+    "carry-damage-over": "damage beyond the form's HP carries over",
+    "goes-with-the-spell": "",
+    "held-weapon": "for the weapon in its hand, {steps}",
+    "leave-form": "",
+    "mirror-image": "the attack may strike an image instead",
+    "near-the-first": "the other targets are within {feet} ft of the first",
+    "new-slot": "it gains a slot of the level that --amount gives, up to {highest}",
+    "not-doubled": "{steps}",
+    "on-weapon-in-hand": "for the weapon in its hand, {steps}",
+    "one-at-random": "one of these at random: {steps}",
+    "pin": "both are restrained until the grapple ends",
+    "prismatic-rays": "a d8 is rolled for each, and an 8 is two rays: {steps}",
+    "regain-slot": "a slot of the level that --amount gives comes back, up to {highest}",
+    "restore-shape": "",
+    "share-healing": "the healing is shared out among those named, in order",
+    "stay-here": "",
+    "summon": "the chosen creatures join its side",
+    "tally": "after {of} {count}, {steps}",
+    "travel-together": "with a companion, {steps}",
+    "turn-hostile": "it turns hostile",
+    "with-hit-dice": "if hit dice are spent, {steps}",
+    "weakest-first": "{dice} HP of creatures, the weakest first: {steps}",
+}

@@ -1,0 +1,111 @@
+"""The phrases that an ability's description is made of."""
+
+import re
+
+from ...core.model.definitions import Passive, Trigger
+from ..visibility.bands import KEEPING_UP
+from .clauses import Setting
+
+BOOKKEEPING = (KEEPING_UP, "caught by ")
+COSTS = {"bonus": "bonus action", "attack": "attack", "legendary": "legendary action"}
+LATER = {"bonus": "as a bonus action", "action": "as an action", "reaction": "as a reaction"}
+ROLLS = {
+    "attacks": "its attacks", "attacks-against": "attacks against it", "saves": "its saves",
+    "saves-against": "saves against it", "death-saves": "death saves", "checks": "its checks",
+    "all": "all damage",
+}  # fmt: skip
+SIGNED = ("bonus", "ac", "save-dc", "damage-bonus")
+GO_WITH_ABSENCE = ("no-actions", "no-reactions", "speed")
+EITHER = ("extra-action", "bonus-acts")
+# These stand in for the interpreter's own words.
+GIVES = {
+    "damage-bonus": "{value} damage", "difficult-ground": "difficult ground",
+    "untouchable": "out of the fight",
+}  # fmt: skip
+EVENTS = {
+    "was-hit": "it is hit", "was-attacked": "it is attacked", "has-attacked": "it attacks",
+    "is-attacked": "it is attacked", "attacks": "it attacks", "rolls-attack": "it rolls to hit",
+    "faces-attack": "it is attacked", "rolls-save": "it rolls a save",
+    "rolls-check": "it rolls a check",
+}  # fmt: skip
+LASTS = {
+    "turn": "until this turn ends", "owner-start": "until its user's next turn",
+    "owner-end": "until its user's next turn ends", "target-start": "until its next turn",
+    "target-end": "until its next turn ends", "target-turn": "until its turn ends",
+    "long-rest": "until a long rest", "always": "for good",
+}  # fmt: skip
+WHO = {"self": "itself", "owner": "its user", "other": "the other", "affected": "those under it"}
+WATCHED = {
+    "owner": "its user", "ally": "an ally", "enemy": "an enemy", "other": "another",
+    "anyone": "anyone",
+}  # fmt: skip
+NAMED = {"$self": "it", "$self's": "its", "$target": "the target", "$owner": "its user"}
+WEAPONS = {"usual": "a weapon attack", "melee": "a melee attack", "ranged": "a ranged attack"}
+MOVES = {"push": "pushed", "pull": "pulled", "teleport": "teleports"}
+GRANTS = {
+    "action": "one more action", "bonus": "one more bonus action", "no-reaction": "no reaction",
+    "attack": "{} more attack", "movement": "{} ft more movement",
+}  # fmt: skip
+STATES = {
+    "dead": "it dies", "zero": "it drops to 0 HP", "stable": "it is stable", "prone": "prone",
+    "up": "it is back up with {} HP", "exhausted": "{} level of exhaustion",
+}  # fmt: skip
+ADJUSTS = {
+    "roll": "{} to the roll", "ac": "{} AC against that attack", "face": "the d20 counts as {}",
+    "reroll": "it is rolled again", "advantage": "advantage on the roll",
+    "disadvantage": "disadvantage on the roll", "succeed": "{moment} succeeds",
+    "fail": "{moment} fails", "critical": "the hit is critical", "damage": "{} to the damage",
+    "halve": "the damage is halved", "survive": "it stays up at 1 HP",
+    "cancel": "{moment} is stopped",
+}  # fmt: skip
+_INCOMING = ("is-attacked", "faces-attack", "is-hit", "was-hit", "was-attacked")
+_OUTGOING = ("attacks", "rolls-attack", "hits", "has-attacked")
+_WOUNDS = ("would-take-damage", "takes-damage", "would-drop", "drops", "would-die", "dies")
+
+
+def setting_at(trigger: Trigger) -> Setting:
+    event, own = trigger.on[0] if trigger.on else "", trigger.of == "self"
+    if len({name for name in trigger.on if name.startswith("rolls")}) > 1:
+        return Setting("the roll")
+    if event in _INCOMING:
+        return Setting("the attack", "the attacker" if own else "that creature")
+    if event in _OUTGOING:
+        return Setting("the attack", "the target" if own else "that creature")
+    if event in _WOUNDS:
+        return Setting("the damage", "whoever dealt it" if own else "that creature")
+    moments = {"casts": "the spell", "deals-damage": "the damage", "fells": "the blow"}
+    moment = "the roll" if event.startswith("rolls") else moments.get(event, "the ability")
+    if not own:
+        return Setting(moment, "that creature")
+    return Setting(moment, "its source" if event == "is-targeted" else "the target")
+
+
+def setting_of(passive: Passive) -> Setting:
+    if passive.gives in ("resist", "immune", "vulnerable", "absorbs"):
+        return Setting("the damage", "its source")
+    if "attacks-against" in passive.on:
+        return Setting("the attack", "the attacker")
+    if passive.gives.startswith(
+        (
+            "spell",
+            "least-range",
+            "reroll-low",
+            "no-spells",
+            "no-slot",
+            "spares",
+            "save-dc",
+            "half-on",
+        )
+    ):
+        return Setting("the spell")
+    if {"saves", "checks", "death-saves"} & {*passive.on}:
+        return Setting("the roll", "its source")
+    return Setting("the healing" if "heal" in passive.gives else "the attack")
+
+
+def with_article(words: str) -> str:
+    return f"{'an' if re.match('[aeiou8]|1[18](?![0-9])', words) else 'a'} {words}"
+
+
+def skill(name: str) -> str:
+    return "spellcasting" if name == "casting" else name.title()
