@@ -73,6 +73,9 @@ def place(scope: Scope, action: AbilityAction, use: d.Use, area: d.Area | None) 
         scope.origin = replace(scope.origin, at=start, toward=cell)
         return
     far = far if area else number(scope, leaps[0].distance)
+    # A lingering area that is moved goes from where it is.
+    if scope.effect and area and not use.area and scope.origin.at:
+        start = scope.origin.at
     apart = grid.length((cell[0] - start[0], cell[1] - start[1]), False) * ctx.rules.cell
     if far is not None and apart > far:
         ctx.refuse(
