@@ -184,8 +184,8 @@ def _sheet(session: Session, viewer: Viewer, name: str, players: bool, full: boo
     return projections.sheet(session.fight, name, players=players, viewer=viewer)
 
 
-def _odds(session: Session, viewer: Viewer, of: Any, players: bool) -> Any:
-    return projections.odds(session.fight, of, players=players, viewer=viewer)
+def _odds(session: Session, viewer: Viewer, of: Any, **options: Any) -> Any:
+    return projections.odds(session.fight, of, viewer=viewer, **options)
 
 
 def _simulate(session: Session, viewer: Viewer, **values: Any) -> Any:

@@ -92,6 +92,11 @@ def candidates(
     """For the word after `words`, which start with the command. The prompt implies the actor."""
     if not words:
         return matching(plain(command_names(lookup.rules)), partial)
+    if words[0].lower() == "odds" and words[1:] and find_verb(words[1].lower()):
+        return candidates(lookup, words[1:], partial, at_prompt)
+    if words[0].lower() == "odds" and not words[1:] and partial[:1].isalpha():
+        if verbs := matching(plain(n for n in command_names(lookup.rules) if n in VERBS), partial):
+            return verbs
     if at_prompt and words[0].lower() not in COMMANDS:
         with suppress(Refusal):
             words = [w.strip() for w in spelled_out([*words], lookup.session, lookup.viewer)]

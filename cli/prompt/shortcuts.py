@@ -52,7 +52,7 @@ def _with_ability(words: list[str], session: Session, viewer: Viewer) -> list[st
     # `Dragon tail Mira` names who does it.
     who = find_name(rest[0], state.creatures) if len(rest) > 1 else None
     word, *rest = rest[bool(who) :]
-    simple = find_keyword(word, ruleset(state.opened.rules, state.opened.options).acts)
+    simple = verb != "cast" and find_keyword(word, ruleset(state.opened.rules, state.opened.options).acts)
     tiers = [
         [way for way in tier if verb in ("", way.verb)]
         for tier in _tiers(session, state, who, word, rest, viewer, only_offered=bool(simple))
@@ -103,7 +103,7 @@ def _tiers(
     viewer: Viewer,
     only_offered: bool,
 ) -> Iterator[list[_Way]]:
-    """Responses on offer; what the actor has; legendary actions; then any response at all."""
+    """Responses on offer; what the actor has; legendary actions; then what anyone has."""
     mine = [
         c
         for c in state.creatures.values()
@@ -126,11 +126,7 @@ def _tiers(
     yield [way for c in actors for way in _own(state, c, word)]
     others = [(c, x) for c in mine if c not in actors for x in c.kit.abilities.values()]
     yield [_Way(x.name, "act", c.name, (x.name,)) for c, x in others if x.cost == "legendary"]
-    yield [
-        _Way(x.name, "act", c.name, (x.name,))
-        for c, x in others
-        if any(use.answers for use in (x, *x.variants.values()))
-    ]
+    yield [way for c in mine if c not in actors for way in _own(state, c, word)]
 
 
 def _own(state: State, creature: Creature, word: str) -> Iterator[_Way]:

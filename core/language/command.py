@@ -184,10 +184,12 @@ def _question(words: Sequence[str]) -> Words:
     if verb is None:
         if rest[1:] or name.startswith("-"):
             hint = "For example: odds 7, or odds attack Mira Orc --adv"
-            raise Misuse("odds takes one REF, or a whole action.", suggestion(name, VERBS, hint))
+            hint = hint if name.startswith("-") else suggestion(name, VERBS, hint)
+            raise Misuse("odds takes one REF, or a whole action.", hint)
         asked.control["of"] = rest[0] if rest else name
         return asked
     parsed = take_apart(verb, rest[1:])
+    asked.control["all_attacks"] = parsed.control.pop("all", False)
     if parsed.control:
         stray = next(iter(parsed.control)).replace("_", "-")
         raise Misuse(f"odds does not take --{stray}.", "Leave it out: nothing is recorded.")

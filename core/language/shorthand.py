@@ -26,6 +26,9 @@ def command_place(words: Sequence[str]) -> int:
 
 def in_full(words: list[str], state: Callable[[], State]) -> list[str]:
     """`dodge` is `act Mira dodge` in her turn. The state is asked for only if it is needed."""
+    if words[0].lower() == "odds" and words[1:] and words[1].lower() in VERBS:
+        own = [word for word in words if word == "--players"]
+        return [words[0], *in_full([w for w in words[1:] if w not in own], state), *own]
     if words[0].lower() not in COMMANDS:
         with suppress(Refusal):
             if find_keyword(words[0], _acts(state())) and words[0].lower() not in names():

@@ -9,7 +9,7 @@ from .fairness import rows_in_order
 from .findings import Audit, Deeds, Finding
 from .headline import luck_of, of_dice, of_rulings
 from .inspection import count_deeds
-from .rulings import contested, left_over, rulings_in
+from .rulings import abandoned, contested, left_over, rulings_in
 
 _LEFT_OUT = "Any dice and rulings that would give a secret away are left out."
 
@@ -24,7 +24,10 @@ def players_audit(whole: Audit, view: View, commits: list[Commit], record: str) 
     findings += left_over(past, view.conflicts, view.hiding)
     findings += contested(contests_in(view))
     entries = [scene.entry for scene in view.scenes()]
-    dice = rows_in_order(die for entry in entries for die in entry.all_dice)
+    rolled = [die for entry in entries for die in entry.all_dice]
+    # Without these, undoing bad rolls would make fair dice look loaded.
+    rolled += (die for _, some in abandoned(past, view.hiding) for die in some)
+    dice = rows_in_order(rolled)
     deeds = {name: Deeds(name) for name in view.state.creatures}
     count_deeds(entries, deeds)
     said = (record, of_rulings(findings), of_dice(dice), _LEFT_OUT, SEEDED * whole.seeded)

@@ -81,7 +81,8 @@ def _in_play(timeline: Timeline, whole: Entry, hiding: _Hiding) -> Iterator[Find
     if action.reroll:
         faces = faces_line(entry.dice) or "no dice"
         yield Finding("reroll", number, f"Rolled afresh{in_brackets(action.why)}: {faces}.")
-    yield from _made_again(entry, state, timeline.entries[-1] if timeline.entries else None)
+    earlier = (e for e in reversed(timeline.entries) if not isinstance(e.action, a.Note))
+    yield from _made_again(entry, state, next(earlier, None))
 
 
 def _shown(entry: Entry, before: State, hiding: "ViewerFilter") -> Entry | None:
@@ -232,10 +233,8 @@ def _corrections(
             yield Finding("corrected", shown.number, text)
 
 
-def left_over(
-    timeline: Timeline, conflicts: Iterable[Conflict], hiding: _Hiding = None
-) -> Iterator[Finding]:
-    """Rolls that nothing uses any more, and conflicts that are still open."""
+def abandoned(timeline: Timeline, hiding: _Hiding = None) -> Iterator[tuple[int, list[Die]]]:
+    """By action, the rolls that nothing uses any more."""
     accounted = {die.id for entry in timeline.entries for die in entry.all_dice}
     for number in sorted(timeline.retired, reverse=True):
         entry = timeline.retired[number]
@@ -245,8 +244,15 @@ def left_over(
             shown = hiding.retired_entry(entry, timeline)
             dice = [die for die in dice if shown and anonymous(die) in shown.all_dice]
         if dice:
-            text = f"Rolled, then undone or dropped: {faces_line(dice)}."
-            yield Finding("abandoned", number, text)
+            yield number, dice
+
+
+def left_over(
+    timeline: Timeline, conflicts: Iterable[Conflict], hiding: _Hiding = None
+) -> Iterator[Finding]:
+    """Abandoned rolls, and conflicts that are still open."""
+    for number, dice in abandoned(timeline, hiding):
+        yield Finding("abandoned", number, f"Rolled, then undone or dropped: {faces_line(dice)}.")
     for conflict in conflicts:
         yield Finding("conflict", conflict.action, f"Still open: {conflict.reason}.")
 

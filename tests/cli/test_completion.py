@@ -145,3 +145,8 @@ def test_in_a_real_bash(fights, tmp_path):
         ):
             terminal.send(f"\x15fightlog {typed}\t")
             terminal.shows(typed=f"$ fightlog {completed}")
+
+
+def test_odds_completes_the_action_that_it_is_asked_about(fights):
+    assert offered("odds att") == ["attack"]
+    assert offered("odds attack Mira Goblin1 --with l") == ["longsword"]

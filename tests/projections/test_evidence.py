@@ -230,3 +230,21 @@ def test_a_contest_gives_no_secret_away(duel):
     duel("--user Mira contest 4 'my AC is 16'")
     contests = duel.json("status --players")["contests"]
     assert [contest["text"] for contest in contests] == ["(not shown)", "my AC is 16"]
+
+
+def test_the_players_dice_include_those_that_were_undone(duel):
+    duel.run("save Mira dex --d20 2\nundo\ncheck Mira stealth --d20 19")
+    assert "mean 10.5 over 2" in duel("audit")
+    assert "mean 10.5 over 2" in duel("audit --players")
+
+
+@pytest.mark.parametrize("players", ["", "--players"])
+def test_a_hidden_note_does_not_cover_a_roll_made_again(duel, players):
+    duel.run("save Orc dex --dc 12 --d20 2\nnote hm --secret\nsave Orc dex --dc 12 --d20 19")
+    assert ("reroll", "The same roll again at once: Orc save d20 19.") in findings(duel, players)
+
+
+def test_odds_take_a_whole_attack_action(duel):
+    duel("set Mira --attacks 2")
+    one, both = (duel.json(f"odds attack Mira Orc {more}")["hit"] for more in ("", "--all"))
+    assert both == pytest.approx(1 - (1 - one) ** 2)
