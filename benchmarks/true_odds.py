@@ -172,7 +172,7 @@ def spells(log, wanted, plays):
 def features(log, wanted, plays):
     options = [f"--class {name}:{level}" for name in srd.names("class") for level in (5, 20)]
     options += [f"--race {name}" for name in srd.names("race")]
-    options += [f"--level 9 --feature {name}" for name in srd.names("feature")]
+    options += [f"--class fighter:9 --has {name}" for name in srd.names("feature")]
     for option in filter(wanted, options):
         with suppress(Refusal):
             fighter(log, f"{HERO} {option}", plays)

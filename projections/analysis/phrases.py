@@ -35,8 +35,8 @@ def summary(odds: "Odds", spread: "Spread", past: bool) -> str:
     if odds.won is not None:
         sentences.append(f"{odds.actor}: {percent(odds.won)} to win the contest.")
     if len(odds.total) > 1 and not odds.targets:
-        low, high = min(odds.total), max(odds.total)
-        sentences.append(f"Mean {_mean(odds.total):.1f}, from {low:,} to {high:,}.")
+        span = f", from {min(odds.total):,} to {max(odds.total):,}" * odds.exact
+        sentences.append(f"Mean {_mean(odds.total):.1f}{span}.")
     alone = len(odds.targets) == 1 and odds.hit is not None
     alike: dict[str, list[str]] = {}
     for target in odds.targets:

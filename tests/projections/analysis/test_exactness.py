@@ -4,6 +4,8 @@ import icepool
 import pytest
 from icepool import d4, d6, d8, d20
 
+from fightlog.core import Define
+from fightlog.core.model.definitions import Ability, DamageStep, Trigger
 from fightlog.projections.analysis import chances
 from fightlog.projections.analysis.chances import Spread
 from fightlog.projections.analysis.odds import _summed, odds
@@ -123,7 +125,8 @@ PLAIN = """
          "attack Mira Orc --cleave Wolf"),
         ("5e-house", PARTY, "attack Mira Orc --behind Wolf"),
         ("5e", PARTY + "    set Mira --class wizard:1 --int 16", "cast Mira acid-splash Orc,Wolf"),
-        ("5e", PARTY + "    set Wolf --class rogue:7", "damage Orc,Wolf 1d6+3 --save dex --dc 12 --half"),
+        ("5e", PARTY + "    set Wolf --class rogue:7",
+         "damage Orc,Wolf 1d6+3 --save dex --dc 12 --half"),
         ("adnd1e", PLAIN, "attack Mira Orc"),
         ("metric", PLAIN, "attack Mira Orc -b 1d4"),
         ("lite", PLAIN, "attack Mira Orc --adv"),
@@ -149,19 +152,14 @@ def test_past_the_limit_of_work_it_samples_and_says_so(staged, declare, monkeypa
     )
 
 
-def test_one_victims_fall_may_sway_another(staged, declare, tmp_path):
-    (tmp_path / "pop.toml").write_text(
-        '[[feature.pop.triggers]]\non = ["dies"]\n'
-        'steps = [{ do = "damage", who = "near", dice = "3 fire" }]\n'
-    )
-    fight = staged(f"""
-        define '{tmp_path / "pop.toml"}'
-        add Spore --hp 1 --feature pop --at 0,0
-        add Mira --hp 9 --at 0,1
-    """)
+def test_one_victims_fall_may_sway_another(staged, declare):
+    burst = Trigger(("dies",), (DamageStep("3 fire", who="near"),))
+    fight = staged("add Mira --hp 9 --at 0,1")
+    fight.apply(Define("spores", (Ability(name="pop", triggers=(burst,)),)))
+    fight.apply(declare("add Spore --hp 1 --has pop --at 0,0"))
     found = odds(fight, declare("damage Spore,Mira 1 --save dex --dc 11"))
     assert found.exact
-    assert found.targets[1].damage == {0: 0.25, 1: 0.25, 3: 0.25, 4: 0.25}
+    assert found.targets[0].damage == {0: 0.25, 1: 0.25, 3: 0.25, 4: 0.25}
 
 
 def test_initiatives_are_compared_and_not_worked_out_apart(staged, declare):
