@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from ....errors import Refusal
 from ....model.actions import Add
-from ....model.definitions import StatBlock
+from ....model.definitions import Ability, StatBlock
 from ....model.state import State
+from ....model.values import Detail
 from ....text.matching import name_key, suggestion
 from ....text.phrasing import clipped, listed
 from ...ruleset import Ruleset
@@ -33,11 +34,26 @@ class Monster(msgspec.Struct, frozen=True):
         return replace(self.block, type=kind, challenge=self.challenge)
 
 
+class Traits(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What `spawn` adds to a stat block. An option that is None is taken off its sheet."""
+
+    monster: str
+    abilities: tuple[Ability, ...] = ()
+    sheet: dict[str, Detail | None] = {}
+    left: tuple[str, ...] = ()
+    besides: tuple[str, ...] = ()
+
+
+@cache
+def _data(name: str) -> bytes:
+    with open(os.path.join(os.path.dirname(__file__), "data", name), "rb") as file:
+        return file.read()
+
+
 @cache
 def monsters() -> dict[str, Monster]:
-    with open(os.path.join(os.path.dirname(__file__), "data", "monsters.jsonl"), "rb") as file:
-        lines = file.read()
-    return {m.block.name: m for m in msgspec.json.Decoder(Monster).decode_lines(lines)}
+    found = msgspec.json.Decoder(Monster).decode_lines(_data("monsters.jsonl"))
+    return {monster.block.name: monster for monster in found}
 
 
 def _words(text: str) -> list[str]:
@@ -93,9 +109,21 @@ def short_name(block: StatBlock) -> str:
     return re.split("[,(/]", block.name)[0].strip()
 
 
+@lru_cache(maxsize=512)
+def _traits(name: str) -> Traits:
+    """Only its own line is decoded."""
+    lines = _data("monsters-traits.jsonl")
+    start = lines.index(b'{"monster":%s' % msgspec.json.encode(name))
+    return msgspec.json.decode(lines[start : lines.index(b"\n", start)], type=Traits)
+
+
 def with_traits(monster: Monster) -> StatBlock:
     """Its whole stat block, and only what is then still left to the referee."""
-    return monster.typed_block
+    block, own = monster.typed_block, _traits(monster.block.name)
+    sheet = {key: value for key, value in {**block.sheet, **own.sheet}.items() if value is not None}
+    return replace(
+        block, sheet=sheet, abilities=own.abilities, unapplied=own.left, besides=own.besides
+    )
 
 
 def complete(rules: Ruleset, action: Add, state: State) -> Add:

@@ -1,0 +1,68 @@
+"""Spell lists: with slots, at will, or so many times a day."""
+
+import re
+
+from ....rules.abilities.library import srd
+from .draft import Table, Unread
+from .text import SCORE, N, score, slug, tidy
+
+_HEADING = re.compile(
+    r"(?:^| )(?:- )?(?:(?:cantrips? \(at will\)|(at will))"
+    r"|(?:([1-9])(?:st|nd|rd|th)[ -]level|level ([1-9])) \((\d\d?) slots?\)"
+    r"|(\d\d?)/day(?: each)?) ?:"
+)
+_FOOTNOTE = re.compile(r"the [a-z ]{1,30} casts these spells on itself before combat\.?")
+
+
+def is_spellcasting(name: str, text: str) -> bool:
+    return "spellcasting" in name or bool(re.search("spellcasting ability", text, re.IGNORECASE))
+
+
+def _spells(text: str) -> dict[str, int | None]:
+    """Each with the level that it is cast at, where that is given."""
+    found: dict[str, int | None] = {}
+    for item in re.split(r",(?![^()]*\))", text):
+        level = re.search(r"\(level ([1-9]) version|\(([1-9])(?:st|nd|rd|th)[ -]level", item)
+        if name := slug(item.partition("(")[0]):
+            found[name] = int(level[1] or level[2]) if level else None
+    return found
+
+
+def _figure(pattern: str, text: str) -> int | None:
+    found = re.search(pattern, text)
+    return int(found[1]) if found else None
+
+
+def read_spellcasting(name: str, text: str, own: Table) -> tuple[dict[str, Table], list[str]]:
+    """Its abilities by name, and the spells that are not known. `own` has the uses in its title."""
+    opening, *lists = _HEADING.split(_FOOTNOTE.sub("", tidy(text).lower()))
+    ability = re.search(f"ability is ({SCORE})|using ({SCORE}) as", opening)
+    if not ability:
+        raise Unread
+    slots, listed, tables = [0] * 9, [], {}
+    free = re.search("can (?:innately )?cast (?!the following)([a-z', /]{1,80}?)(?: at will| ?\\(|, requiring|\\.)", opening)
+    at_will = _spells(free[1].replace(" and ", ",")) if free else {}
+    for always, level, new_level, count, daily, names in zip(*[iter(lists)] * 6, strict=True):
+        spells = _spells(names)
+        if count:
+            slots[int(level or new_level) - 1] = int(count)
+        if always:
+            at_will |= spells
+        for spell, at in spells.items():
+            if daily or (always and at):
+                tables[spell] = {"casts": [spell], "casts-at": at, "uses": daily and int(daily)}
+                at_will.pop(spell, None)
+            listed.append(spell)
+    if not (listed or at_will):
+        raise Unread
+    casting = {
+        "ability": score(ability[1] or ability[2]),
+        "slots": slots[: max((n for n, count in enumerate(slots, 1) if count), default=0)],
+        "spells": list(dict.fromkeys([*at_will, *listed])),
+        "level": _figure(f"({N})(?:st|nd|rd|th)[ -]level spellcaster", opening),
+        "dc": _figure(f"dc ({N})", opening),
+        "attack": _figure(rf"\+({N}) to hit", opening),
+    }
+    known = set(srd.names("spell"))
+    unknown = [spell for spell in [*at_will, *listed] if spell not in known]
+    return {name: {**own, "casting": casting, "casts": list(at_will)}, **tables}, unknown

@@ -1,0 +1,193 @@
+"""Phrases for what holds or happens unasked."""
+
+import re
+
+from ....rules.common.stats import SKILLS
+from .draft import Draft, Table, Unread, no_change, phrase
+from .targets import COLOUR
+from .text import (
+    CONDITION, DAMAGE, DICE, IT, KIND, SCORE, TARGET, N, damage, dice, found_in, one_of, several,
+)  # fmt: skip
+
+_ATTACK = "(?:an? ([a-z ]{1,30}?) attack|its ([a-z]+))"
+_THREAT = f"(?:being )?(?:knocked )?(?:{CONDITION}|poison|disease)"
+_SKILL = f"{SCORE} \\(({one_of(SKILLS)})\\) checks"
+_BURNED = "regeneration stopped"
+
+# Each is the SRD's ability of that name.
+BY_NAME = frozenset("""
+    aggressive ambusher assassinate blood-frenzy cunning-action duergar-resilience evasion flyby
+    gnome-cunning immutable-form incorporeal-movement legendary-resistance light-sensitivity
+    nimble-escape pack-tactics magic-resistance rampage reactive reckless shadow-stealth
+    siege-monster steadfast sunlight-sensitivity sunlight-weakness sure-footed swarm
+    turn-resistance undead-fortitude
+""".split())  # fmt: skip
+# They change no roll, hit points or condition.
+HARMLESS = frozenset("""
+    air-form amorphous amphibious beast-of-burden devils-sight divine-awareness earth-glide
+    elemental-demise ephemeral ethereal-sight false-appearance faultless-tracker hold-breath
+    ice-walk ignited-illumination illumination iron-scent labyrinthine-recall
+    limited-amphibiousness limited-telepathy mimicry probing-telepathy running-leap sense-magic
+    shark-telepathy shielded-mind speak-with-beasts-and-plants spider-climb standing-leap
+    telepathic-bond treasure-sense tunneler unusual-nature variable-illumination wakeful
+    water-breathing water-form web-sense web-walker rejuvenation hellish-rejuvenation
+""".split())  # fmt: skip
+# Their figures are the same wherever they stand, or are for no fight.
+WITH_FIGURES = ("incorporeal-movement", "mimicry", "rejuvenation", "hellish-rejuvenation")
+
+
+@phrase(
+    f"if @ moves at least ({N}) ft straight toward a (?:target|creature) and then hits it with "
+    f"{_ATTACK} on the same turn"
+)
+def _charge(draft: Draft, far: str, *names: str) -> None:
+    draft.set_off_by("hits", f"with {draft.weapon(''.join(names))}", f"moved {far}")
+
+
+@phrase(
+    "if the target is prone, @ can make (?:1|another) (?:([a-z]+) attack|attack with its ([a-z]+)) "
+    "against it as a bonus action"
+)
+def _follow_up(draft: Draft, *names: str) -> None:
+    mark = f"run down by {draft.name}"
+    attack = {"do": "attack", "weapon": draft.weapon("".join(names))}
+    needs = ["target is prone", f"target marked {mark}"]
+    again = {"cost": "bonus", "needs": needs, "steps": [attack]}
+    draft.add("effect", name=mark, quiet=True, lasts="turn")
+    draft.add("effect", who="self", quiet=True, lasts="turn", again=again)
+
+
+@phrase(f"(?:when|if) @ dies, it explodes(?: in a {COLOUR}[a-z]+(?: and [a-z]+)?$)?", "@ explodes when it dies")
+def _bursts(draft: Draft) -> None:
+    draft.set_off_by("dies")
+
+
+@phrase(
+    f"a creature that touches @ or (?:that )?hits it with a melee attack while within ({N}) ft of it"
+    f" takes ({DAMAGE})"
+)
+def _hurts_to_touch(draft: Draft, reach: str, amount: str) -> None:
+    steps = [{"do": "damage", "dice": damage(amount)}]
+    draft.listed("triggers").append(
+        {"on": ["was-hit"], "when": ["melee", f"target within {reach}"], "steps": steps}
+    )
+
+
+@phrase(f"at the (start|end) of each of (?:@'s|its) turns(?=, each )")
+def _each_turn(draft: Draft, edge: str) -> None:
+    draft.set_off_by(f"turn-{edge}")
+
+
+@phrase(
+    f"@ regains ({N}) hit points at the start of (?:its turn|each of its turns)"
+    "( if it has at least 1 hit point)?( and isn't in sunlight or running water)?"
+)
+def _regenerates(draft: Draft, amount: str, alive: str, sheltered: str) -> None:
+    draft.set_off_by("turn-start")
+    when = ["hurt", *["{hp > 0}"] * bool(alive)]
+    when += ["not has sunlight,running-water"] * bool(sheltered)
+    draft.add("heal", who="self", dice=int(amount), when=when)
+
+
+def _regeneration(draft: Draft) -> Table:
+    if not draft.trigger or not draft.steps or draft.steps[0]["do"] != "heal":
+        raise Unread
+    return draft.steps[0]
+
+
+@phrase(
+    f"if @ takes ({several(KIND)}) damage( or damage from holy water)?, this trait doesn't function "
+    "(?:at the start of|on) (?:@'s|its) next turn"
+)
+def _unless_burned(draft: Draft, kinds: str, holy: str) -> None:
+    _regeneration(draft)["when"].append(f"not has {_BURNED}")
+    draft.add("end", who="self", names=[_BURNED])
+    mark = {"do": "effect", "who": "self", "name": _BURNED, "quiet": True, "lasts": "always"}
+    when = [f"damage {','.join(found_in(kinds, KIND))}", f"not has {_BURNED}"]
+    draft.listed("triggers").append({"on": ["takes-damage"], "when": when, "steps": [mark]})
+
+
+@phrase("@ dies only if it starts its turn with 0 hit points and doesn't regenerate")
+def _hard_to_kill(draft: Draft) -> None:
+    _regeneration(draft)
+    draft.own("stays-stable")
+    draft.add("state", who="self", to="dead", when=["{hp == 0}", f"has {_BURNED}"])
+
+
+@phrase(
+    f"if @ takes ({N}) damage or less that would reduce it to 0 hit points, "
+    "it is reduced to 1 hit point instead"
+)
+def _relentless(draft: Draft, most: str) -> None:
+    draft.set_off_by("would-drop", f"{{event <= {most}}}", spends=True)
+    draft.add("adjust", what="survive")
+
+
+@phrase(
+    f"whenever @ is subjected to ({KIND}) damage, it (?:takes no damage and )?(?:instead )?regains "
+    f"a number of hit points equal to the {KIND} damage dealt"
+)
+def _absorbs(draft: Draft, kind: str) -> None:
+    draft.own("absorbs", on=[kind])
+
+
+@phrase(
+    f"once per turn, @ can deal an extra ({DICE}) damage to a creature it hits with a weapon attack "
+    "if that creature is within 5 ft of an ally of @ that isn't incapacitated"
+)
+def _martial_advantage(draft: Draft, amount: str) -> None:
+    draft.set_off_by("hits", "weapon", "target ally-near", once=True)
+    draft.add("damage", dice=dice(amount))
+
+
+@phrase(
+    f"(?:once per turn, )?@ deals an extra ({DICE}) damage when it hits a target with a weapon "
+    "attack and has advantage on the attack roll, or when the target is within 5 ft of an ally of @ "
+    "that isn't incapacitated and @ doesn't have disadvantage on the attack roll"
+)
+def _sneak_attack(draft: Draft, amount: str) -> None:
+    when = ("weapon", "advantage or target ally-near", "not disadvantage")
+    draft.set_off_by("hits", *when, once=True)
+    draft.add("damage", dice=dice(amount))
+
+
+@phrase("if @ surprises a creature and hits it with an attack during the first round of combat")
+def _surprise_attack(draft: Draft) -> None:
+    draft.set_off_by("hits", "target is surprised")
+
+
+@phrase(f"(?:@ has advantage )?on saving throws (?:against|to avoid) ({several(_THREAT)})")
+def _steady(draft: Draft, threats: str) -> None:
+    names = found_in(threats, f"(?:{CONDITION}|poison|disease)")
+    names += ["poisoned"] * ("poison" in names) + ["diseased"] * ("disease" in names)
+    draft.own("advantage", on=["saves"], when=[f"against {','.join(names)}"])
+
+
+@phrase("magic can't put (?:@|it) to sleep")
+def _sleepless(draft: Draft) -> None:
+    draft.own("immune", on=["sleep"])
+
+
+@phrase(
+    f"@ has advantage on {_SKILL}( that rely on {several('(?:sight|hearing|smell)')}"
+    "| made to hide in [a-z ]{1,20}? terrain| made while underwater)?"
+)
+def _skilled(draft: Draft, skill: str, proviso: str) -> None:
+    """Only the referee knows which sense a check relies on, and says so with --use."""
+    always = not proviso or len(re.findall("sight|hearing|smell", proviso)) == 3
+    when = [] if always else ["is underwater" if "underwater" in proviso else "declared"]
+    draft.own("advantage", on=["checks"], when=[f"skill {skill}", *when])
+
+
+@phrase("@'s weapon attacks are magical")
+def _magic_weapons(draft: Draft) -> None:
+    draft.own("weapon-tags", on=["magic"])
+
+
+_INCLUDED = r"\((?:already )?included in (?:the|its) attacks?\)"
+no_change(
+    f"(?:when @ hits with|any metal|a melee weapon deals|deal an extra) [^()]{{1,120}} {_INCLUDED}",
+    f"{IT} can breathe (?:air and water|only underwater)",
+    f"@ can hold its breath for {N} (?:minute|hour)s?",
+    f"@ sheds bright light in a {N}-ft radius and dim light (?:for|in) an additional {N} ft",
+)
