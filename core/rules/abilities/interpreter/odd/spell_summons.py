@@ -67,6 +67,8 @@ def summon(scope: Scope, step: OddStep, targets: list[str]) -> None:
     with ctx.acting_as(add, ctx.number, ctx.dice):
         ctx.rules.actions[Add](ctx, add)
     ctx.dice.roles = roles
+    last = f" to {name}{first + count - 1} appear" if count > 1 else " appears"
+    ctx.remark(f"{name}{first}", f"{name}{first}{last}, on {caster.name}'s side.")
     for who in newcomers(add) if caster.at else ():
         _place_near(scope, who)
     run(scope, step.steps, newcomers(add))

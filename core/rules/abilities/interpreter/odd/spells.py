@@ -17,7 +17,7 @@ _TWO_RAYS = 8
 
 def throw(scope: Scope, dice: str, who: str, purpose: str = "roll", role: str = "") -> int:
     total, working = scope.ctx.total(dice, who, purpose, role)
-    scope.ctx.emit(Rolled(who, dice, working, total))
+    scope.ctx.emit(Rolled(who, f"{dice} for {scope.origin.ability}", working, total))
     return total
 
 
@@ -28,6 +28,8 @@ def weakest_first(scope: Scope, step: OddStep, targets: list[str]) -> None:
     for who in sorted(targets, key=lambda who: ctx.state[who].hp):
         if (left := left - ctx.state[who].hp) >= 0:
             run(scope, step.steps, [who])
+        else:
+            ctx.remark(who, f"It is not enough for {who}.")
 
 
 def one_at_random(scope: Scope, step: OddStep, targets: list[str]) -> None:
@@ -72,6 +74,8 @@ def first_that_helps(scope: Scope, step: OddStep, targets: list[str]) -> None:
         for attempt in step.steps:
             if scope.ctx.state[who] == before:
                 begin(scope, (attempt,), [who]).finish()
+        if scope.ctx.state[who] == before:
+            scope.ctx.remark(who, f"{who} has nothing that {scope.origin.ability} would end.")
 
 
 def tally(scope: Scope, step: OddStep, targets: list[str]) -> None:
@@ -104,7 +108,8 @@ def held_weapon(scope: Scope, step: OddStep, targets: list[str]) -> None:
     for who in targets:
         weapon = usual_weapon(ctx, ctx.state[who])
         if weapon.magic or "magic" in weapon.tags or not needs_hand(weapon):
-            ctx.refuse(f"{who} holds no nonmagical weapon.", f"Use `wield {who} WEAPON` first.")
+            ctx.remark(who, f"{who} holds no nonmagical weapon, so nothing comes of it.")
+            continue
         for effect in (inner for inner in step.steps if isinstance(inner, EffectStep)):
             tied = (replace(m, when=(*m.when, f"with {weapon.name}")) for m in effect.modifiers)
             run(scope, [replace(effect, modifiers=tuple(tied))], [who])
