@@ -50,7 +50,7 @@ def delay_casting(scope: Scope, step: OddStep, targets: list[str]) -> None:
     if spell is None or spell.takes or spell.cost not in ("", "action"):
         return
     paid = [o for o in ctx.outcomes if isinstance(o, Drawn) and o.who == who and o.amount > 0]
-    begun = next((e for e in ctx.state[who].effects if e.name == f"finishing {name}"), None)
+    begun = next((e for e in ctx.state[who].effects if e.name == f"finishing-{name}"), None)
     if not begun and throw(scope, "1d20", who) < _DELAYED_FROM:
         return
     for drawn in paid:
@@ -62,7 +62,7 @@ def delay_casting(scope: Scope, step: OddStep, targets: list[str]) -> None:
     ctx.remark(who, f"{who} must cast {name} again in its next turn, or waste it.")
     owed = tuple(SpendStep(pool=drawn.pool, amount=drawn.amount) for drawn in paid)
     own = replace(scope, origin=replace(moment.cause, spell=None), effect=None)
-    apply(own.on(who), EffectStep(name=f"finishing {name}", lasts="target-end", ended=owed))
+    apply(own.on(who), EffectStep(name=f"finishing-{name}", lasts="target-end", ended=owed))
 
 
 def _can_be_dispelled(effect: Condition, areas: bool) -> bool:
