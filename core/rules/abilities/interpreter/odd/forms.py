@@ -105,7 +105,10 @@ def _moves(block: d.StatBlock, how: str) -> bool:
 
 
 def form_allowed(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
-    """Refuses a form above `cr` or `size`, not of `type`, or with a speed it must be `without`."""
+    """Refuses a form above `cr` or `size`, of another `type`, or whose name is not so `named`.
+
+    It may have to be `without` certain speeds.
+    """
     block, limits, name = _block(scope), step.values, scope.origin.ability
     types = str(limits.get("type", block.type)).split(",")
     size, largest = str(block.sheet.get("size", "medium")), str(limits.get("size", SIZES[-1]))
@@ -121,6 +124,8 @@ def form_allowed(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
             why = [f"a form that is {largest} or smaller"]
         if block.type not in types:
             why = [f"a form of the type {listed(types, 'or')}"]
+        if not block.name.lower().startswith(named := str(limits.get("named", "")).lower()):
+            why = [f"one of the {named}'s forms"]
         if why:
             scope.ctx.refuse(
                 f"{one.target} cannot become {_a(block.name)}: {name} takes {why[0]}.",
