@@ -19,8 +19,8 @@ from ....core.rules.decide import carry_out
 from ....core.rules.ruleset import Ruleset
 from ..trials import trial_dice
 
-# Gives the responses to take to something that has just happened.
-Responder = Callable[[RuleContext, Any], Iterable[a.AbilityAction]]
+# Gives each response that could answer what has just happened, and whether to take it.
+Responder = Callable[[RuleContext, Any], Iterable[tuple[a.AbilityAction, bool]]]
 _NO_DICE = CommitDice(Ledger())
 # Stands among an action's responses, so that the rules tell of each moment that could be answered.
 _LISTENING = a.Act("", "")
@@ -110,6 +110,7 @@ class Bout:
         self._luck.seed = seed
         self._responder, self._record, self._plain_rules = responder, record, rules
         self._taken: list[Response] = []
+        self._let_pass: list[tuple[int, a.AbilityAction]] = []
         if responder:
             rules = replace(rules, respond=self._listen)
         self.ctx = RuleContext(rules, state, a.Next(), number, self._dice(number), self._past)
@@ -140,7 +141,8 @@ class Bout:
             dice = self._dice(number, action)
         ctx = RuleContext(now.rules, now.state.fork(), action, number, dice, self._past)
         if self._responder:
-            ctx.responses, self._taken = [Response(number, number, _LISTENING, dice)], []
+            ctx.responses = [Response(number, number, _LISTENING, dice)]
+            self._taken, self._let_pass = [], []
         carry_out(ctx)
         self.ctx, self._next = ctx, number + 1 + len(self._taken)
         if ctx.state.windows:
@@ -185,7 +187,11 @@ class Bout:
         if response.action is not _LISTENING:
             respond(ctx, response, happening)
             return
-        for action in self._responder(ctx, happening):
+        for action, wanted in self._responder(ctx, happening):
+            # In a log it would answer the first moment of the action that sets it off.
+            if not wanted or (ctx.number, action) in self._let_pass:
+                self._let_pass.append((ctx.number, action))
+                continue
             number, action = self._next + 1 + len(self._taken), replace(action, on=ctx.number)
             dice = self._dice(number, action, ctx.dice.commit_dice)
             self._taken.append(new := Response(number, ctx.number, action, dice))

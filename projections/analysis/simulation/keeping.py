@@ -15,10 +15,13 @@ from ....core.app.log import Log
 from ....core.app.sending import sending
 from ....core.dice.commit_dice import CommitDice
 from ....core.dice.die import Die, Key, Owner
+from ....core.engine.amending import amend
 from ....core.engine.live import play_live
-from ....core.engine.requests import Declare
+from ....core.engine.requests import Decided
+from ....core.engine.responses import candidates
 from ....core.errors import Refusal
 from ....core.history.codec import seal_commit
+from ....core.history.commits import Amendment
 from ....core.history.entry import Entry
 from ....core.history.timeline import Timeline
 from ....core.model import actions as a
@@ -102,14 +105,22 @@ def _played_anew(
         if isinstance(action, a.New):
             options = tuple(option for option in action.options if option != "table-dice")
             opening = a.New(name, action.rules, options)
-            decided = play_live(timeline, opening, {}, known, setting.version)
+            decided: Decided = play_live(timeline, opening, {}, known, setting.version)
         else:
-            decided = Declare(_fitted(action, new, timeline.state)).commit(timeline, known)  # type: ignore[assignment]
+            decided = _decided(timeline, _fitted(action, new, timeline.state), known)
         commit = sending(action).stamped(decided[0], timeline)
         seal, line = seal_commit(seal, commit)
         timeline.apply(commit, seal, decided[1])
         lines.append(line)
     return lines, timeline.state
+
+
+def _decided(timeline: Timeline, action: a.Action, dice: CommitDice) -> Decided:
+    if not (isinstance(action, a.AbilityAction) and action.on):
+        return play_live(timeline, action, {}, dice)
+    _, last = next(candidates(timeline, action))
+    response = Amendment("insert", timeline.last_number + 1, action, after=last)  # type: ignore[arg-type]
+    return amend(timeline, response, dice), None
 
 
 def _fitted(action: a.Action, new: dict[int, int], state: State) -> a.Action:

@@ -110,13 +110,13 @@ class Arena:
     def play(self, nth: int, tactics: Tactics | None, record: Record | None = None) -> Run:
         start, responder = self.setting, self._responses.to if self._responses else None
 
-        def as_told(ctx: RuleContext, happening: Any) -> Iterator[a.AbilityAction]:
+        def as_told(ctx: RuleContext, happening: Any) -> Iterator[tuple[Any, bool]]:
             assert responder
             assert tactics
-            for usual in responder(ctx, happening):
+            for usual, good in responder(ctx, happening):
                 situation = Situation(bout, ctx, usual.actor, "response", [usual])
-                if action := tactics(situation):
-                    yield situation._resolved(action)  # type: ignore[misc]
+                action = tactics(situation) if good else None
+                yield (situation._resolved(action), True) if action else (usual, False)
 
         bout = Bout(
             self._rules, start.state, start.past, start.number, f"{start.seed}/{nth}",

@@ -107,8 +107,8 @@ class Planner:
             harms = self._harms(power)
             worths = harms or self._helps(power, friends)
             scale = _DEAR if power.limited else 1 / max(power.price, 1)
-            least = to_beat if power.cost == "action" and not power.besides else _LEAST
-            if sum(worths.values()) * scale < least:
+            least = to_beat if power.cost == "action" and not power.besides else 0
+            if sum(worths.values()) * scale < max(least, _LEAST):
                 continue
             plan = self._aimed(power, worths)
             if plan and plan.worth * scale >= _LEAST:

@@ -46,16 +46,16 @@ class Responses:
                         answer = _answer(Declared(action, declaration[1], use))
                         self._by_event.setdefault(event, []).append(answer)
 
-    def to(self, ctx: RuleContext, happening: Happening) -> Iterator[a.AbilityAction]:
-        """Each is judged only once those before it have been taken."""
+    def to(self, ctx: RuleContext, happening: Happening) -> Iterator[tuple[a.AbilityAction, bool]]:
+        """Each, and whether it is good. That is judged only once those before it have been taken."""
         answers, creatures = self._by_event.get(happening.event, []), ctx.state.creatures
         if (subject := creatures.get(happening.who)) and subject.effects:
             answers = [*answers, *_lent(subject, happening.event)]
         for answer in answers:
             who = answer.found.action.actor
             if (who == happening.who or not answer.own) and (me := creatures.get(who)):
-                if _can_pay(ctx, me, answer.found) and _is_good(ctx, me, answer, happening):
-                    yield answer.found.action
+                if _can_pay(ctx, me, answer.found):
+                    yield answer.found.action, _is_good(ctx, me, answer, happening)
 
 
 def _lent(creature: Creature, event: str) -> Iterator[Answer]:
