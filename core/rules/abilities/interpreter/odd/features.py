@@ -59,7 +59,7 @@ def _unsuited(cast: Scope, step: d.OddStep, spell: d.Ability) -> str:
     return ""
 
 
-def share_healing(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+def heal_to_half(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
     """Each in turn is healed up to half its maximum, and by --amount at most, from one `pool`."""
     pool = _figure(scope, step, "pool")
     for who in targets:
@@ -162,7 +162,7 @@ def attack_another(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
 
 ODD = {
     "goes-with-the-spell": goes_with_the_spell,
-    "share-healing": share_healing,
+    "heal-to-half": heal_to_half,
     "with-hit-dice": with_hit_dice,
     "regain-slot": regain_slot,
     "new-slot": new_slot,
