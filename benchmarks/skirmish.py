@@ -12,14 +12,19 @@ def apart(a: tuple[int, int], b: tuple[int, int]) -> int:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 
 
-def fight_out(log: Log, seed: int) -> tuple[Fight, int]:
-    """Each creature attacks its nearest enemy, and walks up to it first if it must."""
+def staged(log: Log, seed: int = 0) -> Fight:
     fight = log.new(f"skirmish {seed}", seed=seed)
     for n in range(4):
         fight.apply(
             Add(f"F{n}", hp=12, ac=16, pc=True, weapons=("longsword",), at=(0, n), sheet=FIGHTER)
         )
         fight.apply(Add(f"G{n}", monster="goblin", hp=10, at=(1, n)))
+    return fight
+
+
+def fight_out(log: Log, seed: int) -> tuple[Fight, int]:
+    """Each creature attacks its nearest enemy, and walks up to it first if it must."""
+    fight = staged(log, seed)
     fight.apply(Start())
     attacks, moved = 0, False
     while True:

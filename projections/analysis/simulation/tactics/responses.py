@@ -47,7 +47,7 @@ class Responses:
                         self._by_event.setdefault(event, []).append(answer)
 
     def to(self, ctx: RuleContext, happening: Happening) -> Iterator[tuple[a.AbilityAction, bool]]:
-        """Each, and whether it is good. That is judged only once those before it have been taken."""
+        """Each, and whether it is good once those before it have been taken."""
         answers, creatures = self._by_event.get(happening.event, []), ctx.state.creatures
         if (subject := creatures.get(happening.who)) and subject.effects:
             answers = [*answers, *_lent(subject, happening.event)]
