@@ -171,7 +171,7 @@ def weigh(trial: Trial, outcomes: list[o.Outcome] | None = None) -> Odds:
 def _summed(trial: Trial, found: Spread) -> Odds:
     results = found.results
     named = dict.fromkeys([*found.apart, *(who for _, one in results for who in one.fates)])
-    order = {who: place for place, who in enumerate([*trial.state.creatures, *named])}
+    declared = [who for who in a.targets(trial.action) if who in named]
     attacks = any(one.verdicts for _, one in results)
     contests = any(one.won is not None for _, one in results)
     totalled = not found.apart and all(one.total for _, one in results)
@@ -188,7 +188,7 @@ def _summed(trial: Trial, found: Spread) -> Odds:
         total=_mixed((chance, one.total) for chance, one in results if totalled),
         targets=tuple(
             _target(who, found.apart.get(who, results))
-            for who in sorted(named, key=order.__getitem__)
+            for who in dict.fromkeys([*declared, *named])
         ),
     )
 

@@ -153,13 +153,13 @@ def test_past_the_limit_of_work_it_samples_and_says_so(staged, declare, monkeypa
 
 
 def test_one_victims_fall_may_sway_another(staged, declare):
-    burst = Trigger(("dies",), (DamageStep("3 fire", who="near"),))
+    burst = Trigger(("drops",), (DamageStep("3 fire", who="near"),))
     fight = staged("add Mira --hp 9 --at 0,1")
     fight.apply(Define("spores", (Ability(name="pop", triggers=(burst,)),)))
     fight.apply(declare("add Spore --hp 1 --has pop --at 0,0"))
     found = odds(fight, declare("damage Spore,Mira 1 --save dex --dc 11"))
     assert found.exact
-    assert found.targets[0].damage == {0: 0.25, 1: 0.25, 3: 0.25, 4: 0.25}
+    assert found.targets[1].damage == {0: 0.25, 1: 0.25, 3: 0.25, 4: 0.25}
 
 
 def test_initiatives_are_compared_and_not_worked_out_apart(staged, declare):
