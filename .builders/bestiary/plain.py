@@ -13,7 +13,6 @@ from fightlog.core.model.values import Detail
 from fightlog.core.rules.systems.dnd5e.bestiary import Monster
 from fightlog.core.rules.systems.dnd5e.creature.sheet import ABILITY_NAMES, OPTIONS
 
-
 # Where Open5e and Foundry agree against the data: it lacks or misnames these immunities.
 DEAF = (
     "Black Pudding", "Flying Sword", "Ochre Jelly", "Rug of Smothering", "Shambling Mound",

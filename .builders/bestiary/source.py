@@ -29,6 +29,7 @@ FIELDS: dict[str, Record] = {
 # Open5e and Foundry agree on these against the data. The kraken's is its Strength and proficiency.
 TO_HIT = {"Black Bear": 4, "Brown Bear": 6, "Gynosphinx": 8, "Purple Worm": 14, "Kraken": 17}
 WORDS = {
+    "Purple Worm": ("with its stinger", "with its tail stinger"),
     "Shield Guardian": ("1 hit. point", "1 hit point"),
     "Solar": ("190 hit points", "100 hit points"),
 }

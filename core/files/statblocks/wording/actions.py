@@ -41,7 +41,9 @@ def _looks(draft: Draft, skill: str) -> None:
 )
 def _moves(draft: Draft, half: str, flying: str, safely: str) -> None:
     speed = draft.fly if flying and draft.fly else "speed"
-    far = f"{{{speed}{' / 2' * bool(half)}}}" if speed == "speed" else draft.fly // (2 if half else 1)
+    far = (
+        f"{{{speed}{' / 2' * bool(half)}}}" if speed == "speed" else draft.fly // (2 if half else 1)
+    )
     draft.add("grant", who="self", what="movement", amount=far)
     if safely:
         draft.add("grant", who="self", what="disengage")

@@ -103,9 +103,7 @@ class _Reader:
                 ending = {"do": "end", "who": "self", "names": [effect], "own": True}
                 self.tables[action].setdefault("steps", []).append(ending)
         abilities = tuple(filter(None, map(self.checked, self.tables)))
-        return Reading(
-            self.armed(), abilities, self.sheet(), tuple(self.left), tuple(self.besides)
-        )
+        return Reading(self.armed(), abilities, self.sheet(), tuple(self.left), tuple(self.besides))
 
     def armed(self) -> tuple[Weapon, ...]:
         gifts = (m for table in self.tables.values() for m in table.get("modifiers", ()))
@@ -206,7 +204,9 @@ class _Reader:
             return
         draft, unread = _understood(draft, said)
         attack = draft.name in self.weapons
-        if re.search(r"\bmagic(?:al|ally)?\b(?! such as)", re.sub(r"or \w+ magic", "", " ".join(said))):
+        if re.search(
+            r"\bmagic(?:al|ally)?\b(?! such as)", re.sub(r"or \w+ magic", "", " ".join(said))
+        ):
             draft.table["magical"] = bool(draft.steps)
         table = _as_a_rider(draft) if attack else self.shaped(entry, draft)
         if unread:
@@ -214,7 +214,10 @@ class _Reader:
                 raise Unread
             table["left"] = [f"all from “{_opening(unread)}”"]
             self.left.append(f"{entry.title}: {table['left'][0]}")
-        if any(table.get(key) for key in ("steps", "variants", "modifiers", "triggers", "aura", "casts", "left")):
+        if any(
+            table.get(key)
+            for key in ("steps", "variants", "modifiers", "triggers", "aura", "casts", "left")
+        ):
             self.tables[draft.name] = table
         elif not attack:
             self.besides.append(entry.title)
@@ -228,7 +231,11 @@ class _Reader:
         variants = {}
         for name, words in zip(parts[::2], parts[1::2], strict=True):
             draft, unread = _understood(Draft(whole.name, self.attacks), self.spelled(words))
-            if unread or not draft.steps or draft.table.keys() - {"area", "range", "only", "needs", "sight"}:
+            if (
+                unread
+                or not draft.steps
+                or draft.table.keys() - {"area", "range", "only", "needs", "sight"}
+            ):
                 self.left.append(f"{entry.title}: {name}")
                 continue
             if draft.last_effect and not draft.last_effect["conditions"]:
@@ -277,7 +284,9 @@ class _Reader:
         lists = (table["casting"]["spells"] for table in self.tables.values() if "casting" in table)
         known = [spell for spells in lists for spell in spells]
         if draft.casts == ["cantrip"]:
-            known = [s for s in known if (found := srd.definition(f"spell:{s}")) and not found.level]
+            known = [
+                s for s in known if (found := srd.definition(f"spell:{s}")) and not found.level
+            ]
         elif draft.casts != ["spell"]:
             known = [spell for spell in draft.casts if spell in known]
         if not known or draft.table.get("cost") != _LEGENDARY:
@@ -315,7 +324,9 @@ def _as_a_rider(draft: Draft) -> Table:
     table, mine = draft.table, f"with {draft.name}"
     table.pop("cost", None)
     if draft.measured:
-        draft.steps.insert(0, {"do": "odd", "name": "counts-only", "values": {"damage": draft.measured}})
+        draft.steps.insert(
+            0, {"do": "odd", "name": "counts-only", "values": {"damage": draft.measured}}
+        )
     if draft.steps:
         when = [mine, *table.pop("only", ())]
         draft.listed("triggers").insert(0, {"on": ["hits"], "when": when, "steps": draft.steps})
@@ -332,7 +343,11 @@ def _as_a_trigger(draft: Draft, trigger: Table) -> Table:
     if area := table.get("area"):
         near = [{**step, "who": "near", "within": area["size"]} for step in steps]
         for step in near:
-            step["when"] = [*step["when"], *table["only"], *["target enemy"] * (area["picks"] == "enemies")]
+            step["when"] = [
+                *step["when"],
+                *table["only"],
+                *["target enemy"] * (area["picks"] == "enemies"),
+            ]
         answer = {**trigger, "when": [*trigger["when"], "not placed"]}
         table |= {"answers": [answer], "steps": steps}
         steps = near

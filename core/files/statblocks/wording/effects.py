@@ -4,12 +4,26 @@ import re
 
 from .draft import Draft, Table, Unread, no_change, phrase
 from .text import (
-    CONDITION, DAMAGE, SCORE, TARGET, TIME, WHO, N, damage, found_in, rounds, score, several, slug,
+    CONDITION,
+    DAMAGE,
+    SCORE,
+    TARGET,
+    TIME,
+    WHO,
+    N,
+    damage,
+    found_in,
+    rounds,
+    score,
+    several,
+    slug,
 )  # fmt: skip
 
 _ROLL = f"(?:all )?(?:{SCORE}(?:-based)? )?(?:attack rolls|(?:ability )?checks|saving throws)"
 _ROLLS = {"attack": "attacks", "checks": "checks", "saving": "saves"}
-_CURE = "(?:removed|freed|it is removed|it is lifted) by (?:the|a) [a-z ]{1,30}? spell or \\w+ magic"
+_CURE = (
+    "(?:removed|freed|it is removed|it is lifted) by (?:the|a) [a-z ]{1,30}? spell or \\w+ magic"
+)
 
 
 @phrase(f"{WHO}(?:(?:is|be|falls?) )?(?:also )?(?:knocked )?prone")
@@ -160,7 +174,9 @@ def _each_turn_it_takes(draft: Draft, edge: str, whose: str, amount: str) -> Non
 
 @phrase("if the target is a creature or a flammable object, it ignites")
 def _ignites(draft: Draft) -> None:
-    draft.new_effect(name="burning", lasts="always", rescue=["action"], when=["not target has burning"])
+    draft.new_effect(
+        name="burning", lasts="always", rescue=["action"], when=["not target has burning"]
+    )
 
 
 @phrase("until a (?:creature|target) takes an action to douse the fire")
@@ -170,7 +186,9 @@ def _until_doused(draft: Draft) -> None:
 
 @phrase(f"{WHO}(?:is|be) cursed with ([a-z ]{{1,30}})$")
 def _curse(draft: Draft, name: str) -> None:
-    draft.new_effect(name=slug(name), tags=["curse"], lasts="always", when=[f"not target has {slug(name)}"])
+    draft.new_effect(
+        name=slug(name), tags=["curse"], lasts="always", when=[f"not target has {slug(name)}"]
+    )
 
 
 @phrase(f"{WHO}(?:is|be) (?:magically )?cursed")

@@ -79,7 +79,9 @@ def _breaking_out(draft: Draft, dc: str, ability: str) -> None:
     draft.effect.update(dc=int(dc), escape=[score(ability)])
 
 
-@phrase(f"@ makes 1 ([a-z]+) attack against an? ({SIZE} or smaller) (?:target|creature) it is grappling")
+@phrase(
+    f"@ makes 1 ([a-z]+) attack against an? ({SIZE} or smaller) (?:target|creature) it is grappling"
+)
 def _bite_the_held(draft: Draft, weapon: str, size: str) -> None:
     draft.listed("needs").extend([*limits(size), "target marked grappled"])
     draft.section = draft.add("attack", weapon=draft.weapon(weapon), hit=[])["hit"]
@@ -104,7 +106,9 @@ def _gullet(draft: Draft) -> Table:
     return draft.effect
 
 
-@phrase(f"(?:while swallowed, {TARGET}|(?:a|the) swallowed (?:creature|target)) is blinded and restrained")
+@phrase(
+    f"(?:while swallowed, {TARGET}|(?:a|the) swallowed (?:creature|target)) is blinded and restrained"
+)
 def _inside(draft: Draft) -> None:
     _gullet(draft)["conditions"] += ["restrained", "blinded"]
     draft.during = True

@@ -46,7 +46,9 @@ def _marked(sentence: str, names: list[str]) -> str:
         for name in names
         for form in (name.removesuffix("s"), f"{name}s")
     } | {name.replace("-", " "): name for name in names}
-    text = re.sub(r"spellcasting to cast [a-z' ]+(?: \(level \d version\))?|spellcasting", "<spell>", sentence)
+    text = re.sub(
+        r"spellcasting to cast [a-z' ]+(?: \(level \d version\))?|spellcasting", "<spell>", sentence
+    )
     text = text.replace("casts 1 spell", "1 <spell>").replace(", if it can,", "")
     if spellings:
         pattern = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
@@ -68,8 +70,10 @@ def _with_sentence(ways: list[Way], text: str, weapons: Collection[str]) -> list
 
 
 def _ways(text: str, weapons: Collection[str]) -> list[Way]:
-    text = re.sub("^can (?:also )?(?=make)", "", text)
-    if found := re.fullmatch(rf"(.*), only 1 of which can be (?:a|with its) {_PART}(?: attack)?", text):
+    text = re.sub("^makes? an? ", "makes 1 ", re.sub("^can (?:also )?(?=make)", "", text))
+    if found := re.fullmatch(
+        rf"(.*), only 1 of which can be (?:a|with its) {_PART}(?: attack)?", text
+    ):
         others = " or ".join(name for name in weapons if name != found[2])
         (way,) = _ways(found[1], weapons)[:1]
         return [+Way({"any": 1, others or "unarmed": way.total() - 1})]
@@ -95,7 +99,9 @@ def _way(text: str) -> Way:
     return way
 
 
-def _swapped(ways: list[Way], old: str, new: str, count: str, weapons: Collection[str]) -> list[Way]:
+def _swapped(
+    ways: list[Way], old: str, new: str, count: str, weapons: Collection[str]
+) -> list[Way]:
     """`its 2` gives up two for one. With no `old` named, any attack may be replaced."""
     found = []
     for way in ways:

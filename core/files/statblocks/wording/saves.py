@@ -176,13 +176,25 @@ def _feeds(draft: Draft) -> None:
 def _venom(draft: Draft, kind: str, count: str, unit: str) -> None:
     effect = {"do": "effect", "conditions": ["poisoned", "paralyzed"]}
     steps = [{**effect, "rounds": rounds(count, unit)}]
-    odd = {"do": "odd", "name": "leaves-it-stable", "values": {"damage": kind} if kind else {}, "steps": steps}
+    odd = {
+        "do": "odd",
+        "name": "leaves-it-stable",
+        "values": {"damage": kind} if kind else {},
+        "steps": steps,
+    }
     draft.listed("triggers").append(
-        {"on": ["would-drop"], "of": "other", "when": [f"with {draft.weapon(draft.name)}"], "steps": [odd]}
+        {
+            "on": ["would-drop"],
+            "of": "other",
+            "when": [f"with {draft.weapon(draft.name)}"],
+            "steps": [odd],
+        }
     )
 
 
-@phrase("a target that succeeds on the saving throw is immune to the [a-z ]{1,30}? of all [a-z ()]{1,50}? for the next 24 hours")
+@phrase(
+    "a target that succeeds on the saving throw is immune to the [a-z ]{1,30}? of all [a-z ()]{1,50}? for the next 24 hours"
+)
 def _immune_to_its_kind(draft: Draft) -> None:
     """The immunity is recorded against this creature only."""
     draft.save["immunity"] = True

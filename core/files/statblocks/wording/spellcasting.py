@@ -40,7 +40,10 @@ def read_spellcasting(name: str, text: str, own: Table) -> tuple[dict[str, Table
     if not ability:
         raise Unread
     slots, listed, tables = [0] * 9, [], {}
-    free = re.search("can (?:innately )?cast (?!the following)([a-z', /]{1,80}?)(?: at will| ?\\(|, requiring|\\.)", opening)
+    free = re.search(
+        "can (?:innately )?cast (?!the following)([a-z', /]{1,80}?)(?: at will| ?\\(|, requiring|\\.)",
+        opening,
+    )
     at_will = _spells(free[1].replace(" and ", ",")) if free else {}
     for always, level, new_level, count, daily, names in zip(*[iter(lists)] * 6, strict=True):
         spells = _spells(names)

@@ -34,7 +34,10 @@ def limits(words: str) -> list[str]:
 
 def _but_not(words: str) -> list[str]:
     kinds = ",".join(found_in(words, TYPE))
-    return [*[f"not target type {kinds}"] * bool(kinds), *["not target race elf"] * ("elf" in words)]
+    return [
+        *[f"not target type {kinds}"] * bool(kinds),
+        *["not target race elf"] * ("elf" in words),
+    ]
 
 
 def _area(draft: Draft, shape: str, size: str, words: str = "", **keys: object) -> None:
@@ -174,7 +177,9 @@ def _if_it_is(draft: Draft, words: str, excepted: str, held: str, most: str) -> 
     draft.when += [f"{{target.hp <= {most}}}"] * bool(most)
 
 
-@phrase(f"(?:if )?@ moved (?:at least )?({N})\\+? ft straight toward {TARGET} immediately before the hit")
+@phrase(
+    f"(?:if )?@ moved (?:at least )?({N})\\+? ft straight toward {TARGET} immediately before the hit"
+)
 def _charging(draft: Draft, far: str) -> None:
     draft.when.append(f"moved {far}")
 

@@ -29,9 +29,7 @@ SCORE = one_of(ABILITY_NAMES)
 SIZE = one_of(SIZES)
 TYPE = one_of(CREATURE_TYPES)
 CONDITION = one_of(name for name in SRD_CONDITIONS if name != "exhaustion")
-TARGET = (
-    f"(?:(?:the|that|an?) (?:{CONDITION} )?(?:target|creature)|each target|it)"
-)
+TARGET = f"(?:(?:the|that|an?) (?:{CONDITION} )?(?:target|creature)|each target|it)"
 # The subject of a clause, which a second verb goes without.
 WHO = f"(?:{TARGET} )?(?:also )?"
 IT = "(?:@|it)"
@@ -39,7 +37,9 @@ TIME = f"({N}) (round|minute|hour|day)s?"
 
 _ROUNDS = {"round": 1, "minute": 10, "hour": 600, "day": 14_400}
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_MARKS = str.maketrans({"’": "'", "‘": "'", "–": "-", "−": "-", "—": "--", "*": "", "_": "", "@": "#"})
+_MARKS = str.maketrans(
+    {"’": "'", "‘": "'", "–": "-", "−": "-", "—": "--", "*": "", "_": "", "@": "#"}
+)
 _SPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -57,7 +57,9 @@ _SPELLINGS = [
     )
 ]
 _SENTENCE_END = re.compile(r"(?<!\bft)\s?\.+\s+|(?<=\bft)\.+\s+(?=[A-Z0-9])")
-_SUBJECT = re.compile(r"the ([a-z-]+)(?: head)?( makes| can use| magically| exhales| regains| casts)?")
+_SUBJECT = re.compile(
+    r"(?:if )?the ([a-z-]+)(?: head)?( makes| can use| magically| exhales| regains| casts| moves at)?"
+)
 
 
 def tidy(text: str) -> str:
@@ -78,7 +80,9 @@ def self_pattern(name: str, texts: Iterable[str]) -> re.Pattern[str]:
         if found and (found[2] or found[1] in words) and found[1] not in ("target", "creature"):
             nouns.add(found[1])
     proper = one_of({full, *words[:1]} - {"the", ""} or ["@"])
-    return re.compile(rf"\b(?:[Tt]h(?:e|is) (?i:{one_of(nouns - {''} or ['@'])})\b|^(?i:{proper})(?= [a-z]+s\b| can))")
+    return re.compile(
+        rf"\b(?:[Tt]h(?:e|is) (?i:{one_of(nouns - {''} or ['@'])})\b|^(?i:{proper})(?= [a-z]+s\b| can))"
+    )
 
 
 def spelled(sentence: str, itself: re.Pattern[str]) -> str:

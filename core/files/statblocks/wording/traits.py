@@ -6,7 +6,18 @@ from ....rules.common.stats import SKILLS
 from .draft import Draft, Table, Unread, no_change, phrase
 from .targets import COLOUR
 from .text import (
-    CONDITION, DAMAGE, DICE, IT, KIND, SCORE, TARGET, N, damage, dice, found_in, one_of, several,
+    CONDITION,
+    DAMAGE,
+    DICE,
+    IT,
+    KIND,
+    SCORE,
+    N,
+    damage,
+    dice,
+    found_in,
+    one_of,
+    several,
 )  # fmt: skip
 
 _ATTACK = "(?:an? ([a-z ]{1,30}?) attack|its ([a-z]+))"
@@ -15,23 +26,9 @@ _SKILL = f"{SCORE} \\(({one_of(SKILLS)})\\) checks"
 _BURNED = "regeneration stopped"
 
 # Each is the SRD's ability of that name.
-BY_NAME = frozenset("""
-    aggressive ambusher assassinate blood-frenzy cunning-action duergar-resilience evasion flyby
-    gnome-cunning immutable-form incorporeal-movement legendary-resistance light-sensitivity
-    nimble-escape pack-tactics magic-resistance rampage reactive reckless shadow-stealth
-    siege-monster steadfast sunlight-sensitivity sunlight-weakness sure-footed swarm
-    turn-resistance undead-fortitude
-""".split())  # fmt: skip
+BY_NAME = frozenset(["aggressive", "ambusher", "assassinate", "blood-frenzy", "cunning-action", "duergar-resilience", "evasion", "flyby", "gnome-cunning", "immutable-form", "incorporeal-movement", "legendary-resistance", "light-sensitivity", "nimble-escape", "pack-tactics", "magic-resistance", "rampage", "reactive", "reckless", "shadow-stealth", "siege-monster", "steadfast", "sunlight-sensitivity", "sunlight-weakness", "sure-footed", "swarm", "turn-resistance", "undead-fortitude"])  # fmt: skip
 # They change no roll, hit points or condition.
-HARMLESS = frozenset("""
-    air-form amorphous amphibious beast-of-burden devils-sight divine-awareness earth-glide
-    elemental-demise ephemeral ethereal-sight false-appearance faultless-tracker hold-breath
-    ice-walk ignited-illumination illumination iron-scent labyrinthine-recall
-    limited-amphibiousness limited-telepathy mimicry probing-telepathy running-leap sense-magic
-    shark-telepathy shielded-mind speak-with-beasts-and-plants spider-climb standing-leap
-    telepathic-bond treasure-sense tunneler unusual-nature variable-illumination wakeful
-    water-breathing water-form web-sense web-walker rejuvenation hellish-rejuvenation
-""".split())  # fmt: skip
+HARMLESS = frozenset(["air-form", "amorphous", "amphibious", "beast-of-burden", "devils-sight", "divine-awareness", "earth-glide", "elemental-demise", "ephemeral", "ethereal-sight", "false-appearance", "faultless-tracker", "hold-breath", "ice-walk", "ignited-illumination", "illumination", "iron-scent", "labyrinthine-recall", "limited-amphibiousness", "limited-telepathy", "mimicry", "probing-telepathy", "running-leap", "sense-magic", "shark-telepathy", "shielded-mind", "speak-with-beasts-and-plants", "spider-climb", "standing-leap", "telepathic-bond", "treasure-sense", "tunneler", "unusual-nature", "variable-illumination", "wakeful", "water-breathing", "water-form", "web-sense", "web-walker", "rejuvenation", "hellish-rejuvenation"])  # fmt: skip
 # Their figures are the same wherever they stand, or are for no fight.
 WITH_FIGURES = ("incorporeal-movement", "mimicry", "rejuvenation", "hellish-rejuvenation")
 
@@ -57,7 +54,10 @@ def _follow_up(draft: Draft, *names: str) -> None:
     draft.add("effect", who="self", quiet=True, lasts="turn", again=again)
 
 
-@phrase(f"(?:when|if) @ dies, it explodes(?: in a {COLOUR}[a-z]+(?: and [a-z]+)?$)?", "@ explodes when it dies")
+@phrase(
+    f"(?:when|if) @ dies, it explodes(?: in a {COLOUR}[a-z]+(?: and [a-z]+)?$)?",
+    "@ explodes when it dies",
+)
 def _bursts(draft: Draft) -> None:
     draft.set_off_by("dies")
 
@@ -73,7 +73,7 @@ def _hurts_to_touch(draft: Draft, reach: str, amount: str) -> None:
     )
 
 
-@phrase(f"at the (start|end) of each of (?:@'s|its) turns(?=, each )")
+@phrase("at the (start|end) of each of (?:@'s|its) turns(?=, each )")
 def _each_turn(draft: Draft, edge: str) -> None:
     draft.set_off_by(f"turn-{edge}")
 

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from .....model.definitions import MoveStep, OddStep
 from .....model.outcomes import Drawn, Moved, Profiled, Restored
+from .....model.values import Modifier
 from ....common.damage import PendingDamage, deal, pieces_of, restore
+from ....common.effects.stacking import refresh_armour
 from ....systems.dnd5e.creature import d20_tests
 from ....systems.dnd5e.creature.sheet import sheet_of
-from .....model.values import Modifier
-from ....common.effects.stacking import refresh_armour
 from ..effects import move_area
 from ..figures import left_in
 from ..formulas import filled, number
@@ -114,7 +114,9 @@ def passes_on_half(scope: Scope, step: OddStep, targets: list[str]) -> None:
     """Half of the damage under way, rounded up, goes to it, or `to` one under that effect."""
     totals, name = scope.moment and scope.moment.totals, scope.origin.ability
     if hold := _text(scope, step, "to"):
-        targets = [who for who, e in scope.ctx.state.borne if (e.name, e.by) == (hold, scope.bearer)]
+        targets = [
+            who for who, e in scope.ctx.state.borne if (e.name, e.by) == (hold, scope.bearer)
+        ]
     if not (totals and targets):
         return
     pieces = [
