@@ -42,7 +42,7 @@ def wound(ctx: RuleContext, who: str, damage: PendingDamage, totals: DamageTotal
             state, cause = "stable", "knocked out"
         elif state == "dying" and through - before.hp >= creature.max_hp:
             state, cause = "dead", "massive damage"
-        change_state(ctx, who, state, cause)
+        ctx.rules.change_state(ctx, who, state, cause)
     else:
         _hold_concentration(ctx, creature, totals.total + damage.soaked)
 
@@ -52,9 +52,9 @@ def _hurt_while_down(
 ) -> None:
     who = creature.name
     if amount >= creature.max_hp:
-        change_state(ctx, who, "dead", "massive damage")
+        ctx.rules.change_state(ctx, who, "dead", "massive damage")
     else:
-        change_state(ctx, who, "dying", "")
+        ctx.rules.change_state(ctx, who, "dying", "")
         _count(ctx, who, 0, 2 if damage.critical else 1)
 
 
@@ -110,6 +110,6 @@ def _count(ctx: RuleContext, who: str, successes: int, failures: int) -> None:
     successes, failures = creature.successes + successes, min(creature.failures + failures, 3)
     ctx.emit(DeathSavesSet(who, successes, failures))
     if failures == 3:
-        change_state(ctx, who, "dead", "three failures")
+        ctx.rules.change_state(ctx, who, "dead", "three failures")
     elif successes >= 3:
-        change_state(ctx, who, "stable", "three successes")
+        ctx.rules.change_state(ctx, who, "stable", "three successes")
