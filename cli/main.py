@@ -171,7 +171,12 @@ def main(session: TerminalSession) -> int:
     except OSError as error:
         _discard_output()
         if not _is_closed_pipe(error):
-            reason = f"The output cannot be written: {error.strerror}."
+            what = (
+                f"{error.filename} cannot be opened"
+                if error.filename
+                else "The output cannot be written"
+            )
+            reason = f"{what}: {error.strerror}."
             say_refusal(Refusal(reason, _STANDS), False)
         status = 1
     return status

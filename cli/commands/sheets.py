@@ -22,11 +22,14 @@ def sheet(session: TerminalSession, name: str, full: bool, players: bool) -> Non
 
 
 def _lines(own: Sheet, full: bool) -> Iterator[str]:
-    yield styled(own.name + (f": {own.summary}" if own.summary else ""), bold=True)
+    yield styled(
+        own.name + (f": {own.summary}" if own.summary not in ("", own.name) else ""), bold=True
+    )
     facts = [
         f"{own.hp}/{own.max_hp}{f'+{own.temp_hp}' if own.temp_hp else ''} HP",
         f"AC {own.ac}",
         f"speed {own.speed}",
+        *[f"hit dice {own.hit_dice}"] * bool(own.hit_dice),
         *[own.state] * (own.state != "up"),
         *own.conditions,
         *([f"concentrating on {own.concentration}"] if own.concentration else []),

@@ -47,8 +47,11 @@ def tracker_lines(status: Status, fixes: bool = True) -> Iterator[str]:
     rows = [row(c, acting, c.name) for c, acting in seats(status)]
     heads = columns([cells[:-1] for cells in rows], " >  >")
     pad = max(map(width, heads), default=0) + 2
-    for head, cells in zip(heads, rows, strict=True):
-        yield from wrapped(joined(head, " " * (pad - width(head))), cells[-1])
+    for head, cells, (c, _) in zip(heads, rows, seats(status), strict=True):
+        # Hit dice are spent between fights.
+        dice = c.gauges.get("hit_dice") if status.ended or not status.round else None
+        aside = ", ".join(filter(None, (cells[-1], (dice and f"hit dice {dice}") or "")))
+        yield from wrapped(joined(head, " " * (pad - width(head))), aside)
     if not status.combatants:
         yield "Nobody is here yet: `add NAME --hp N` brings someone in."
     if status.waiting:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...core.language.printer import quoted
 from ...core.model import outcomes as o
 from ...core.model.kit import Kit, Pool
 from ...core.model.state import Creature
@@ -9,6 +10,7 @@ from ...core.text.phrasing import counted, listed, ordinal
 from .phrases import in_brackets
 
 _MOST_NAMED = 6
+_LONGEST_LEFT = 100
 
 
 def use(event: o.Used) -> str:
@@ -59,8 +61,9 @@ def outfit(who: str, kit: Kit) -> str:
         text = f"Abilities: {listed(roots)}{features}."
     else:
         text = f"Abilities: {listed(others, most=_MOST_NAMED)}." if others else ""
-    if left := [f"{x.name} ({'; '.join(x.left)})" for x in abilities if x.left]:
-        more = len(left) - _MOST_NAMED
-        rest = f", and {more} more that `sheet {who}` lists" if more > 0 else ""
-        text += f" Left to the referee: {', '.join(left[:_MOST_NAMED])}{rest}."
+    left = {x.name: "; ".join(x.left) for x in abilities if x.left}
+    told = ", ".join(f"{name} ({parts})" for name, parts in left.items())
+    if len(told) > _LONGEST_LEFT:
+        told = f"some of {listed(left, most=20)}; `sheet {quoted(who)}` says what"
+    text += f" Left to the referee: {told}." if left else ""
     return text.strip()

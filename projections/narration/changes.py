@@ -197,6 +197,8 @@ def _changes(was: Combatant, now: Combatant) -> Iterator[str]:
             "at ": c.at and f"{c.at[0]},{c.at[1]}",
             "side ": c.side,
             "death saves ": f"{c.successes} made/{c.failures} failed",
+            "slots ": c.slots and "/".join(map(str, c.slots)),
+            **{f"{name} ": left for name, left in (c.uses or {}).items()},
             **{f"{gauge} ": value for gauge, value in c.gauges.items()},
         }
 

@@ -57,7 +57,22 @@ class EffectNarrator:
         )
         if under := listed(x.name for x in fellows if x.under == effect.name):
             return f"{event.who} is now {under} by {effect.name}{in_brackets(left)}."
+        if len(alike := self.together(event)) > 1:
+            names = listed((x.who for x in alike), most=20)
+            return f"{names} gain the effect {effect.name}{in_brackets(left)}." * (
+                event is alike[0]
+            )
         return f"{event.who} {kind} {effect.name}{by}{in_brackets(left)}."
+
+    def together(self, event: o.EffectAdded) -> list[o.EffectAdded]:
+        """An ability that does nothing but put one effect on several is told in one sentence."""
+        effect, added = event.effect, []
+        for other in self.outcomes if effect.origin and not effect.known else ():
+            if isinstance(other, o.Tested | o.Attacked | o.Damaged | o.Healed | o.TempHpSet):
+                return []
+            if isinstance(other, o.EffectAdded) and not other.effect.quiet:
+                added.append(other)
+        return added if all(other.effect == effect for other in added) else []
 
     def ended(self, event: o.EffectEnded) -> str:
         if event.quiet:

@@ -85,7 +85,7 @@ class OutcomeNarrator:
                     elif creature.state == "up":
                         self.say(f"{creature.name} is {health(creature)}.", outcome)
         targets = self.targets()
-        if len(targets) < 2:
+        if len(targets) < 2 or (self.of_kind(o.Used) and not self.subjects):
             return [" ".join(self.said + self.afterwards)]
         opening: list[str] = []
         own: dict[str, list[str]] = {}
@@ -117,6 +117,8 @@ class OutcomeNarrator:
         """Whether its sentence speaks for several creatures."""
         if isinstance(outcome, o.Used) and not self.subjects:
             return True
+        if isinstance(outcome, o.EffectAdded):
+            return len(self.effects.together(outcome)) > 1
         ended = isinstance(outcome, o.EffectEnded) and self.effects.endings.get(
             (outcome.name, outcome.cause)
         )

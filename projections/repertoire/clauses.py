@@ -53,11 +53,17 @@ class Setting(Struct, frozen=True):
     other: str = "the target"
 
 
+def _ways(clause: str) -> list[tuple[str, Question]]:
+    """Each way for it to hold, as written and as read."""
+    asked = questions(clause)
+    return [*zip(clause.split(" or ") if len(asked) > 1 else [clause], asked, strict=True)]
+
+
 def may_hold(when: When, choice: str) -> When | None:
     """What is still open once the choice is known; None if that rules it out."""
     left = []
     for clause in when:
-        pairs = [*zip(clause.split(" or "), questions(clause), strict=True)]
+        pairs = _ways(clause)
         settled = [q for _, q in pairs if choice and _MOMENTS.get(id(q.fact)) == "choice"]
         if clause in _GO_WITHOUT_SAYING or any((choice in q.words) != q.negated for q in settled):
             continue
@@ -72,8 +78,11 @@ def in_words(when: When, figures: Figures, setting: Setting) -> str:
     told, last = [], ""
     for clause in when:
         ways = []
-        for text, question in zip(clause.split(" or "), questions(clause), strict=True):
-            if formula := BRACES.search(text):
+        for text, question in _ways(clause):
+            if question.told:
+                ways.append(question.told)
+                last = ""
+            elif formula := BRACES.search(text):
                 words, last = figures.words(ast.parse(formula[1].strip(), mode="eval").body), ""
                 ways.append(f"it is not so that {words}" if question.negated else words)
             else:

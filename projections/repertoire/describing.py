@@ -97,7 +97,7 @@ def _by_choice(ability: d.Ability, teller: Teller) -> list[str]:
         tuple(text.replace(choice, "of the chosen kind") for text in told)
         for choice, told in each.items()
     }
-    if len(alike) == 1:
+    if len(alike) == 1 and len(choices) > 2:
         return [*alike.pop(), f"choose {listed(choices, 'or', 99)}"]
     shared = [text for text in each[choices[0]] if all(text in told for told in each.values())]
     own = {c: joined((t for t in told if t not in shared), "; ") for c, told in each.items()}

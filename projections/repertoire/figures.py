@@ -37,8 +37,13 @@ _NO_SCOPE: Any = None
 _DICE_BY_LEVEL = re.compile(r"(\d+d)?\((\d+) \(([^()]* from [^()]*)\)\)(d\d+)?")
 
 
+def tidy_dice(text: str) -> str:
+    """`1d(8)` is `1d8`, and `(2 (3 from level 6))d6` is `2d6 (3d6 from level 6)`."""
+    plain = re.sub(r"(?<=\dd)\(\d+\)|\(\d+\)(?=d\d)", lambda found: found[0][1:-1], text)
+    return _DICE_BY_LEVEL.sub(_dice_by_level, plain)
+
+
 def _dice_by_level(found: re.Match[str]) -> str:
-    """`(2 (3 from level 6))d6` is `2d6 (3d6 from level 6)`."""
     before, first, later, after = (part or "" for part in found.groups())
     later = re.sub(r"(\d+) from", lambda step: f"{before}{step[1]}{after} from", later)
     return f"{before}{first}{after} ({later})"
@@ -55,7 +60,7 @@ class Figures(Struct, frozen=True):
         """`8d6 fire`, or `1d8 + casting modifier`."""
         whole = BRACES.fullmatch(str(formula))
         text = BRACES.sub(lambda found: self._part(found, bool(whole)), str(formula))
-        text = _DICE_BY_LEVEL.sub(_dice_by_level, text)
+        text = tidy_dice(text)
         text = re.sub(r"^\((.*)\) ?/ ?2\b", r"half of \1", text)
         text = re.sub(r" ?\+ ?-(?=\d)", " - ", text)
         return re.sub(r"(?<=\d) ?\+ ?0(?!\d|d)", "", text)

@@ -62,6 +62,7 @@ class Sheet(Struct, frozen=True):
     state: str
     conditions: tuple[str, ...]
     scores: dict[str, int]
+    hit_dice: int
     concentration: str | None
     any_spell: bool
     slots: tuple[Slots, ...]
@@ -124,7 +125,8 @@ def sheet_in(ctx: RuleContext, who: str, described: bool = True) -> Sheet:
         who, _summary(creature), creature.hp, creature.max_hp, creature.temp_hp, creature.ac,
         ctx.rules.speed(ctx, creature), creature.state, shown.conditions,
         {key: score for key in ABILITIES if type(score := values.get(key)) is int},
-        shown.concentration, has_abilities and knows_any_spell(creature),
+        creature.gauges.get("hit_dice", 0), shown.concentration,
+        has_abilities and knows_any_spell(creature),
         tuple(
             Slots(p.slot_level, left_in(creature, p.name), p.most, p.back == "short-rest")
             for p in pools if p.slot_level

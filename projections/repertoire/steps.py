@@ -17,7 +17,7 @@ from ..visibility.bands import KEEPING_UP
 from . import oddities
 from . import wording as w
 from .clauses import Setting, in_words, may_hold
-from .figures import Figures
+from .figures import Figures, tidy_dice
 
 
 def joined(parts: Iterable[str], between: str = ", ") -> str:
@@ -149,7 +149,7 @@ class Teller(Struct, frozen=True):
             repeated = "the same again" if again.steps and again.steps == first else self.use(again)
             does.append(f"{w.LATER.get(again.cost, 'later')}, {repeated or 'it can be moved'}")
         if step.amount is not None:
-            does = [part.replace("the amount", text(step.amount)) for part in does]
+            does = [tidy_dice(part.replace("the amount", text(step.amount))) for part in does]
         until = listed((w.EVENTS.get(name) or EVENTS.get(name, name) for name in step.until), "or")
         after = self.steps(step.ended).removesuffix("it ends").rstrip(";, ")
         ends = (

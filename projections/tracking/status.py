@@ -253,6 +253,7 @@ def remarks(c: Combatant, brief: bool = False) -> Iterator[str]:
         yield from dict.fromkeys(
             f"{e.name} ({e.left})" if e.left and not brief else e.name for e in c.effects
         )
-    yield from (f"{name.replace('_', ' ')} {value}" for name, value in c.gauges.items() if value)
+    gauges = ((name, value) for name, value in c.gauges.items() if value and name != "hit_dice")
+    yield from (f"{name.replace('_', ' ')} {value}" for name, value in gauges)
     if c.secret:
         yield "secret"

@@ -27,7 +27,7 @@ def figures(table, name, options=""):
 
 def test_slots_uses_and_concentration(fight):
     fight.run("cast Osk hold-person Mage --d20 20\nnext --to Grok\nact Grok rage")
-    assert figures(fight, "Osk") == [[4, 2, 3, 1], {}, "hold-person", []]
+    assert figures(fight, "Osk") == [[4, 2, 3, 1], {"arcane-recovery": 4}, "hold-person", []]
     assert figures(fight, "Grok") == [[], {"rage": 2}, None, ["rage"]]
 
 
