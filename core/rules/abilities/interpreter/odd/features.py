@@ -26,7 +26,8 @@ def goes_with_the_spell(scope: Scope, step: d.OddStep, targets: list[str]) -> No
     """As its bearer casts, the effect is used up, and a spell that it does not suit is refused.
 
     The spell may have to be from level `lowest` to `highest`, of this `cost`, of so many `rounds`
-    or more, or for so many `targets` at most. A `price` is taken from the `pool`.
+    or more, or for so many `targets` at most. A `price` is taken from the `pool`. Of those that go
+    `alone`, a spell takes one.
     """
     ctx, me, name, cause = scope.ctx, scope.creature("self"), scope.origin.ability, scope.moment
     if not (isinstance(ctx.action, Cast) and scope.effect and cause and cause.cause):
@@ -34,6 +35,9 @@ def goes_with_the_spell(scope: Scope, step: d.OddStep, targets: list[str]) -> No
     spell = ctx.action.definition or ctx.state.library[f"spell:{ctx.action.spell}"]
     if wanted := _unsuited(replace(scope, origin=cause.cause), step, spell):
         ctx.refuse(f"{name} is for a spell {wanted}.", f"Cast {spell.name} without it.")
+    rivals = [e.name for e in me.effects if e.name != name and e.spec and _goes_alone(e.spec)]
+    if step.values.get("alone") and rivals:
+        ctx.refuse(f"A spell takes {rivals[0]} or {name}, not both.", "Leave one of them out.")
     pool, price = str(step.values.get("pool", "")), _figure(scope, step, "price")
     if left_in(me, pool) < price:
         ctx.refuse(
@@ -42,6 +46,11 @@ def goes_with_the_spell(scope: Scope, step: d.OddStep, targets: list[str]) -> No
         )
     draw(ctx, me.name, pool, price)
     ctx.use(me.name, scope.effect)
+
+
+def _goes_alone(effect: d.EffectStep) -> bool:
+    steps = (step for trigger in effect.triggers for step in trigger.steps)
+    return any(isinstance(step, d.OddStep) and "alone" in step.values for step in steps)
 
 
 def _unsuited(cast: Scope, step: d.OddStep, spell: d.Ability) -> str:

@@ -100,8 +100,10 @@ def _challenge(scope: Scope, limit: d.Formula) -> Fraction:
 
 
 def _moves(block: d.StatBlock, how: str) -> bool:
-    lines = (*block.unapplied, *block.besides)
-    return bool(block.sheet.get(how)) or any(line.lower().startswith(f"{how} ") for line in lines)
+    """A stat block has only words for flying: `Fly 60 ft`, or that its speed is for it."""
+    lines = [line.lower() for line in (*block.unapplied, *block.besides)]
+    told = any(line.startswith(f"{how} ") or f"speed is for {how}" in line for line in lines)
+    return told or bool(block.sheet.get(how))
 
 
 def form_allowed(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
