@@ -12,6 +12,8 @@ from . import responding, using
 from .hooks import attacks, d20_tests, economy, granting, motion, standing, turns, wounds
 from .library import completing
 
+_WITH_USES = (a.Attack, a.React, a.Check, a.Save)
+
 
 def enabled(rules: Ruleset) -> Ruleset:
     resolve = swapped(rules.resolve, fifth.roll, attacks.lean, fifth.roll, attacks.review)
@@ -26,16 +28,14 @@ def enabled(rules: Ruleset) -> Ruleset:
             a.Cast: completing.cast,
             a.Act: completing.act,
             a.Define: completing.define,
+            **dict.fromkeys(_WITH_USES, completing.uses),
         },
         actions={
             **rules.actions,
             a.Cast: using.cast,
             a.Act: using.act,
             a.Define: granting.define,
-            **{
-                kind: partial(responding.with_uses, rules.actions[kind])
-                for kind in (a.Attack, a.React, a.Check, a.Save)
-            },
+            **{kind: partial(responding.with_uses, rules.actions[kind]) for kind in _WITH_USES},
             a.Escape: partial(standing.escape, rules.actions[a.Escape]),
         },
         commands={**rules.commands, "rest": replace(rest, do=partial(turns.rest, rest.do))},

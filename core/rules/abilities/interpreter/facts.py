@@ -248,6 +248,13 @@ def _hit(scope: Scope) -> bool:
     return bool(scope.attack and scope.attack.verdict != "miss")
 
 
+def _by_enemy(scope: Scope) -> bool:
+    """Damage that nobody is named for counts."""
+    damage = _moment(scope).damage
+    author = scope.ctx.state.creatures.get(damage.by) if damage else None
+    return author is None or author.side != scope.creature("self").side
+
+
 def _two_handed(scope: Scope) -> bool:
     return "two-handed" in _tags(scope) or bool(
         scope.attack and scope.attack.action.details.get("two-handed")
@@ -276,6 +283,7 @@ OF_THE_MOMENT = {
     "spell": _kind("is a spell", _is_spell),
     "magical": _kind("is magical", _is_magical),
     "proficient": _kind("is with a skill that it has", _proficient),
+    "by-enemy": _kind("is an enemy's doing", _by_enemy),
     "harmful": _kind("is harmful", lambda s: _moment(s).harmful),
     "area": _kind("is an area", lambda s: _moment(s).area),
     "cantrip": _kind("is a cantrip", lambda s: (c := _moment(s).cause) and c.spell == 0),

@@ -1,12 +1,12 @@
 """Copying definitions into the action that brings them in, so that no log depends on our data."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from ....errors import Refusal
-from ....model.actions import Act, Add, Cast, Define, Set
+from ....model.actions import Act, Action, Add, Cast, Deed, Define, Set, targets
 from ....model.definitions import Ability, StatBlock
 from ....model.state import Creature, State
 from ....text.matching import find_keyword, keyword_key, suggestion
@@ -144,6 +144,7 @@ def _form(
 
 
 def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
+    action = replace(action, use=_used(action.use, [action.actor], state))
     if action.definition:
         return action
     caster = state[action.actor]
@@ -185,6 +186,7 @@ def acts_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
 
 def act(rules: Ruleset, action: Act, state: State) -> Act:
     actor = state[action.actor]
+    action = replace(action, use=_used(action.use, [action.actor], state))
     if action.abilities or find_keyword(action.what, rules.acts):
         return action
     traits = unused_traits(rules, actor, state)
@@ -196,24 +198,22 @@ def act(rules: Ruleset, action: Act, state: State) -> Act:
 
 def define(rules: Ruleset, action: Define, state: State) -> Define:
     """Whatever made it, it is checked as a file's would be."""
-    from .checking import check
+    from .defining import checked
 
-    monsters = []
-    for owner, abilities in (
-        ("", action.abilities),
-        *((m.name, m.abilities) for m in action.monsters),
-    ):
-        for ability in abilities:
-            try:
-                check(ability)
-            except Refusal as refusal:
-                raise refusal.at(
-                    ", ".join(filter(None, (action.file, owner, ability.name)))
-                ) from None
-    for block in action.monsters:
-        try:
-            options = [(rules.detail("add", key), value) for key, value in block.sheet.items()]
-            monsters.append(replace(block, sheet={o.name: o.clean(value) for o, value in options}))
-        except Refusal as refusal:
-            raise refusal.at(f"{action.file}, {block.name}") from None
-    return replace(action, monsters=tuple(monsters))
+    return checked(rules, action, state)
+
+
+def _used(words: tuple[str, ...], users: Iterable[str], state: State) -> tuple[str, ...]:
+    """The full names of what --use names. One that nobody has is left for the rules to refuse."""
+    creatures = [state.creatures[who] for who in users if who in state.creatures] if words else []
+    known = {name: None for c in creatures for name in (*acts_of(c), *c.kit.abilities)}
+    return tuple(find_ability(word, known) or word for word in words)
+
+
+def uses(rules: Ruleset, action: Action, state: State) -> Action:
+    """For an attack, a save or a check."""
+    if not isinstance(words := action.details.get("use"), tuple):
+        return action
+    users = (action.actor,) if isinstance(action, Deed) else targets(action)
+    named = _used(tuple(map(str, words)), users, state)
+    return replace(action, details={**action.details, "use": named})
