@@ -1,5 +1,6 @@
 """A fight's log in sentences for one viewer, kept up to date at the cost of what has changed."""
 
+from bisect import bisect_left
 from contextlib import suppress
 from operator import is_not
 from typing import Any
@@ -22,6 +23,7 @@ from ...projections.exports.report.looks import (
     labels,
     legible,
     look_of,
+    only_passes,
     text_of,
 )
 from ...projections.exports.report.wording import plainly
@@ -38,6 +40,7 @@ class FeedLine(Struct, frozen=True, omit_defaults=True):
     why: str = ""
     by: str = ""
     revised: bool = False
+    passing: bool = False
 
 
 class Feed:
@@ -66,8 +69,10 @@ class Feed:
             for entry in entries_of(commit):
                 self._authors.setdefault(entry.number, commit.stamp.user if commit.stamp else "")
         self._entries, self.seal = entries, view.seal
-        while self._places and self._places[-1] >= same:
-            del self._places[-1], self.lines[-1]
+        # A line that is told again as it was stays the same object, and so is not sent again.
+        kept = bisect_left(self._places, same)
+        earlier = {line: line for line in self.lines[kept:]}
+        del self._places[kept:], self.lines[kept:]
         self._fates = [fate for fate in self._fates if fate[0] < same]
         places = {entry.number: place for place, entry in enumerate(entries[same:], same)}
         for scene in scenes_of(base, entries[same:], view.hiding):
@@ -75,18 +80,23 @@ class Feed:
             by = self._authors[line.action]
             self._places.append(place)
             self._fates += [(place, *fate) for fate in fates_in(scene)]
-            self.lines.append(FeedLine(
-                line.action, line.round, text_of(line),
-                legible(line.why or ""), by if view.may_read(by) else "", line.revision > 1,
-            ))  # fmt: skip
+            told = FeedLine(
+                line.action, line.round, text_of(line), legible(line.why or ""),
+                by if view.may_read(by) else "", line.revision > 1, only_passes(scene),
+            )  # fmt: skip
+            self.lines.append(earlier.get(told, told))
+
+    @property
+    def last_deed(self) -> int:
+        """The latest action that does more than pass the turn."""
+        return next((line.action for line in reversed(self.lines) if not line.passing), 1)
 
     def board(self, view: View, action: int) -> dict[str, Any]:
-        """What a page draws just after that action, with which the view must end."""
-        scene = view.scene(action)
+        """What a page draws where the view ends, with the blows and workings of that action."""
         lines = zip(reversed(self.lines), reversed(self._places), strict=True)
         until = next((place for line, place in lines if line.action == action), 0)
         fates = {name: text for place, name, text in self._fates if place <= until}
-        return _board(view.state, scene, fates)
+        return _board(view.state, view.scene(action), fates)
 
     def _same_so_far(self, entries: list[Entry]) -> int:
         differs = [*map(is_not, self._entries, entries), True]

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ...core.errors import Refusal
 
 BODY_BYTES = 64_000
-UPLOAD_BYTES = 5_000_000
+UPLOAD_BYTES = 20_000_000
 STREAMS_A_LINK = 32
 # At once, and then each second.
 REFEREE_REQUESTS = (1_000, 200)

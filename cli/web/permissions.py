@@ -1,6 +1,7 @@
 """What each role may ask for. For the players, whatever is not listed here is forbidden."""
 
 import re
+from collections.abc import Container
 
 from msgspec.structs import replace
 
@@ -22,17 +23,18 @@ def _allowed(**options: str) -> dict[str, set[str]]:
 _ON_THE_SERVER = {"import", "backup", "run", "play", "serve", "report", "define"}
 _ATTACK = (
     "with offhand two-handed thrown knock-out cleave careless subdue disarm random single-out"
-    " on-crit in-melee adv dis use slot"
+    " on-crit in-melee touch confirm guess adv dis use slot"
 )
 _ABILITY = "slot choose center toward"
 _READING = _allowed(
     status="at map players", log="all round who times players", explain="players",
     replay="players", audit="seal full players", export="format players", rules="", monsters="",
-    spells="", abilities="", sheet="players", odds=f"{_ATTACK} {_ABILITY} players",
+    spells="", abilities="", sheet="full players", odds=f"{_ATTACK} {_ABILITY} players",
 )  # fmt: skip
 _PLAYING = _allowed(
-    attack=f"{_ATTACK} all", react=f"{_ATTACK} target", cast=_ABILITY,
-    act=f"{_ABILITY} amount target leaving", move="to distance leaving difficult disengage sprint",
+    attack=f"{_ATTACK} all", react=f"{_ATTACK} target", cast=f"{_ABILITY} on",
+    act=f"{_ABILITY} on amount target leaving",
+    move="to distance leaving difficult disengage sprint",
     grapple="adv dis outcome on-crit", escape="adv dis on-crit", shove="adv dis push", release="",
     wield="", next="", contest="", **{"pass": ""},
 )  # fmt: skip
@@ -65,19 +67,25 @@ def check_command(command: Command, viewer: Viewer) -> None:
     defines = "--file" in command.options or any(isinstance(one, a.Define) for one in inner)
     if command.touches_files or defines:
         raise _on_the_server()
-    if viewer.referee:
-        return
-    plays = command.name in _PLAYING
-    listed = (_PLAYING if plays else _READING)[command.name]
     for option in command.options:
-        if not (
-            option in listed or option == "--json" or (plays and _WITH_ANY_PLAY.fullmatch(option))
-        ):
+        if not may_use(command.name, option, viewer):
             raise Forbidden(f"A player cannot give {option} with `{command.name}`.", _ASK)
 
 
-def as_their_own(action: a.Action, character: str, state: State) -> a.Action:
+def may_use(name: str, option: str, viewer: Viewer) -> bool:
+    if viewer.referee or option == "--json":
+        return True
+    if name in _PLAYING:
+        return option in _PLAYING[name] or bool(_WITH_ANY_PLAY.fullmatch(option))
+    return option in _READING.get(name, ())
+
+
+def as_their_own(
+    action: a.Action, character: str, state: State, this_turn: Container[int]
+) -> a.Action:
     """A resolved action, if it is the character's. Its faces then serve nobody else's rolls."""
+    if isinstance(action, a.AbilityAction) and action.on is not None and action.on not in this_turn:
+        raise Forbidden("That action's turn is over.", "Contest it, or ask the referee.")
     if isinstance(action, a.Pass) and action.name is None:
         action = replace(action, name=character)
     if isinstance(action, a.Next):

@@ -1,6 +1,9 @@
 """The addresses that the server answers."""
 
-from collections.abc import Awaitable, Callable
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext, suppress
 from importlib.resources import files
 from typing import Annotated, Any, TypeVar
 
@@ -17,18 +20,17 @@ from starlette.routing import Route
 
 from ...core.app.session import Session
 from ...core.errors import Misuse, Refusal, SealMoved, StoreError
+from ...core.language.catalogue import names
 from ...core.language.unfinished import spelled, unfinished
 from ...core.model.viewer import Viewer
 from ...projections import shapes
-from ...projections.view import View
-from ..prompt.candidates import candidates
+from ..prompt.candidates import candidates, matching
 from ..prompt.choices import Lookup
 from . import guards
 from .feed import opened_up
 from .guards import Rejected
 from .links import Links
-from .moves import panel
-from .permissions import Forbidden, may_give
+from .permissions import Forbidden, may_give, may_use
 from .streams import Stream, Streams
 from .table import NotFound, Table
 
@@ -75,6 +77,7 @@ class Api:
     def __init__(self, table: Table, links: Links, streams: Streams, address: str) -> None:
         self._table, self._links, self._streams, self._address = table, links, streams, address
         self._rates = guards.Rates()
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def routes(self) -> list[Route]:
         fight, door = "/api/fights/{fight:path}", self._door
@@ -88,7 +91,6 @@ class Api:
             Route(f"{fight}/commands", door(self.command), methods=["POST"]),
             Route(f"{fight}/moment", door(self.moment)),
             Route(f"{fight}/action", door(self.action)),
-            Route(f"{fight}/panel", door(self.panel, referee=True)),
             Route(f"{fight}/completions", door(self.completions)),
             Route(f"{fight}/seals", door(self.seals), methods=["POST"]),
             Route(
@@ -109,12 +111,14 @@ class Api:
         self, answer: Callable[[Call], Any], referee: bool = False, most: int = guards.BODY_BYTES
     ) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
-            _, viewer = self._admit(request)
+            token, viewer = self._admit(request)
             if referee and not viewer.referee:
                 raise Forbidden("That is for the referee.", "Use the referee's link.")
             body, name = await guards.body_of(request, most), request.path_params.get("fight", "")
             call = Call(viewer, name, dict(request.query_params), body)
-            response = await run_in_threadpool(lambda: _json(answer(call)))
+            # A player's requests take turns, so that no one phone can keep the server busy.
+            async with nullcontext() if viewer.referee else self._turns[token]:
+                response = await run_in_threadpool(lambda: _json(answer(call)))
             if request.method == "POST":
                 self._streams.stir()
             return response
@@ -151,24 +155,23 @@ class Api:
         session, viewer = self._seat(call)
         return opened_up(session.fight, viewer, call.query.get("at", "last"))
 
-    def panel(self, call: Call) -> Any:
-        session, viewer = self._seat(call)
-        return panel(session, View(session.fight), viewer, call.query.get("name", ""))
-
     def completions(self, call: Call) -> Any:
         session, viewer = self._seat(call)
         if (typed := unfinished(call.query.get("line", ""))) is None:
             return {"start": 0, "candidates": []}
         lookup = Lookup(session, viewer, local=False)
-        found = candidates(lookup, typed.words, typed.partial, at_prompt=True)[:_MOST_CANDIDATES]
+        found = candidates(lookup, typed.words, typed.partial, at_prompt=True)
+        if not typed.words:
+            with suppress(Refusal):
+                found = [*matching(lookup.abilities.shortcuts(), typed.partial), *found]
         shown = [
             {
                 "word": spelled(c.word, c.is_whole) + " " * c.is_whole,
                 "shown": c.shown,
                 "note": c.note,
             }
-            for c in found
-            if typed.words or may_give(c.word, viewer)
+            for c in found[:_MOST_CANDIDATES]
+            if _may_type(typed.words, c.word, viewer)
         ]
         return {"start": typed.start, "candidates": shown}
 
@@ -180,7 +183,10 @@ class Api:
 
     def roster(self, call: Call) -> Any:
         session, _ = self._seat(call)
-        options = [f"--{flag}" for flag in ("pc", "traits") if flag in call.query]
+        query = call.query
+        options = [f"--{name}={query[name]}" for name in ("hp", "ac") if query.get(name)]
+        options += [f"--only={name.strip()}" for name in query.get("only", "").split(",") if name]
+        options += [f"--{flag}" for flag in ("pc", "traits") if flag in query]
         return self._table.enrol(session.fight, call.query.get("name", ""), call.body, options)
 
     def links(self, call: Call) -> Any:
@@ -202,6 +208,12 @@ class Api:
     def revoke(self, call: Call) -> Any:
         self._links.revoke(call.read(Revocation).character)
         return self.links(call)
+
+
+def _may_type(before: Sequence[str], word: str, viewer: Viewer) -> bool:
+    if not before:
+        return may_give(word, viewer) or word not in names()
+    return not word.startswith("--") or may_use(before[0], word, viewer)
 
 
 class _EventStream(StreamingResponse):

@@ -1,6 +1,7 @@
 """The `serve` command: listening, giving out the links, and stopping cleanly."""
 
 import asyncio
+import multiprocessing
 import socket
 import sys
 from contextlib import suppress
@@ -54,6 +55,8 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await asyncio.to_thread(self._streams.close)
+        for simulating in multiprocessing.active_children():
+            simulating.terminate()
         await super().shutdown(sockets)
 
 

@@ -15,13 +15,15 @@ from ...core.errors import Refusal
 from ...core.model.viewer import THE_PLAYERS, Viewer
 from ...projections import shapes
 from ...projections.view import View
+from .controls import controls, vocabulary
 from .feed import Feed, FeedLine
 from .links import Links
-from .moves import controls
 from .table import Table
 
 # How often the log is asked what other processes have recorded, while any stream is open.
 POLL_SECONDS = 0.05
+# The buttons cost more to work out than the news, so they wait until that has gone out.
+BREATH_SECONDS = 0.015
 HEARTBEAT_SECONDS = 15
 # A reader that falls this many events behind is cut off, and starts afresh when it comes back.
 BACKLOG = 64
@@ -34,6 +36,8 @@ class Stream:
         self.token, self.viewer, self.fight = token, viewer, fight
         self.moment: tuple[str, str] | None = None
         self.lines: list[FeedLine] = []
+        # A page's buttons as last sent, and whether news has come since.
+        self.controls, self.owed = b"", False
         self._loop = asyncio.get_running_loop()
         self._queue: asyncio.Queue[bytes | None] = asyncio.Queue()
 
@@ -89,13 +93,15 @@ class Streams:
             return self._feed(fight, viewer).board(view, view.number_of(ref))
 
     def _watch(self) -> None:
+        told = False
         while not self._closed:
-            self._stirred.wait(POLL_SECONDS if self.open else None)
+            self._stirred.wait(BREATH_SECONDS if told else POLL_SECONDS if self.open else None)
             self._stirred.clear()
             with self._lock:
-                self._tell_all()
+                told = self._tell_all()
 
-    def _tell_all(self) -> None:
+    def _tell_all(self) -> bool:
+        """Gives whether there was news. Streams of one viewer share the work."""
         known: dict[Any, Any] = {}
 
         def once(work: Callable[..., Any], *arguments: Any) -> Any:
@@ -103,6 +109,7 @@ class Streams:
                 known[key] = work(*arguments)
             return known[key]
 
+        told = False
         for stream in self.open.copy():
             try:
                 fight = stream.fight or once(self._table.current)
@@ -110,11 +117,21 @@ class Streams:
                     self._end(stream)
                 elif stream.moment != (once(_moment, fight) if fight else ("", "")):
                     self._tell(stream, fight, once)
+                    told = True
+                elif stream.owed and not (told or self._stirred.is_set()):
+                    event, stream.owed = once(self._controls, fight, stream.viewer), False
+                    if event != stream.controls:
+                        stream.send(event)
+                    stream.controls = event
             except Exception as error:
-                told = isinstance(error, Refusal) and stream.viewer.referee
-                reason = str(error) if told else "The log cannot be read just now."
+                is_open = isinstance(error, Refusal) and stream.viewer.referee
+                reason = str(error) if is_open else "The log cannot be read just now."
                 stream.send(_event("trouble", {"error": reason}))
                 self._end(stream)
+        return told
+
+    def _controls(self, fight: Fight, viewer: Viewer) -> bytes:
+        return _event("controls", controls(fight, self._table.seated(fight, viewer)))
 
     def _end(self, stream: Stream) -> None:
         self.open.discard(stream)
@@ -122,12 +139,13 @@ class Streams:
 
     def _tell(self, stream: Stream, fight: Fight | None, once: Callable[..., Any]) -> None:
         if fight is None:
-            stream.moment = ("", "")
+            stream.moment, stream.owed = ("", ""), False
             stream.send(_event("status", {"fight": None, "referee": stream.viewer.referee}))
             return
         news, lines = once(self._news, fight, stream.viewer, stream.fight is None)
         keep = [*map(is_not, stream.lines, lines), True].index(True)
         stream.moment, stream.lines = (fight.name, news["seal"]), lines
+        stream.owed = stream.fight is None
         stream.send(_event("status", news | {"keep": keep, "lines": lines[keep:]}))
 
     def _news(self, fight: Fight, given: Viewer, page: bool) -> tuple[dict[str, Any], Any]:
@@ -140,8 +158,9 @@ class Streams:
                 news = shapes.status(projections.status(fight, viewer=viewer))
                 if page:
                     view = View(fight, viewer=viewer)
-                    news |= controls(session, view, viewer)
-                    news["board"] = feed.board(view, feed.lines[-1].action)
+                    news |= {"referee": viewer.referee, "character": viewer.character}
+                    news["system"] = vocabulary(view.state, viewer)
+                    news["board"] = feed.board(view, feed.last_deed)
                 if fight.seal == seal:
                     break
         # The earliest seal, so that a mixed moment is followed by a whole one.

@@ -1,10 +1,12 @@
 """The served log: finding a fight for a viewer, and carrying out a viewer's line in it."""
 
+import os
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,21 +15,24 @@ from ...core.app.fight import Fight
 from ...core.app.log import Log
 from ...core.app.sending import sending
 from ...core.app.session import Session
-from ...core.errors import NoLog, Refusal, SealMoved, StoreError
+from ...core.errors import MissingDie, NoLog, Refusal, SealMoved, StoreError
+from ...core.history.timeline import Timeline
 from ...core.language.command import Command, parse_command
 from ...core.language.scripts import words_of
 from ...core.language.shorthand import in_full
-from ...core.model.state import State
 from ...core.model.values import REFEREE
 from ...core.model.viewer import THE_PLAYERS, Viewer
 from ...core.text.phrasing import clipped
 from ...projections import shapes
 from ...projections.commands import resolved_for
 from ...projections.view import View
+from ..prompt.shortcuts import spelled_out
 from . import permissions
 
 _OPEN_FIGHTS = 4
 _TRIES = 20
+_WITHOUT_A_FIGHT = ("new", "use", "fights", "rules", "monsters", "spells", "abilities")
+_MOST_JOBS = 8
 
 
 class NotFound(Refusal):
@@ -41,6 +46,7 @@ class Table:
         self.log = log
         self.pinned = pinned and log.fight(pinned).name
         self._fight: Callable[[str], Fight] = lru_cache(_OPEN_FIGHTS)(log.fight)
+        self._simulating = Lock()
 
     def current(self) -> Fight | None:
         try:
@@ -79,10 +85,12 @@ class Table:
         if not (viewer.referee and _needs_no_fight(words)):
             session.choose(self.fight(name, viewer))
             viewer = self.seated(session.fight, viewer)
-            words = words and in_full(words, lambda: _state_for(session.fight, viewer))
+            words = words and _in_full(words, session, viewer)
         permissions.check_words(words, viewer)
         command = parse_command(words)
         permissions.check_command(command, viewer)
+        if command.name == "simulate" or command.values.get("simulate"):
+            return self._simulated(command, session)
         if command.does == "reads":
             return shapes.reply(command, session, viewer)
         command = replace(command, terms=command.terms | terms)
@@ -93,6 +101,17 @@ class Table:
         if self.pinned and command.does == "manages":
             self.pinned = session.fight.name
         return reply
+
+    def _simulated(self, command: Command, session: Session) -> Any:
+        """In other processes, even on one core, so that the pages are served meanwhile."""
+        if not self._simulating.acquire(blocking=False):
+            raise Refusal("Another simulation is still running.", "Wait for it to end.")
+        try:
+            jobs = command.values.get("jobs") or os.cpu_count() or 1
+            values = command.values | {"jobs": max(min(jobs, _MOST_JOBS), 2)}
+            return shapes.reply(replace(command, values=values), session)
+        finally:
+            self._simulating.release()
 
     def enrol(self, fight: Fight, file_name: str, content: bytes, options: list[str]) -> Any:
         """`add --roster` on an upload, which lies in a folder of its own meanwhile."""
@@ -112,13 +131,25 @@ class Table:
 
 
 def _needs_no_fight(words: list[str]) -> bool:
-    return bool(words) and words[0].lower() in ("new", "use", "fights", "rules", "monsters")
+    return bool(words) and words[0].lower() in _WITHOUT_A_FIGHT
 
 
-def _state_for(fight: Fight, viewer: Viewer) -> State:
-    """The actor that a player leaves out is their own character."""
-    state = View(fight, viewer=viewer).state
-    return replace(state, acting=viewer.character) if viewer.character else state
+def _in_full(words: list[str], session: Session, viewer: Viewer) -> list[str]:
+    """The actor that a player leaves out is their own character, whoever's turn it is."""
+    if own := viewer.character:
+        words = in_full(
+            words, lambda: replace(View(session.fight, viewer=viewer).state, acting=own)
+        )
+    return spelled_out(words, session, viewer)
+
+
+def _this_turn(timeline: Timeline) -> set[int]:
+    numbers = set()
+    for entry in reversed(timeline.entries):
+        numbers.add(entry.number)
+        if entry.opens_a_turn:
+            break
+    return numbers
 
 
 def _played(command: Command, session: Session, viewer: Viewer) -> Any:
@@ -132,13 +163,16 @@ def _played(command: Command, session: Session, viewer: Viewer) -> Any:
             if not (again or view.seal.startswith(wanted)):
                 break
             state = replace(view.state, acting=viewer.character) if again else view.state
+            this_turn = range(timeline.last_number + 1) if again else _this_turn(timeline)
             action = command.action and permissions.as_their_own(
-                resolved_for(fight, command.action, viewer), viewer.character, state
+                resolved_for(fight, command.action, viewer), viewer.character, state, this_turn
             )
             checked = replace(command, action=action, terms=command.terms | {"if_seal": view.seal})
             try:
                 return shapes.reply(checked, session, viewer)
-            except Refusal:
+            except Refusal as refusal:
+                if isinstance(refusal, MissingDie) and refusal.who != viewer.character:
+                    raise Refusal(refusal.reason, "It is not yours: ask the referee.") from None
                 if fight.seal == view.seal:
                     raise
     raise SealMoved(

@@ -1,5 +1,6 @@
 """The Chromium on PATH, driven by Playwright."""
 
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -12,7 +13,7 @@ _OFFLINE = (
 )
 OVERFLOWS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 # The controls on show that a screen reader would have no name for.
-UNNAMED = """[...document.querySelectorAll("button, input, select, a, img, svg[role]")]
+UNNAMED = """[...document.querySelectorAll("button, input, select, textarea, a, img, svg[role]")]
   .filter((one) => one.checkVisibility())
   .filter((one) => !(one.ariaLabel || one.alt || one.labels?.[0]?.innerText.trim()
     || (one.matches("button, a") && /[\\p{L}\\d]/u.test(one.textContent))))
@@ -45,6 +46,9 @@ class Pages:
         page.goto(url)
         return page
 
+    def phone(self, url):
+        return self.open(url, 390, has_touch=True, is_mobile=True)
+
     def _heard(self, message):
         """A refusal, or a server that is away, is no fault of the page."""
         if message.type == "error" and not message.text.startswith("Failed to load resource"):
@@ -53,6 +57,20 @@ class Pages:
     def close(self):
         for page in self._opened:
             page.close()
+
+
+def press(scope, name):
+    """The button with those words, found as a screen reader finds it."""
+    scope.get_by_role("button", name=re.compile(f"^{re.escape(name)}", re.I)).first.click()
+
+
+def shows(page, selector, text):
+    """Waits until it does."""
+    page.locator(selector, has_text=text).first.wait_for(state="attached")
+
+
+def is_usable(page):
+    return page.evaluate(UNNAMED) == [] and not page.evaluate(OVERFLOWS)
 
 
 def texts(page, selector):

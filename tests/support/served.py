@@ -4,6 +4,7 @@ import json
 import socket
 import subprocess
 from contextlib import contextmanager
+from itertools import pairwise
 from threading import Thread
 
 import httpx
@@ -49,11 +50,11 @@ class Client:
         assert response.status_code == 200, response.text
         return response.json()
 
-    def events(self, who, path="events"):
+    def events(self, who, path="events", named="status"):
         response = self.call(who, path, stream=True)
         assert response.status_code == 200
-        lines = response.iter_lines()
-        return (json.loads(line[6:]) for line in lines if line.startswith("data: "))
+        pairs = pairwise(response.iter_lines())
+        return (json.loads(data[6:]) for name, data in pairs if name == f"event: {named}")
 
     def link(self, who):
         page = {"referee": "referee", "players": "watch"}.get(who, "player")

@@ -1,6 +1,7 @@
 // One action opened up: its workings, dice, odds, objections and revisions.
 
 import { h } from "../parts/dom.js";
+import { bylineOf } from "../parts/log.js";
 import { workingsOf } from "../parts/workings.js";
 import { oddsOf } from "./chances.js";
 import { openDialog } from "./controls.js";
@@ -17,11 +18,10 @@ function dieOf({ sides, face, who, purpose, source, use, note }) {
 const part = (title, content) => h("section", h("h3", title), content);
 
 export function explanationOf(told) {
-  const when = told.time && new Date(told.time).toLocaleTimeString([], { timeStyle: "short" });
-  const by = told.by && `by ${told.by === "referee" ? "the referee" : told.by}`;
+  const byline = bylineOf(told.by, told.time);
   return [
     h("p.sentence", told.text),
-    h("p.small.quiet", h("code", told.declared), [by, when].map((text) => text && ` · ${text}`)),
+    h("p.small.quiet", h("code", told.declared), byline && ` · ${byline}`),
     told.conflicts.map(({ reason }) => h("p.refusal", h("b", "Conflict: "), `${reason}.`)),
     told.contests.map(({ by: who, text, answer }) => h(
       answer ? "p.answered" : "p.refusal",

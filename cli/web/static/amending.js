@@ -1,14 +1,18 @@
 // The referee's form for a ruling: preview the difference, give a reason, apply.
 
 import { h, redraw } from "../parts/dom.js";
-import { oddsOf } from "./chances.js";
+import { comparisonOf, simulateInto } from "./chances.js";
 import { completing } from "./completion.js";
 import { COVERS } from "./composer.js";
 import { button, choice, closeDialog, field, form, outcomeBox, tick } from "./controls.js";
 import { lineOf, option } from "./server.js";
 import { ask, attempt, give, has } from "./table.js";
 
-export function differenceOf({ ruling, results, creatures, notes, conflicts }) {
+const MATTER_RUNS = 200;
+
+// Of a dry run's reply.
+export function differenceOf({ difference, odds, simulation }) {
+  const { ruling, results, creatures, notes, conflicts } = difference;
   const side = (kind, title, text) => h(`span.${kind}`, h("b", title), " ", text);
   return [
     h("h3", ruling),
@@ -21,6 +25,8 @@ export function differenceOf({ ruling, results, creatures, notes, conflicts }) {
     !results.length && !creatures.length && h("p.effect.quiet", "No result changes."),
     notes.map((note) => h("p.effect.quiet", note)),
     conflicts.map(({ action, reason }) => h("p.refusal", h("b", `Conflict at ${action}: `), `${reason}.`)),
+    odds && h("div.pair.effect", side("before", "Odds before", odds.before.text), side("after", "Odds after", odds.after.text)),
+    simulation && comparisonOf(simulation),
   ];
 }
 
@@ -58,10 +64,14 @@ export function amendForm(told) {
     forget();
     const reply = await ask(`${line} --dry-run`);
     previewed = { line, seal: reply.seal };
-    const matter = outcomeBox();
-    redraw(preview, differenceOf(reply.difference), matter);
+    const matter = h("div.outcome.effect");
+    const simulating = `${line} --dry-run --simulate --runs ${MATTER_RUNS}`;
+    if (line.startsWith("amend")) {
+      matter.append(button("Did it matter?", () => simulateInto(matter, simulating, ({ simulation }) => comparisonOf(simulation))));
+    }
+    redraw(preview, differenceOf(reply), matter);
     apply.disabled = false;
-    preview.scrollIntoView({ block: "nearest" });
+    apply.scrollIntoView({ block: "nearest" });
   }, box);
 
   function forget() {
@@ -73,7 +83,13 @@ export function amendForm(told) {
     if (verb !== "apply" && verb !== "accept") return look(lineFor(verb, values));
     const { line, seal } = verb === "apply" ? previewed : { line: `accept ${told.action}` };
     const reason = lineOf([option(values.secret ? "secret-why" : "why", values.why)]);
-    if (await give(`${line} ${reason}`, { seal, box })) closeDialog();
+    await give(`${line} ${reason}`, { seal, box, then: closeDialog });
+  }
+
+  function applyOnEnter(event) {
+    if (event.key !== "Enter" || !previewed) return;
+    event.preventDefault();
+    apply.click();
   }
 
   const other = field("Any other option", "other", { wide: true, placeholder: "--target Orc2" });
@@ -83,16 +99,16 @@ export function amendForm(told) {
     submit,
     h("h3", "Amend it"),
     h("div.fields", { oninput: forget }, usualFields(told), other),
-    h("div.fields", field("Reason", "why", { wide: true, spellcheck: "true" }), tick("Keep it from the players", "secret")),
-    h(
-      "div.buttons",
-      h("button", { value: "amend" }, "Preview"),
-      h("button", { value: "drop" }, "Strike it out…"),
-      disputed && h("button", { value: "accept" }, "Let it stand"),
-    ),
+    h("div.buttons", h("button", { value: "amend" }, "Preview"), h("button", { value: "drop" }, "Strike it out…")),
     box,
     preview,
-    h("div.buttons.ending", button("Close", closeDialog), apply),
+    h(
+      "div.fields",
+      field("Reason", "why", { wide: true, spellcheck: "true", onkeydown: applyOnEnter }),
+      tick("Keep it from the players", "secret"),
+      disputed && h("button", { value: "accept" }, "Let it stand"),
+      apply,
+    ),
   );
   made.className = "ruling";
   return made;

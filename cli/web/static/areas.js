@@ -30,7 +30,7 @@ export function template(area, from, cell, hexes) {
     if (!halfAt) return Math.hypot(right, down) <= size + EDGE;
     const along = right * Math.cos(angle) + down * Math.sin(angle);
     const aside = Math.abs(down * Math.cos(angle) - right * Math.sin(angle));
-    return along >= near - EDGE && along <= near + size + EDGE && aside <= halfAt(along) + EDGE;
+    return along >= near + (isAimed(area) ? EDGE : -EDGE) && along <= near + size + EDGE && aside <= halfAt(along) + EDGE;
   }
 
   const corners = [[near, -1], [near + size, -1], [near + size, 1], [near, 1]];

@@ -2,8 +2,9 @@
 
 import { byId, h } from "../parts/dom.js";
 import { differenceOf } from "./amending.js";
+import { simulateInto } from "./chances.js";
 import { completing } from "./completion.js";
-import { openDialog } from "./controls.js";
+import { openDialog, outcomeBox } from "./controls.js";
 import { attempt, record, toast } from "./table.js";
 
 const isEmpty = (value) => value === null || value === "" || (typeof value === "object" && !Object.keys(value).length);
@@ -28,7 +29,7 @@ export function startCommandLine(drawings) {
   completing(input);
 
   function show(line, reply) {
-    if (reply.dry_run && reply.difference) openDialog("Nothing is recorded", differenceOf(reply.difference));
+    if (reply.dry_run && reply.difference) openDialog("Nothing is recorded", differenceOf(reply));
     else if (!reply.events) openDialog(line, (drawings[line.split(" ")[0]] ?? outline)(reply));
     else if (reply.difference || reply.dry_run || reply.notes) {
       toast([reply.text, ...(reply.notes ?? [])].map((text) => h("p", text)));
@@ -39,6 +40,14 @@ export function startCommandLine(drawings) {
     event.preventDefault();
     const line = input.value.trim();
     if (!line) return;
+    const simulates = /^simulate\b/i.test(line);
+    if (simulates || /\s--simulate\b/.test(line)) {
+      const box = outcomeBox();
+      [back, input.value] = [earlier.push(line), ""];
+      openDialog(line, box);
+      simulateInto(box, line, simulates ? drawings.simulate : differenceOf);
+      return;
+    }
     attempt(async () => {
       show(line, await record(line));
       back = earlier.push(line);

@@ -2,83 +2,94 @@
 
 import { h, redraw } from "../parts/dom.js";
 import { classesOf } from "../parts/order.js";
-import { isAimed } from "./areas.js";
 import { button, choice, field, form, outcomeBox, tick, valuesOf } from "./controls.js";
 import { cover } from "./grid.js";
+import { leftOver, spoken } from "./moves.js";
 import { lineOf, option, plain } from "./server.js";
-import { change, creature, give, has, table } from "./table.js";
+import { ask, change, creature, give, has, table } from "./table.js";
 
 export const COVERS = ["none", "half", "three-quarters", "total"];
 const ROLLS_A_D20 = ["attack", "react", "grapple", "shove", "escape"];
+const VALUED = ["distance", "leaving", "slot", "choose", "amount", "cover"];
+const ODDS_MILLISECONDS = 200;
+
+// Each creature's last target, which its next attack starts with.
+const quarry = new Map();
 
 // Adds a name to those picked, or takes it out. A move with darts or rays may name one again.
 export function pick(name) {
   const { picked, draft } = table;
   const most = draft?.targets || Infinity;
-  const again = draft?.repeats && picked.length < most;
+  const again = draft?.rays && picked.length < most;
   if (draft?.cell) draft.cell = null;
-  const rest = picked.filter((one) => one !== name);
-  change({ picked: picked.includes(name) && !again ? rest : [...picked, name].slice(-most) });
+  const leaves = picked.includes(name) && !again && most > 1;
+  change({ picked: leaves ? picked.filter((one) => one !== name) : [...picked, name].slice(-most) });
 }
 
 export function begin(move, actor) {
-  const placed = Boolean(creature(actor).look.at);
-  const points = placed && (move.words[0] === "move" || Boolean(move.area));
-  const others = table.picked.filter((name) => name !== actor);
-  change({ draft: { ...move, actor, points }, picked: move.targets ? others.slice(-move.targets) : [] });
+  const inCells = (length) => length / table.now.system.cell;
+  const points = Boolean(creature(actor).look.at) && (move.verb === "move" || Boolean(move.aim));
+  const area = move.aim && move.area && {
+    shape: move.area.shape, size: inCells(move.area.size), width: inCells(move.area.width ?? 0), aimed: move.aim !== "center",
+  };
+  const targets = move.targets === null ? Infinity : move.targets;
+  let picked = table.picked.filter((name) => name !== actor);
+  if (!picked.length && move.harmful && targets === 1 && creature(quarry.get(actor))?.look.seated) picked = [quarry.get(actor)];
+  change({ draft: { ...move, actor, points, area, targets }, picked: targets ? picked.slice(-targets) : [] });
 }
 
 export const cancel = () => change({ draft: null, picked: [] });
 
-function wordsOf(draft, values) {
-  const { words, options = [], target_option: targetOption, area } = draft;
+function lineFor(draft, values, withFaces = true) {
   const names = draft.targets && !values.cell ? table.picked.join(",") : "";
-  const faces = Object.keys(values).filter((name) => /^d\d+$/.test(name));
-  const where = area ? (isAimed(area) ? "toward" : "center") : "to";
-  return [
-    words.map(plain),
-    targetOption ? option(targetOption, names) : plain(names),
-    options,
-    option(where, values.cell?.replaceAll(" ", "")),
-    ["distance", "leaving", "slot", "choose", "amount", "cover", "use"].map((name) => option(name, values[name])),
+  const named = (pattern) => Object.keys(values).filter((name) => pattern.test(name) && values[name]);
+  return `${draft.command} ${lineOf([
+    draft.verb === "act" && draft.kind === "simple" ? option("target", names) : plain(names),
+    option("center", values.anchor?.replaceAll(" ", "")),
+    option(draft.aim === "both" ? "toward" : draft.aim ?? "to", values.cell?.replaceAll(" ", "")),
+    VALUED.map((name) => option(name, values[name])),
     values.edge,
-    values.all && "--all",
-    faces.map((die) => option(die, values[die].split(/\D+/).filter(Boolean).join(","))),
-  ];
+    named(/^--/).map((name) => (values[name] === "on" ? name : `${name}=${values[name]}`)),
+    withFaces && named(/^d\d+$/).map((die) => option("face", `${die}=${values[die].match(/\d+/g) ?? values[die]}`)),
+  ])}`.trim();
 }
 
 function termsOf(draft) {
-  const [verb] = draft.words;
+  const { verb } = draft;
   const { referee, system } = table.now;
   const others = table.board.cast.filter(({ name, look }) => name !== draft.actor && look.seated);
   const strikes = ["attack", "react"].includes(verb);
+  const edged = ROLLS_A_D20.includes(verb) || (referee && draft.harmful);
   return [
+    draft.points && draft.aim === "both" && field("From", "anchor", { placeholder: "x,y", size: 6 }),
     draft.points && field(draft.area ? "Aim at" : "To", "cell", { placeholder: "x,y", size: 6 }),
     verb === "move" && !draft.points && [
       field(`Distance (${system.unit})`, "distance", { inputmode: "numeric", required: true, size: 6 }),
       has("--leaving") && choice("Leaving", "leaving", [["", "nobody"], ...others.map(({ name }) => name)]),
     ],
-    draft.slots?.length > 1 && choice("Slot", "slot", [["", "lowest"], ...draft.slots]),
+    draft.slots?.length > 1 && choice("Slot", "slot", [["", `level ${draft.slots[0]}`], ...draft.slots.slice(1).map((n) => [n, `level ${n}`])]),
     draft.choices?.length > 0 && choice("Choose", "choose", draft.choices),
-    draft.amount && field("Amount", "amount", { inputmode: "numeric", size: 4 }),
-    draft.uses?.length > 0 && choice("Add", "use", [["", "nothing"], ...draft.uses]),
-    ROLLS_A_D20.includes(verb)
-      && choice("Roll", "edge", [["", "normal"], ["--adv", "advantage"], ["--dis", "disadvantage"]]),
+    draft.takes_form && field("Form", "choose", { placeholder: "wolf", required: true, size: 12 }),
+    draft.takes_amount && field("Amount", "amount", { inputmode: "numeric", size: 4 }),
+    edged && choice("Roll", "edge", [["", "normal"], ["--adv", "advantage"], ["--dis", "disadvantage"]]),
     referee && strikes && has("--cover") && choice("Cover", "cover", [["", "as it is"], ...COVERS]),
-    draft.several && tick("All attacks", "all"),
   ];
 }
 
-const faceField = (sides) => (
-  field(`d${sides}`, `d${sides}`, { inputmode: "decimal", size: 5, placeholder: "auto" })
-);
+// The rule system's own, such as `two-handed` or `sprint`.
+function ownOptions({ verb }) {
+  const fields = (table.now.system.options[verb] ?? []).map(({ name, help, flag }) => (
+    flag ? tick(spoken(name), `--${name}`, { title: help }) : field(spoken(name), `--${name}`, { title: help, size: 9 })
+  ));
+  return fields.length > 0 && h("details", h("summary", "More options"), h("div.fields", fields));
+}
+
+const faceField = (sides) => field(`d${sides}`, `d${sides}`, { inputmode: "decimal", size: 5, placeholder: "auto" });
 
 function targetChips(draft) {
   const side = creature(draft.actor).look.side;
-  const rank = ({ look }) => Number((look.side === side) !== Boolean(draft.helps));
-  const able = table.board.cast.filter(({ name, look }) => (
-    draft.helps || (look.band !== "dead" && name !== draft.actor)
-  ));
+  const rank = ({ look }) => Number((look.side === side) === Boolean(draft.harmful));
+  const able = table.board.cast.filter(({ name, look }) => !draft.harmful || (look.band !== "dead" && name !== draft.actor));
   return able.sort((a, b) => rank(a) - rank(b)).map(({ name, shown, look }) => {
     const count = table.picked.filter((one) => one === name).length;
     return button(
@@ -91,39 +102,56 @@ function targetChips(draft) {
 
 // Gives the form, and a function that brings it up to date without touching what has been typed.
 export function composer(draft) {
-  const sizes = [...`${ROLLS_A_D20.includes(draft.words[0]) ? "d20" : ""} ${draft.dice ?? ""}`.matchAll(/d(\d+)/g)];
-  const dice = h("div.fields", [...new Set(sizes.map(([, sides]) => sides))].map(faceField));
-  const [chips, line, box] = [h("div.buttons", { role: "group", "aria-label": "Targets" }), h("code.quiet"), outcomeBox()];
-  const go = h("button.primary", { attack: "Attack", react: "Strike", cast: "Cast", move: "Move" }[draft.words[0]] ?? "Do it");
+  const d20 = ROLLS_A_D20.includes(draft.verb) || /attack|to hit/i.test(draft.harmful && draft.text) || (table.now.referee && draft.harmful);
+  const sizes = [...`${d20 ? "d20" : ""} ${draft.text} ${draft.dice}`.matchAll(/(?<![a-z])d(\d+)/g)].map(([, sides]) => sides);
+  const [chips, odds, box] = [h("div.buttons", { role: "group", "aria-label": "Targets" }), h("p.small.quiet"), outcomeBox()];
+  const go = h("button.primary", { attack: "Attack", react: "Strike", cast: "Cast", move: "Move" }[draft.verb] ?? "Do it");
 
-  async function submit(values) {
-    if (await give(wordsOf(draft, values), { box })) return cancel();
-    const [, missing] = box.textContent.match(/needs a d(\d+) /) ?? [];
-    if (missing && !made.elements[`d${missing}`]) dice.append(faceField(missing));
-    made.elements[`d${missing}`]?.focus();
+  function done() {
+    if (draft.harmful && table.picked.length === 1) quarry.set(draft.actor, table.picked[0]);
+    cancel();
   }
-
   const made = form(
-    submit,
-    h("p", h("b", draft.name), " ", h("span.quiet", draft.note)),
+    (values) => give(lineFor(draft, values), { box, then: done }),
+    h("p.about", h("b.named", spoken(draft.name)), " ", h("span.quiet", draft.text), leftOver(draft.left)),
+    draft.why_not && h("p.answered", draft.why_not),
     chips,
-    h("div.fields", termsOf(draft), h("fieldset", h("legend", "Dice rolled at the table"), dice)),
+    h("div.fields", termsOf(draft), h("fieldset", h("legend", "Dice rolled at the table"), h("div.fields", [...new Set(sizes)].map(faceField)))),
+    ownOptions(draft),
     box,
-    h("div.buttons.ending", line, button("Cancel", cancel), go),
+    h("div.buttons.ending", odds, button("Cancel", cancel), go),
   );
   made.className = "composer";
 
+  let [weighed, timer] = [null, null];
+  function weigh(line) {
+    if (line === weighed || !table.now.referee || !draft.harmful) return;
+    [weighed, odds.textContent] = [line, ""];
+    clearTimeout(timer);
+    timer = setTimeout(async () => {
+      const aimed = made.isConnected && (table.picked.length > 0 || draft.cell);
+      const found = aimed && await ask(`odds ${line}`).catch(() => null);
+      if (found && line === weighed) odds.textContent = found.text;
+    }, ODDS_MILLISECONDS);
+  }
+
   function refresh() {
-    const { cell } = made.elements;
-    if (cell && document.activeElement !== cell) cell.value = draft.cell ?? "";
+    const { cell, anchor, slot } = made.elements;
+    for (const place of [cell, anchor]) {
+      if (place && (document.activeElement !== place || draft[place.name])) place.value = draft[place.name] ?? "";
+    }
+    draft.targets = draft.targets_by_slot?.[slot?.value || draft.slots[0]] ?? draft.targets;
     const aimed = draft.area && draft.cell && cover(draft, draft.cell).words;
-    redraw(chips, aimed ? h("p", `${aimed}.`) : draft.targets ? targetChips(draft) : []);
-    line.textContent = table.now.referee ? lineOf(wordsOf(draft, valuesOf(made))) : "";
+    const count = draft.targets > 1 && draft.targets < Infinity && h("span.small.quiet", `${table.picked.length} of ${draft.targets}`);
+    redraw(chips, aimed ? h("p", `${aimed}.`) : draft.targets ? [targetChips(draft), count] : []);
+    weigh(lineFor(draft, valuesOf(made), false));
   }
   made.addEventListener("input", ({ target }) => {
-    if (target.name !== "cell") return refresh();
-    draft.cell = target.value.match(/^(-?\d+), ?(-?\d+)$/)?.slice(1).map(Number);
+    if (!["cell", "anchor"].includes(target.name)) return refresh();
+    draft[target.name] = target.value.match(/^(-?\d+), ?(-?\d+)$/)?.slice(1).map(Number);
     change();
   });
-  return { made, refresh };
+  const needsMore = () => (draft.targets && !table.picked.length) || draft.verb === "move";
+  const focus = () => (needsMore() ? made.querySelector("button, input") : go).focus({ preventScroll: true });
+  return { made, refresh, focus };
 }

@@ -12,9 +12,9 @@ function distance([x, y], [a, b]) {
 }
 
 // What a draft covers if it is pointed at this cell: a drawing, the names caught and a few words.
-export function cover({ actor, area }, cell) {
+export function cover({ actor, area, aim, anchor }, cell) {
   const { hexes, cast } = table.board;
-  const from = creature(actor)?.look;
+  const from = aim === "both" ? anchor && { at: anchor, span: 1 } : creature(actor)?.look;
   if (!area || (isAimed(area) && !from?.at)) {
     const [cx, cy] = centreOf(cell, from?.span ?? 1, hexes);
     const words = `To ${cell}${from?.at ? `: ${distance(from.at, cell)}` : ""}`;
@@ -46,7 +46,7 @@ export function startMap(hands) {
       const { draft } = table;
       if (!draft?.points) return false;
       if (draft.onPoint) draft.onPoint(cell);
-      else change({ draft: Object.assign(draft, { cell }), picked: [] });
+      else change({ draft: Object.assign(draft, draft.aim === "both" && !draft.anchor ? { anchor: cell } : { cell }), picked: [] });
       return true;
     },
   });

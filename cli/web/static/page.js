@@ -8,6 +8,8 @@ import { button } from "./controls.js";
 import { follow, request } from "./server.js";
 import { change, onChange, pathOf, refusalOf, table, toast } from "./table.js";
 
+const RECENT = 3;
+
 const unpacked = (board) => (
   { ...board, cast: board.cast.map((one) => ({ ...one, look: lookOf(one.look) })) }
 );
@@ -50,15 +52,21 @@ function drawHeading({ now, board, past }) {
   redraw(byId("seal"), "Seal ", h("code", { title: now.seal }, now.seal.slice(0, 12)), seeded);
 }
 
+// A turn that merely passes is in the heading, and does not push the last deed out of sight.
 let told = null;
-function drawLatest({ lines, past, board }) {
-  const line = lines[past ?? lines.length - 1];
-  if (line !== told) redraw(byId("sentence"), line.text, line.why && [" ", h("em", line.why)]);
+function drawLatest({ lines, past, board }, role) {
+  const deeds = lines.filter(({ passing }) => !passing).slice(-RECENT);
+  const line = lines[past] ?? deeds.at(-1) ?? lines.at(-1);
+  if (line !== told) {
+    redraw(byId("sentence"), line.text, line.why && [" ", h("em", line.why)]);
+    const earlier = past === null ? deeds.slice(0, -1).filter(({ round }) => round) : [];
+    redraw(byId("earlier"), earlier.map(({ action, text }) => button(text, () => role.open(action), { kind: "line" })));
+  }
   told = line;
   redraw(byId("workings"), workingsOf(board.workings));
   byId("slider").max = lines.length - 1;
   byId("slider").value = wanted ?? lines.length - 1;
-  byId("slider").ariaValueText = `Action ${line.action}`;
+  byId("slider").ariaValueText = `Action ${lines.at(past ?? -1).action}`;
   byId("live").hidden = past === null;
 }
 
@@ -92,7 +100,7 @@ function showOnly(...content) {
 export function start(role) {
   const log = makeLog(byId("log"), (place) => role.open(table.lines[place].action));
   onChange(drawHeading);
-  onChange(drawLatest);
+  onChange((now) => drawLatest(now, role));
   onChange((now) => drawDisputes(now, role));
   onChange(({ board, picked }) => drawOrder(byId("order"), board, { pick: role.pick, picked }));
   onChange(({ past }) => log.mark(past));
@@ -127,6 +135,7 @@ export function start(role) {
   showTab(document.body.dataset.tab);
   follow({
     onNews,
+    onControls: (controls) => change({ controls }),
     onTrouble: (text) => Object.assign(byId("connection"), { hidden: false, textContent: text }),
     onShutOut({ error, hint }) {
       byId("connection").hidden = true;

@@ -46,10 +46,12 @@ startMap({
   mayDrag: (name) => name === table.now.character && isMyTurn(table.now),
   drop: (name, cell) => give(["move", plain(name), option("to", String(cell))]),
 });
-startPanel(
-  () => table.now.panel,
-  () => document.body.matches(".player") && h("p.quiet", "Your character is not in this fight, so you can only watch."),
-);
+startPanel({
+  current: () => table.controls.sheet,
+  sheetFor: () => table.controls.sheet,
+  otherwise: () => document.body.matches(".player") && !table.now.character
+    && h("p.quiet", "Your character is not in this fight, so you can only watch."),
+});
 
 byId("next").textContent = "End turn";
 byId("next").addEventListener("click", once(() => give(["next"], { seal: table.now.seal })));

@@ -3,24 +3,27 @@
 import { byId, h } from "../parts/dom.js";
 import { explanationOf, openAction } from "./action.js";
 import { amendForm } from "./amending.js";
-import { oddsOf } from "./chances.js";
+import { oddsOf, openForecast, simulationOf } from "./chances.js";
 import { startCommandLine } from "./commandline.js";
 import { cancel, pick } from "./composer.js";
 import { button, once } from "./controls.js";
 import { startMap } from "./grid.js";
+import { sheetOf } from "./moves.js";
 import { start } from "./page.js";
 import { startPanel } from "./panel.js";
 import { startMapTools, startSelection } from "./selection.js";
-import { option, plain, request } from "./server.js";
+import { option, plain } from "./server.js";
 import { newFightForm, openAdding, openFights, openLinks } from "./setup.js";
-import { attempt, change, give, onChange, pathOf, table } from "./table.js";
+import { ask, attempt, change, give, onChange, table } from "./table.js";
 
 const open = (action) => openAction(action, amendForm);
 
-// The panel of a creature whose turn it is not, until the fight moves on.
+const sheetFor = (name) => ask(["sheet", plain(name)]);
+
+// The sheet of a creature whose turn it is not, until the fight moves on.
 let borrowed = null;
 const actAs = (name) => attempt(async () => {
-  borrowed = await request(pathOf("panel", { name }));
+  borrowed = await sheetFor(name);
   change({ picked: [] });
 });
 
@@ -46,6 +49,7 @@ function drop(name, cell) {
 
 function betweenTurns() {
   const { round, ended, combatants } = table.now;
+  if (table.now.turn && !ended) return null;
   const text = ended ? "The fight has ended. Undo opens it again."
     : round ? "It is nobody’s turn."
       : combatants.length ? "When everyone is here, roll initiative." : "Who is in this fight?";
@@ -65,27 +69,31 @@ start({
 });
 startMap({ pick, mayDrag: () => true, drop });
 startMapTools();
-startPanel(() => borrowed ?? (table.now.ended ? null : table.now.panel), betweenTurns);
+startPanel({ current: () => borrowed ?? (table.now.ended ? null : table.controls.sheet), sheetFor, otherwise: betweenTurns });
 startSelection(actAs);
-startCommandLine({ explain: explanationOf, odds: oddsOf });
+startCommandLine({ explain: explanationOf, odds: oddsOf, simulate: simulationOf, sheet: sheetOf });
 
 const clicks = {
   "open-fights": openFights,
   "open-adding": openAdding,
   "open-links": openLinks,
+  "open-forecast": openForecast,
   undo: () => give(["undo"], { seal: table.now.seal }),
   redo: () => give(["redo"], { seal: table.now.seal }),
-  next: once(async () => await give([table.now.round ? "next" : "start"], { seal: table.now.seal }) && cancel()),
+  next: once(() => give([table.now.round ? "next" : "start"], { seal: table.now.seal, then: cancel }), 300),
 };
 for (const [id, click] of Object.entries(clicks)) byId(id).addEventListener("click", click);
 
 onChange(({ now, past }) => {
   byId("next").hidden = now.ended || !now.combatants.length;
+  byId("next").title = "Alt N";
   byId("next").disabled = past !== null;
   byId("next").textContent = now.round ? "Next turn" : "Roll initiative";
 });
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "Escape" || byId("dialog").open) return;
+  if (document.querySelector("dialog[open]")) return;
+  if (event.altKey && event.code === "KeyN") byId("next").click();
+  if (event.key !== "Escape") return;
   borrowed = null;
   cancel();
 });

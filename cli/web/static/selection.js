@@ -63,7 +63,7 @@ export function startSelection(actAs) {
   });
 
   onChange(({ now, picked, draft, past }) => {
-    made.hidden = !picked.length || Boolean(draft?.words) || past !== null;
+    made.hidden = !picked.length || Boolean(draft?.command) || past !== null;
     if (made.hidden) return;
     const chosen = now.combatants.filter(({ name }) => picked.includes(name));
     redraw(title, h("b", picked.join(", ")));

@@ -73,7 +73,7 @@ async function read(response, onEvent, onLife) {
 
 // Follows the table for as long as the link is good. A page out of sight gives up its connection,
 // of which a browser has only six, and catches up when it is looked at again.
-export async function follow({ onNews, onTrouble, onShutOut }) {
+export async function follow({ onNews, onControls, onTrouble, onShutOut }) {
   let stop = new AbortController();
   document.addEventListener("visibilitychange", () => document.hidden && stop.abort());
   addEventListener("online", () => stop.abort());
@@ -95,6 +95,7 @@ export async function follow({ onNews, onTrouble, onShutOut }) {
       else {
         await read(response, (name, data) => {
           if (name === "trouble") return (trouble = data.error);
+          if (name === "controls") return onControls(data);
           onNews(data, isFirst);
           [isFirst, failures] = [false, 0];
         }, onLife);

@@ -1,7 +1,7 @@
 // Getting to round one: opening a fight, bringing creatures in, and giving out the links.
 
 import { h, redraw } from "../parts/dom.js";
-import { button, choice, closeDialog, field, form, openDialog, outcomeBox, tick } from "./controls.js";
+import { button, choice, closeDialog, field, form, openDialog, outcomeBox, tick, valuesOf } from "./controls.js";
 import { option, plain, request } from "./server.js";
 import { ask, attempt, give, has, pathOf, record, refusalOf, table } from "./table.js";
 
@@ -57,7 +57,7 @@ function bestiary(add) {
   ];
   const secret = tick("Secret", "secret");
   const spawn = (name) => add([
-    table.now.system.spawns ? ["spawn", name] : ["add", option("monster", name)],
+    has("spawn") ? ["spawn", name] : ["add", option("monster", name)],
     count.lastChild.value > 1 && option("count", count.lastChild.value),
     secret.firstChild.checked && "--secret",
   ]);
@@ -95,38 +95,72 @@ function byHand(add) {
 }
 
 function upload(report) {
-  const pc = tick("They are player characters", "pc", { checked: true });
-  async function send({ target }) {
-    for (const file of target.files) {
-      const query = { name: file.name, ...(pc.firstChild.checked && { pc: "" }) };
-      if (!await report(() => request(pathOf("roster", query), file))) break;
+  const pasted = h("textarea", { rows: 3, spellcheck: "false" });
+  const terms = form(
+    () => pasted.value.trim() && send([new File([pasted.value], "the pasted text")]),
+    h("label.field", h("span", "Or paste a stat block"), pasted),
+    h(
+      "div.fields",
+      field("Only (names, with commas)", "only", { wide: true }),
+      field("HP, if it is asked for", "hp", { size: 4 }), field("AC", "ac", { size: 4 }),
+      h("button", "Read it"),
+    ),
+  );
+  const pc = tick("A roster’s rows are player characters", "pc", { checked: true });
+  async function send(files, ticked) {
+    for (const file of files) {
+      const query = { name: file.name, ...valuesOf(terms), ...(ticked && { pc: "" }), ...(has("--traits") && { traits: "" }) };
+      if (!await report(() => request(pathOf("roster", query), file))) return;
     }
-    target.value = "";
+    terms.reset();
   }
-  return h("div.fields", field("A roster, or character sheets", "file", { type: "file", multiple: true, wide: true, onchange: send }), pc);
+  const onchange = async ({ target }) => {
+    await send(target.files, pc.firstChild.checked);
+    target.value = "";
+  };
+  const label = "A roster, characters from D&D Beyond or Foundry, or monsters";
+  return [h("div.fields", field(label, "file", { type: "file", multiple: true, wide: true, onchange }), pc), terms];
+}
+
+function enrolmentOf({ text, actions, imports = [], ignored = [], skipped = [], notes = [] }) {
+  const listed = (title, items) => items.length > 0 && h("p.small", h("b", title), ` ${items.join("; ")}.`);
+  return [
+    h("p.good", actions?.length > 1 ? `${actions.length} creatures were added.` : text),
+    imports.map(({ name, source, read, left }) => h(
+      "div.imported",
+      h("p", h("b", name), h("span.quiet", ` from ${source}`)),
+      listed("Read:", read),
+      listed("Left to the referee:", left),
+    )),
+    listed("Not read:", ignored),
+    [...skipped, ...notes].map((note) => h("p.small.quiet", note)),
+  ];
 }
 
 export async function openAdding() {
   const box = outcomeBox();
-  const report = (work) => attempt(async () => {
-    const { text, actions, ignored = [], skipped = [], notes = [] } = await work();
-    const left = [ignored.length && `Not read: ${ignored.join(", ")}.`, ...skipped, ...notes].filter(Boolean);
-    redraw(box, h("p.good", actions?.length > 1 ? `${actions.length} creatures were added.` : text), left.map((one) => h("p.quiet", one)));
-  }, box);
+  const report = (work) => attempt(async () => redraw(box, enrolmentOf(await work())), box);
   const add = (words) => report(() => record(words));
   const earlier = (await otherFights()).map(({ name }) => name);
-  box.classList.add("sticky");
-  openDialog(
-    "Add creatures",
-    has("--monster") && bestiary(add),
-    part("From a file", upload(report)),
-    earlier.length > 0 && part("From another fight", form(
-      ({ from }) => add(["add", option("from", from)]),
-      h("div.fields", choice("The party of", "from", earlier), h("button", "Carry it over")),
-    )),
-    part("By hand", byHand(add)),
-    box,
+  const carry = () => form(
+    ({ from }) => add(["add", option("from", from)]),
+    h("div.fields", choice("The party of", "from", earlier), h("button", "Carry it over")),
   );
+  const ways = [
+    has("--monster") && ["Bestiary", bestiary(add)],
+    ["From a file", h("section", upload(report))],
+    ["By hand", byHand(add)],
+    earlier.length > 0 && ["From another fight", carry()],
+  ].filter(Boolean);
+  function show(chosen) {
+    for (const [place, [, way]] of ways.entries()) {
+      way.hidden = place !== chosen;
+      tabs[place].ariaPressed = place === chosen;
+    }
+  }
+  const tabs = ways.map(([title], place) => button(title, () => show(place)));
+  show(0);
+  openDialog("Add creatures", h("div.buttons", tabs), ways.map(([, way]) => way), box);
 }
 
 // One code at a time, so that each player scans their own.

@@ -7,9 +7,9 @@ const data = JSON.parse(byId("data").textContent);
 const terms = data.terms.map(([value, label, source, ignored]) => ({ value, label, source, ignored }));
 
 // `cards` are the amendments that changed it.
-export const frames = data.frames.map(([action, round, text, why, acting, slot, waiting, blows, sums]) => {
+export const frames = data.frames.map(([action, round, text, why, by, time, passing, acting, slot, waiting, blows, sums]) => {
   const cards = data.amended[action] ?? [];
-  return { action, round, text, why, acting, slot, waiting, blows, sums, cards, revised: cards.length > 0 };
+  return { action, round, text, why, by, time, passing, acting, slot, waiting, blows, sums, cards, revised: cards.length > 0 };
 });
 
 export const everyone = data.names.map(([name, label], id) => ({

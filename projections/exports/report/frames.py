@@ -4,12 +4,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from ....core.history.commits import Stamp
 from ....core.model.state import State
 from ....core.model.values import Slot
 from ...narration.explanation import Term, workings_of
 from ...narration.transcript import line_of
 from ...scenes import Scene
-from .looks import Look, Sides, blows_in, fates_in, labels, legible, look_of, text_of
+from .looks import Look, Sides, blows_in, fates_in, labels, legible, look_of, only_passes, text_of
 
 
 class PageFrame(Struct, array_like=True):
@@ -19,6 +20,9 @@ class PageFrame(Struct, array_like=True):
     round: int
     text: str
     why: str
+    by: str
+    time: str
+    passing: bool
     acting: int | None
     slot: int
     waiting: list[int]
@@ -40,8 +44,8 @@ class ReportFrames:
         self._slots: tuple[Slot, ...] = ()
         self._last = State()
 
-    def add(self, scene: Scene) -> None:
-        state, line, terms = scene.after, line_of(scene), self._terms
+    def add(self, scene: Scene, stamp: Stamp | None) -> None:
+        state, line, terms = scene.after, line_of(scene, stamp), self._terms
         self._fates.update(fates_in(scene))
         self._add_looks(state)
         ids = self._ids
@@ -56,6 +60,7 @@ class ReportFrames:
         self.actions.add(line.action)
         self._frames.append(PageFrame(
             line.action, state.round, text_of(line), legible(line.why or ""),
+            legible(line.by or ""), line.time or "", only_passes(scene),
             ids.get(state.acting or ""), state.current, [ids[name] for name in state.waiting],
             [(ids[x], ids[y], hit) for x, y, hit in blows_in(scene)], workings,
         ))  # fmt: skip
@@ -75,8 +80,14 @@ class ReportFrames:
 
     def _add_looks(self, state: State) -> None:
         last, new_round = self._last.creatures, state.round != self._last.round
+        # Who concentrates is read from the effects that others bear.
+        casters = {e.by for _, e in (*state.borne, *self._last.borne) if e.concentration}
         for name, creature in state.creatures.items():
-            if last.get(name) is not creature or (new_round and creature.effects):
+            if (
+                last.get(name) is not creature
+                or name in casters
+                or (new_round and creature.effects)
+            ):
                 self._record(name, look_of(creature, state, self._sides, self._fates.get(name, "")))
         for name in last.keys() - state.creatures.keys():
             self._record(name, None)

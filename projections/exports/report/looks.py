@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ....core.model import actions as a
-from ....core.model.outcomes import Attacked, Damaged
+from ....core.model import outcomes as o
 from ....core.model.state import Creature, State
 from ....core.model.values import Cell
 from ....core.text.escaping import printable
@@ -18,6 +19,7 @@ from ...tracking.status import combatant, remarks
 
 # How much of a bar stands for a band.
 _BAND_FILL = {"unhurt": 100, "hurt": 75, "bloodied": 25}
+_ROUTINE = (o.TurnStarted, o.RoundStarted, o.Scheduled, o.Restored, o.Noted)
 
 
 class Look(Struct, frozen=True, array_like=True):
@@ -36,6 +38,8 @@ class Look(Struct, frozen=True, array_like=True):
     veiled: bool
     facing: Cell | None
     fate: str
+    # Its slots and uses.
+    left: tuple[str, ...]
 
 
 class Sides(dict[str, int]):
@@ -56,11 +60,18 @@ def look_of(creature: Creature, state: State, sides: Sides, fate: str) -> Look:
         fill = max(-(-100 * c.hp // c.max_hp), 0)
     facing = creature.notes.get("facing")
     fate = fate if c.state != "up" else ""
-    tags = (legible(text) for text in remarks(c) if not (fate and text == "dead"))
+    c = replace(c, gauges=c.gauges | {"hit_dice": 0})
+    tags = [legible(text) for text in remarks(c) if not (fate and text == "dead")]
+    tags += [legible(f"concentrating on {c.concentration}")] * bool(
+        c.concentration and c.slots != ()
+    )
+    left = [f"slots {'·'.join(map(str, c.slots or ()))}"] * bool(c.slots)
+    left += [legible(f"{name.replace('-', ' ')} {n}") for name, n in (c.uses or {}).items()]
     return Look(
         fill, health(creature), c.band, tuple(tags), c.at, c.span, sides[c.side], c.ac,
         c.initiative, c.state != "dead" and not creature.benched, c.hp is None,
         (int(facing[0]), int(facing[1])) if isinstance(facing, tuple) else None, legible(fate),
+        tuple(left) if c.state != "dead" else (),
     )  # fmt: skip
 
 
@@ -70,7 +81,7 @@ def fates_in(scene: Scene) -> Iterator[tuple[str, str]]:
     for name, now in scene.after.creatures.items():
         was = before.get(name)
         if was and was.state != now.state and (was.state == "up" or now.state == "dead"):
-            blows = (o.by for o in entry.all_outcomes if isinstance(o, Damaged) and o.who == name)
+            blows = (e.by for e in entry.all_outcomes if isinstance(e, o.Damaged) and e.who == name)
             by = next((who for who in blows if who in before), None)
             when = f"in round {number}" if (number := round_of(entry)) else "before the start"
             verb = "died" if now.state == "dead" else "fell"
@@ -81,9 +92,9 @@ def blows_in(scene: Scene) -> Iterator[tuple[str, str, bool]]:
     """From whom, to whom, and whether it landed."""
     entry, present = scene.entry, scene.after.creatures
     for event in entry.outcomes:
-        if isinstance(event, Attacked):
-            blow = event.who, event.target, event.verdict != "miss"
-        elif isinstance(event, Damaged) and not isinstance(entry.action, a.Attack | a.React):
+        if isinstance(event, o.Attacked):
+            blow = event.who, event.target or "", event.verdict != "miss"
+        elif isinstance(event, o.Damaged) and not isinstance(entry.action, a.Attack | a.React):
             blow = event.by or "", event.who, True
         else:
             continue
@@ -117,6 +128,12 @@ def _abbreviations(stem: str) -> list[str]:
     first, *rest = [*"".join(words)] or ["?"]
     initials = [first + word[0].upper() for word in words[1:] if word]
     return [*initials[::-1], *(first + letter for letter in rest), first]
+
+
+def only_passes(scene: Scene) -> bool:
+    """A turn ends and another begins, and nothing else happens."""
+    entry = scene.entry
+    return isinstance(entry.action, a.Next) and all(isinstance(e, _ROUTINE) for e in entry.events)
 
 
 def text_of(line: Line) -> str:

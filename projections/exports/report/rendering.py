@@ -71,8 +71,9 @@ def report(fight: Fight, *, players: bool = False, viewer: Viewer = THE_REFEREE)
     view = View(fight, None, viewer, players)
     audited = audit(fight, players=players, viewer=viewer)
     frames, players = ReportFrames(), view.hiding is not None
+    stamps = view.stamps()
     for scene in view.scenes():
-        frames.add(scene)
+        frames.add(scene, stamps.get(scene.entry.number))
     cards, state = list(_cards(view)), view.state
     style, script = ("\n".join(map(_file, names)) for names in (_STYLES, _SCRIPTS))
     script = re.sub(r"(?m)^(import .*\n|export )", "", script)

@@ -1,5 +1,6 @@
 import pytest
 
+from support.browser import Pages, chromium
 from support.served import CRYPT, served
 
 
@@ -16,3 +17,19 @@ def api(table):
     table.run(CRYPT)
     with served() as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def pages(browser):
+    """None of them may complain, or fetch from anywhere else."""
+    opened = Pages(browser)
+    yield opened
+    opened.close()
+    assert opened.complaints == []
+    assert [url for url in opened.requests if not url.startswith("http://127.0.0.1:")] == []

@@ -33,8 +33,7 @@ def test_a_player_is_held_to_the_list(table, api):
     assert api.send("Osk", "next").status_code == 403
     for line in ("attack Mira Orc", "next", "contest 6 no"):
         assert api.send("players", line).status_code == 403
-    for path, method in [("/api/links", "GET"), ("/api/revoke", "POST"), ("panel", "GET"),
-                         ("roster", "POST")]:  # fmt: skip
+    for path, method in [("/api/links", "GET"), ("/api/revoke", "POST"), ("roster", "POST")]:
         assert api.call("Mira", path, method).status_code == 403
     assert table.json("status")["seal"] == seal
 

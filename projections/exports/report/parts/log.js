@@ -5,10 +5,17 @@ import { h, reveal } from "./dom.js";
 const LINE_PIXELS = 40;
 const MOST_IN_A_GROUP = 100;
 
-function logLine({ action, text, why, revised }) {
+// Who recorded something, and when by the reader's clock.
+export function bylineOf(by, time) {
+  const when = time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const known = [by && `by ${by === "referee" ? "the referee" : by}`, when].filter(Boolean);
+  return known.length ? `Recorded ${known.join(", ")}` : "";
+}
+
+function logLine({ action, text, why, by, revised, passing }) {
   return h(
-    "a.line",
-    { href: `#${action}`, tabindex: -1 },
+    passing ? "a.line.passing" : "a.line",
+    { href: `#${action}`, tabindex: -1, title: bylineOf(by) || null },
     h("span.number", action),
     h(text.includes("\n") ? "span.rows" : "span", text, why && [" ", h("em", why)], revised && [" ", h("span.tag", "amended")]),
   );

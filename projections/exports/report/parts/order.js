@@ -4,9 +4,9 @@ import { h, redraw, reveal } from "./dom.js";
 
 // The fields follow looks.py.
 export function lookOf(fields) {
-  const [fill, figure, band, remarks, at, span, side, ac, initiative, seated, veiled, facing, fate]
+  const [fill, figure, band, remarks, at, span, side, ac, initiative, seated, veiled, facing, fate, left]
     = fields;
-  return { fill, figure, band, remarks, at, span, side, ac, initiative, seated, veiled, facing, fate };
+  return { fill, figure, band, remarks, at, span, side, ac, initiative, seated, veiled, facing, fate, left };
 }
 
 export function classesOf(look) {
@@ -39,6 +39,8 @@ function creatureRow({ name, shown, label, look }, place, current, mayReact, { p
         .filter(Boolean).join(" · "),
     ),
     tagsOf(look, mayReact && "may react"),
+    look.left.length > 0 && h("span.left.quiet", look.left.map((text) => [h("span", text), " "])),
+    look.at && h("span.unseen", ` at ${look.at}`),
     look.fate && h("span.fate.small.quiet", look.fate),
   ];
   const pressed = { "aria-pressed": picked?.includes(name), "data-key": `${place} ${name}` };
