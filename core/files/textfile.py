@@ -4,6 +4,7 @@ import codecs
 import io
 import os
 import re
+import sys
 from typing import BinaryIO
 
 from .. import limits
@@ -30,6 +31,13 @@ _NOT_TEXT = {
 def read_text(path: str | os.PathLike[str]) -> str:
     """The file's text, with `\\n` ending its lines."""
     return as_utf8(read_bytes(path), os.fspath(path)).decode()
+
+
+def read_named(path: str | os.PathLike[str]) -> tuple[str, str]:
+    """What to call it in messages, and its text. The path `-` is standard input."""
+    if path != "-":
+        return os.path.basename(path), read_text(path)
+    return "standard input", read_stream(sys.stdin.buffer, "standard input")
 
 
 def read_stream(file: BinaryIO, name: str) -> str:

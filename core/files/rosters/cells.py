@@ -31,7 +31,8 @@ def cleaned(option: Option, value: object, unit: str) -> Any:
         value = ",".join(map(_text, value))
     if option.many:
         items = value if isinstance(value, list) else [value]
-        pieces = [p.strip() for item in items for p in re.split("[,;\n]", _text(item))]
+        separator = "[,;/\n]" if option.name == "class" else "[,;\n]"
+        pieces = [p.strip() for item in items for p in re.split(separator, _text(item))]
         given = [_bonus(option, piece) for piece in pieces if not _is_nothing(option, piece)]
         return tuple(map(option.kind.clean, given)) or None
     text = _text(value)
@@ -78,7 +79,9 @@ def _from_table(option: Option, table: dict[str, Any]) -> object:
 
 
 def _bonus(option: Option, text: str) -> str:
-    """`Athletics +5` is `Athletics=5`."""
+    """`Athletics +5` is `Athletics=5`, and `Fighter 7` is `fighter:7`."""
+    if option.name == "class":
+        return re.sub(r"(?<=[a-z])[ :(]+(\d+)\)?$", r":\1", text.lower()).replace(" ", "-")
     if "=" not in option.kind.metavar:
         return text
     found = re.fullmatch(r"([A-Za-z][A-Za-z _-]{0,40}?) ?[:= ] ?([+−-]?\d+)", text)

@@ -46,6 +46,16 @@ _USUAL_NAMES = {
     "immune": "immunity, immunities, damage immunities, condition immunities",
     "vulnerable": "vulnerability, vulnerabilities, damage vulnerabilities",
     "feature": "features",
+    "class": "classes, class and level, class & level, class/level",
+    "subclass": "archetype",
+    "race": "species",
+    "spells": "spell, spells known, prepared spells, spells prepared, cantrips",
+    "slots": "spell slots",
+    "casting": "casting ability, spellcasting ability",
+    "spell-dc": "spell save dc",
+    "spell-attack": "spell attack bonus",
+    "type": "creature type",
+    "cr": "challenge, challenge rating",
     "mp": "magic points",
     "hd": "hit dice",
     "dr": "damage reduction",
@@ -75,9 +85,9 @@ class Columns:
             for option in VERBS["add"].options
             if option.name not in lacking and f"--{option.name}" not in rules.lacks
         ]
-        options = {option.name: option for option in (*_OWN, *shared, *rules.sheet)}
-        unread = _NEVER if traits or "type" not in options else (*_NEVER, *WITH_TRAITS)
-        options = {name: option for name, option in options.items() if name not in unread}
+        every = {option.name: option for option in (*_OWN, *shared, *rules.sheet)}
+        unread = _NEVER if traits or "type" not in every else (*_NEVER, *WITH_TRAITS)
+        options = {name: option for name, option in every.items() if name not in unread}
         self._by_key = {
             _key(usual): option
             for name, option in options.items()

@@ -1,0 +1,106 @@
+"""A creature as any of the formats gives it, in that file's own names."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from ...model.definitions import Back
+from ...model.values import Detail, Weapon
+from ..statblocks.wording import Entry
+
+
+class Bonus(NamedTuple):
+    """It keeps its source, since the rules add by themselves those of the abilities they know."""
+
+    source: str
+    value: int
+
+
+class Arm(Struct):
+    """A character's weapon, with what it adds beyond ability, proficiency and magic."""
+
+    weapon: Weapon
+    to_hit: list[Bonus] = []
+    damage: list[Bonus] = []
+    # Such as `1d6 fire`.
+    extra: list[str] = []
+    held: bool = False
+    # The magic item that it is, and what that does only at times.
+    item: str = ""
+    left: list[str] = []
+
+
+class Calling(NamedTuple):
+    """One of a character's classes. It has a slot table's level for every `divisor` of its own."""
+
+    name: str
+    level: int
+    subclass: str = ""
+    casting: str = ""
+    divisor: int = 0
+    rounds_up: bool = False
+    pact: bool = False
+
+
+class Uses(NamedTuple):
+    name: str
+    left: int
+    most: int
+    back: Back = "long-rest"
+
+
+class Figures(Struct):
+    """None is a figure that the file does not give. `bonuses` is by what they are added to."""
+
+    name: str
+    pc: bool = False
+    max_hp: int | None = None
+    hp: int | None = None
+    temp_hp: int = 0
+    hit_dice: str = ""
+    ac: int | None = None
+    scores: dict[str, int] = {}
+    saves: dict[str, int] = {}
+    skills: dict[str, int] = {}
+    sheet: dict[str, Detail] = {}
+    bonuses: dict[str, list[Bonus]] = {}
+    left: list[str] = []
+
+    # A monster's.
+    entries: list[Entry] = []
+    base: str = ""
+    without: list[str] = []
+    caster_level: int | None = None
+
+    # A character's. The race has its most exact name first.
+    classes: list[Calling] = []
+    race: list[str] = []
+    revised: bool = False
+    arms: list[Arm] = []
+    features: list[str] = []
+    feats: list[str] = []
+    items: list[str] = []
+    uses: list[Uses] = []
+    spells: list[str] = []
+    # Those cast with no slot. One with no `most` is cast at will.
+    innate: list[Uses] = []
+    # Left and in all, from 1st level; and a pact's level, left and in all.
+    slots: list[tuple[int, int]] = []
+    pact: tuple[int, int, int] | None = None
+
+
+class Found(NamedTuple):
+    """One creature of a file, which is read only if it is wanted."""
+
+    name: str
+    source: str
+    read: Callable[[], Figures]
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def proficiency(level: int) -> int:
+    return 2 + (max(level, 1) - 1) // 4

@@ -1,0 +1,49 @@
+"""The file of a `define`: our own TOML, or the monsters of another program."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from ..errors import Refusal
+from ..model.actions import Define
+from ..model.state import State
+from ..rules.abilities.library.reading import definitions
+from ..rules.ruleset import Ruleset
+from .creatures.choosing import chosen, monsters
+from .creatures.enrolling import Enroller
+from .creatures.lookalikes import lookalike
+from .creatures.recognise import MOST_TEXT, creatures_in
+from .imported import Imported
+from .textfile import read_named
+
+
+class Definitions(Struct, frozen=True):
+    """`notes` say what was left out."""
+
+    action: Define
+    imports: tuple[Imported, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def read_definitions(
+    path: str, rules: Ruleset, state: State, only: Collection[str] = ()
+) -> Definitions:
+    """`only` picks among its monsters. The path `-` is standard input."""
+    name, text = read_named(path)
+    if found := creatures_in(name, text):
+        blocks, imports, notes = monsters(name, found, Enroller(rules, state, name), only)
+        return Definitions(Define(name, (), tuple(blocks)), tuple(imports), tuple(notes))
+    try:
+        if len(text) > MOST_TEXT:
+            raise Refusal(f"{name} is past the limit of 2 MB of definitions.", "Split the file.")
+        abilities, own = definitions(text, name)
+    except Refusal as refusal:
+        if name.lower().endswith(".toml") or "\n[" in f"\n{text}".replace("\n[{", ""):
+            raise
+        raise lookalike(name, text) or Refusal(
+            refusal.reason, "Give definitions in TOML, stat blocks, or a file of monsters."
+        ) from None
+    if not (abilities or own):
+        raise Refusal(f"{name} defines nothing.", "Start a table with [spell.NAME], for one.")
+    own = tuple(own[at] for at in chosen(name, [block.name for block in own], only))
+    return Definitions(Define(name, abilities, own))
