@@ -128,10 +128,12 @@ def _monster_lines(m: dict[str, Any]) -> Iterator[str]:
             yield from wrapped(
                 f"{name}: ", ", ".join(value) if isinstance(value, tuple) else str(value)
             )
+    own = {ability["name"]: ability["text"] for ability in m["abilities"] if ability["text"]}
     for name, text in m["attacks"].items():
+        rider = own.pop(name, "")
+        yield from described(f"  {name}: ", f"{text}. {rider}" if rider else text)
+    for name, text in own.items():
         yield from described(f"  {name}: ", text)
-    for ability in (one for one in m["abilities"] if one["text"]):
-        yield from described(f"  {ability['name']}: ", ability["text"])
     if m["left"]:
         yield from wrapped("Left to the referee: ", "; ".join(m["left"]))
     if m["besides"]:

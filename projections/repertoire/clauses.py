@@ -21,6 +21,10 @@ _REWORDED = tuple(
     (re.compile(old), new)
     for old, new in (
         (r"is not not ", "is "),
+        (r"it can see it\b", "it can see its user"),
+        (r"the margin is at least (\d+)", r"that is by \1 or more"),
+        (r"(?:the \w+ )?is declared with --use", "--use names it"),
+        (r"the ([\w-]+) left is (?=\d)", r"the count of \1 is "),
         (r"\b(wears?) (light|medium|heavy)\b", r"\1 \2 armor"),
         (r"is (not )?under its ", r"is \1under "),
         (r"(?<=the damage is )(not )?(?=an? [\w ]*attack)", r"\1from "),
@@ -28,10 +32,13 @@ _REWORDED = tuple(
         (r"is with unarmed$", "is unarmed"),
         (r"the one whose ability it is", "its user"),
         (
-            r"is a (melee|ranged) attack(?:,| and) is a (weapon|spell)(?: attack)?",
+            r"is a (melee|ranged) attack(?:, and|,| and) is a (weapon|spell)(?: attack)?",
             r"is a \1 \2 attack",
         ),
-        (r"is a weapon attack(?:,| and) is a (melee|ranged) attack", r"is a \1 weapon attack"),
+        (
+            r"is a weapon attack(?:, and|,| and) is a (melee|ranged) attack",
+            r"is a \1 weapon attack",
+        ),
         (r"the attack is (an? [\w -]*attack)", r"it is \1"),
         (r"the (spell|attack) is (an?) \1\b(?:,| and) ", r"the \1 "),
         (r"\bround is over 0", "the fight has begun"),
@@ -90,7 +97,10 @@ def in_words(when: When, figures: Figures, setting: Setting) -> str:
                 ways.append(words if subject == last else f"{subject} {words}")
                 last = subject
         told.append(" or ".join(ways))
-    text = listed(told, most=99).replace("the target's", f"{setting.other}'s")
+    has_either = any(len(questions(clause)) > 1 for clause in when)
+    text = (", and ".join(told) if has_either else listed(told, most=99)).replace(
+        "the target's", f"{setting.other}'s"
+    )
     for old, new in _REWORDED:
         text = old.sub(new, text)
     return text

@@ -12,7 +12,7 @@ from ...core.model import actions as a
 from ...core.model.state import Creature
 from ...core.model.values import Weapon
 from ...core.rules.abilities.hooks import economy
-from ...core.rules.abilities.interpreter.modifiers import applying
+from ...core.rules.abilities.interpreter.modifiers import applying, trait_scope
 from ...core.rules.abilities.interpreter.scope import Moment
 from ...core.rules.common.attacks import AttackContext
 from ...core.rules.common.budget import may_act
@@ -22,7 +22,7 @@ from ...core.rules.decide import decide
 from ...core.rules.systems.dnd5e.actions.attacks import choose_ability
 from ...core.rules.systems.dnd5e.creature.sheet import sheet_of
 from ..narration.phrases import typed_damage
-from .describing import describe
+from .describing import describe, is_declared
 
 
 class Deed(Struct, frozen=True):
@@ -93,7 +93,8 @@ def attacks_of(ctx: RuleContext, creature: Creature) -> Iterator[Deed]:
         weapon = carried(ctx, creature, name)
         one = Deed(
             name, "attack", "weapon", f"attack {quoted(who)} --with {quoted(name)}", "attack",
-            weapon_text(ctx, creature, weapon), targets=1, harmful=True,
+            weapon_text(ctx, creature, weapon) + _rider(ctx, creature, name),
+            targets=1, harmful=True,
             range=weapon.range[-1] if weapon.range else ctx.rules.reach(ctx, creature, weapon),
         )  # fmt: skip
         attacks.append(judged(one, objection(ctx, a.Attack(who), partial(pay, name))))
@@ -107,6 +108,13 @@ def attacks_of(ctx: RuleContext, creature: Creature) -> Iterator[Deed]:
             command=f"attack {quoted(who)} --all",
         )  # fmt: skip
     yield from attacks
+
+
+def _rider(ctx: RuleContext, creature: Creature, weapon: str) -> str:
+    rider = creature.kit.abilities.get(weapon)
+    if rider is None or creature.kit.dormant or is_declared(rider):
+        return ""
+    return " " + describe(rider, trait_scope(ctx, creature, rider))
 
 
 def weapon_text(ctx: RuleContext, creature: Creature, weapon: Weapon) -> str:

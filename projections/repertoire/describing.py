@@ -67,7 +67,16 @@ def teller_for(
 def describe(ability: d.Ability, scope: Scope | None = None) -> str:
     """With a scope, in the numbers of its creature."""
     told = _sentences(ability, teller_for(ability, scope))
-    return " ".join(sentence(text) for text in (*told, *_stronger(ability, scope, told)) if text)
+    told += _stronger(ability, scope, told)
+    return " ".join(sentence(_as_a_rider(text, ability.name)) for text in told if text)
+
+
+def _as_a_rider(text: str, name: str) -> str:
+    """What goes by the name of an attack need not say that it is about that attack."""
+    own = rf"the attack is with {re.escape(name)}"
+    text = re.sub(rf"when it hits, if {own}(?=:)", "on a hit", text)
+    text = re.sub(rf"{own}(?:, and|,| and) (?=is )", "the attack ", text)
+    return re.sub(rf"{own}(?:, and|,| and) ", "", text).replace("when it hits,", "on a hit,")
 
 
 def sentence(text: str) -> str:

@@ -31,7 +31,7 @@ _LOOKUPS = {
     "levels": "{} level",
     "left": "the {} left",
     "count": "the number of its {}",
-    "held": "the number {}",
+    "held": "the number of those under {}",
 }
 _NO_SCOPE: Any = None
 _DICE_BY_LEVEL = re.compile(r"(\d+d)?\((\d+) \(([^()]* from [^()]*)\)\)(d\d+)?")

@@ -157,7 +157,7 @@ def _traits(ctx: RuleContext, creature: Creature, declared: set[str]) -> Iterato
                 and (ability.modifiers or ability.triggers)
             ):
                 yield Trait(ability.name, text, ("all of it, without --traits",))
-            elif not ability.routines or ability.left:
+            elif ability.left or not (ability.routines or ability.name in creature.weapons):
                 yield Trait(ability.name, text, ability.left)
         elif ability.name not in declared and ability.left:
             yield Trait(ability.name, "", ability.left)

@@ -101,7 +101,7 @@ class Teller(Struct, frozen=True):
         near = f" within {trigger.within} ft" if trigger.within is not None else ""
         events = listed((w.EVENTS.get(name) or EVENTS.get(name, name) for name in trigger.on), "or")
         if who := w.WATCHED.get(trigger.of):
-            events = re.sub(r"\bits\b", f"{who}'s", re.sub(r"\bit\b", who + near, events))
+            events = re.sub(r"\bit(s?)\b", lambda it: f"{who}'s" if it[1] else who + near, events)
         elif near:
             events += f" from{near}"
         terms = self._at(trigger).when(trigger.when)
@@ -151,11 +151,11 @@ class Teller(Struct, frozen=True):
         if step.amount is not None:
             does = [tidy_dice(part.replace("the amount", text(step.amount))) for part in does]
         until = listed((w.EVENTS.get(name) or EVENTS.get(name, name) for name in step.until), "or")
+        can_end = step.escape or step.rescue or step.repeat or step.until or step.triggers
+        lasts = "" if step.lasts == "always" and can_end else w.LASTS.get(step.lasts, "")
         after = self.steps(step.ended).removesuffix("it ends").rstrip(";, ")
         ends = (
-            w.LASTS.get(step.lasts, "")
-            if step.rounds is None
-            else f"for {self.rounds(step.rounds)}",
+            lasts if step.rounds is None else f"for {self.rounds(step.rounds)}",
             "" if step.uses is None else "once" if step.uses == 1 else f"{step.uses} times",
             until and f"until {until}",
             f"a {dc}{step.repeat.title()} save as its turn ends throws it off" * bool(step.repeat),
