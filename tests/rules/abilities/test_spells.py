@@ -181,6 +181,10 @@ HARMS = {
         cast Osk hunters-mark Orc; ROUND; ! act Osk hunters-mark Pal # quarry
         damage Orc 100; act Osk hunters-mark Pal; attack Osk Pal --d20 15 --d6 4
         expect Pal hp=35""",
+    "a moonbeam undoes a shapechanger's change": """
+        spawn werewolf --init 1; act Werewolf shapechanger --choose "werewolf, human form" --force
+        expect Werewolf ac=11; cast Osk moonbeam; act Osk moonbeam Werewolf --d10 1,1 --d20 20,2
+        expect Werewolf hp=56 ac=12""",
     "a bead grows with each turn": f"""
         cast Osk delayed-blast-fireball Orc; ROUND; ROUND
         act Osk delayed-blast-fireball --d6 {ones(14)} --d20 2; expect Orc hp=86""",
@@ -277,8 +281,8 @@ HOLDS = {
 }
 SUMMONS = {
     "the weaker the beasts, the more": """
-        cast Osk conjure-animals --choose brown-bear --slot 5 --d20 9; expect BrownBear4 hp=34
-        ! heal BrownBear5 1 # BrownBear5""",
+        cast Osk conjure-animals --choose brown-bear --slot 5 --d20 9; expect "Brown Bear4" hp=34
+        ! heal "Brown Bear5" 1 # Brown Bear5""",
     "they vanish with the spell": """
         cast Osk conjure-animals --amount 2 --d20 9; damage Osk 1 --d20 1
         expect Wolf2 state=dead""",
@@ -289,7 +293,7 @@ SUMMONS = {
         ! cast Osk create-undead --choose mummy # brings no Mummy""",
     "an elemental outlives concentration": """
         cast Osk conjure-elemental --d20 9; damage Osk 1 --d20 1
-        expect EarthElemental1 state=up""",
+        expect "Earth Elemental1" state=up""",
 }
 ON_A_GRID = {
     "a thunderwave pushes those who fail": """

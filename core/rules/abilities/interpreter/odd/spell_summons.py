@@ -56,11 +56,11 @@ def summon(scope: Scope, step: OddStep, targets: list[str]) -> None:
     most = _most(scope, step, block)
     if (count := scope.origin.amount or most) > most:
         ctx.refuse(f"{ability} brings {most} of them at most.", "Give a lower --amount.")
-    name = short_name(block).replace(" ", "")
+    name = short_name(block)
     first = next_number(ctx.state, name)
     add = Add(
         name, count, block.name, block=block, first=first, traits=True, side=caster.side,
-        sheet={"group": f"{ability}-{name.lower()}{first}"},
+        sheet={"group": f"{ability}-{keyword_key(name)}{first}"},
         init=caster.initiative if "initiative" in step.values else None,
     )  # fmt: skip
     roles = ctx.dice.roles
