@@ -1,7 +1,9 @@
 """One run: the rules decide each action, with no log, seal or names to look up."""
 
-from collections.abc import Callable, Iterable
-from random import Random
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import blake2b
+from itertools import count
+from struct import unpack
 from typing import Any
 
 from msgspec import Struct
@@ -58,7 +60,7 @@ class Record(Struct):
     dice: list[Die] = []
 
 
-class Luck(dict[tuple[str, bool], Callable[[], float]]):
+class Luck(dict[tuple[str, bool], Iterator[int]]):
     """Each creature's d20s have a stream, and its other dice another.
 
     Two fights that differ a little then meet much the same luck.
@@ -66,9 +68,15 @@ class Luck(dict[tuple[str, bool], Callable[[], float]]):
 
     seed = ""
 
-    def __missing__(self, key: tuple[str, bool]) -> Callable[[], float]:
-        self[key] = stream = Random(f"{self.seed}/{key}").random
+    def __missing__(self, key: tuple[str, bool]) -> Iterator[int]:
+        self[key] = stream = _stream(f"{self.seed}/{key[0]}/{key[1]}")
         return stream
+
+
+def _stream(name: str) -> Iterator[int]:
+    """Numbers of 32 bits. Seeding a `Random` for each would take a tenth of a short run."""
+    for block in count():
+        yield from unpack("<16I", blake2b(f"{name}/{block}".encode()).digest())
 
 
 class _Dice(ActionDice, kw_only=True, gc=False):
@@ -77,7 +85,7 @@ class _Dice(ActionDice, kw_only=True, gc=False):
     luck: Luck
 
     def roll(self, sides: int, who: str, purpose: str, role: str = "") -> int:
-        face = int(self.luck[who, sides == 20]() * sides) + 1
+        face = next(self.luck[who, sides == 20]) % sides + 1
         self.used.append(Die(0, sides, face, who, purpose, "engine", 0))
         return face
 
@@ -87,7 +95,7 @@ class _KeyedDice(CommitDice, kw_only=True):
 
     def roll(self, owner: Owner, key: Key, who: str, rerolled: Die | None = None) -> Die:
         role, purpose, sides, nth = key
-        face = int(self.luck[who, sides == 20]() * sides) + 1
+        face = next(self.luck[who, sides == 20]) % sides + 1
         return Die(self.next_id(), sides, face, who, purpose, "engine", owner, role, nth)
 
 
