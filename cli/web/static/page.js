@@ -1,7 +1,7 @@
 // What every live page shows: the order, the map, the log, the latest action and the disputes.
 
 import { byId, h, redraw } from "../parts/dom.js";
-import { makeLog } from "../parts/log.js";
+import { makeLog, sentenceOf } from "../parts/log.js";
 import { drawOrder, lookOf, momentOf } from "../parts/order.js";
 import { workingsOf } from "../parts/workings.js";
 import { button } from "./controls.js";
@@ -58,9 +58,9 @@ function drawLatest({ lines, past, board }, role) {
   const deeds = lines.filter(({ passing }) => !passing).slice(-RECENT);
   const line = lines[past] ?? deeds.at(-1) ?? lines.at(-1);
   if (line !== told) {
-    redraw(byId("sentence"), line.text, line.why && [" ", h("em", line.why)]);
+    redraw(byId("sentence"), sentenceOf(line.text), line.why && [" ", h("em", line.why)]);
     const earlier = past === null ? deeds.slice(0, -1).filter(({ round }) => round) : [];
-    redraw(byId("earlier"), earlier.map(({ action, text }) => button(text, () => role.open(action), { kind: "line" })));
+    redraw(byId("earlier"), earlier.map(({ action, text }) => button(text.replaceAll("\n", " "), () => role.open(action), { kind: "line" })));
   }
   told = line;
   redraw(byId("workings"), workingsOf(board.workings));

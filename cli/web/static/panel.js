@@ -49,7 +49,10 @@ export function startPanel({ current, sheetFor, otherwise }) {
 
   function draw({ controls, draft, past }) {
     const offers = JSON.stringify([controls.reactions, controls.responses]);
-    if (offers !== offered) redraw(byId("prompts"), prompts(controls, sheetFor));
+    if (offers !== offered) {
+      redraw(byId("prompts"), prompts(controls, sheetFor));
+      byId("prompts").firstChild?.scrollIntoView({ block: "nearest" });
+    }
     offered = offers;
     const sheet = current();
     const move = draft?.command ? draft : null;
@@ -65,6 +68,7 @@ export function startPanel({ current, sheetFor, otherwise }) {
       redraw(body, composing.made);
       composing.refresh();
       composing.focus();
+      byId("panel").scrollTop = document.querySelector("main").scrollTop = 0;
     } else if (move) composing.refresh();
     else {
       const wasComposing = shown && body.contains(document.activeElement);
@@ -72,6 +76,7 @@ export function startPanel({ current, sheetFor, otherwise }) {
         h("div.legendary", group(`${name}, legendary`, actions.map((one) => moveButton(one, name))))
       ));
       redraw(body, actor && [moveButtons(sheet), legendary]);
+      if (shown) document.querySelector("main").scrollTop = 0;
       if (wasComposing) body.querySelector("button")?.focus({ preventScroll: true });
     }
     shown = move;

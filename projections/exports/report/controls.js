@@ -3,7 +3,7 @@
 import { makeChart } from "./chart.js";
 import { boardAt, everyone, frames, roundStarts, valueAt } from "./frames.js";
 import { byId, h, redraw } from "./parts/dom.js";
-import { bylineOf, makeLog } from "./parts/log.js";
+import { bylineOf, makeLog, sentenceOf } from "./parts/log.js";
 import { boundsOf, makeMap } from "./parts/map.js";
 import { drawOrder, momentOf } from "./parts/order.js";
 import { workingsOf } from "./parts/workings.js";
@@ -23,7 +23,7 @@ let addressing = null;
 function drawAction({ text, why, by, time, cards, workings }, moment) {
   const badge = (card) => h("a.badge", { href: `#amendment-${card}` }, `amendment ${card}`);
   byId("moment").textContent = moment;
-  byId("sentence").textContent = text;
+  redraw(byId("sentence"), sentenceOf(text));
   byId("why").textContent = why;
   byId("byline").textContent = bylineOf(by, time);
   redraw(byId("amended"), cards.map(badge));

@@ -132,8 +132,8 @@ def _abbreviations(stem: str) -> list[str]:
 
 def only_passes(scene: Scene) -> bool:
     """A turn ends and another begins, and nothing else happens."""
-    entry = scene.entry
-    return isinstance(entry.action, a.Next) and all(isinstance(e, _ROUTINE) for e in entry.events)
+    outcomes = scene.entry.all_outcomes
+    return isinstance(scene.entry.action, a.Next) and all(isinstance(e, _ROUTINE) for e in outcomes)
 
 
 def text_of(line: Line) -> str:

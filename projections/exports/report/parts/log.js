@@ -12,12 +12,22 @@ export function bylineOf(by, time) {
   return known.length ? `Recorded ${known.join(", ")}` : "";
 }
 
+const TELLING = /\b(critically hits|hits|misses|fails|makes(?= an? \w+ save)|casts [\w-]+|is (?:dead|dying))\b/;
+
+// A row for each target, with the words that tell how it went picked out.
+export function sentenceOf(text) {
+  const row = (words) => words.split(TELLING).map((part, place) => (
+    place % 2 ? h(/^(is|crit)/.test(part) ? "span.telling.bad" : "span.telling", part) : part
+  ));
+  return text.includes("\n") ? text.split("\n").map((words) => h("span.told", row(words), " ")) : row(text);
+}
+
 function logLine({ action, text, why, by, revised, passing }) {
   return h(
     passing ? "a.line.passing" : "a.line",
     { href: `#${action}`, tabindex: -1, title: bylineOf(by) || null },
     h("span.number", action),
-    h(text.includes("\n") ? "span.rows" : "span", text, why && [" ", h("em", why)], revised && [" ", h("span.tag", "amended")]),
+    h("span", sentenceOf(text), why && [" ", h("em", why)], revised && [" ", h("span.tag", "amended")]),
   );
 }
 

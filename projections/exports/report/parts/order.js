@@ -41,7 +41,7 @@ function creatureRow({ name, shown, label, look }, place, current, mayReact, { p
     tagsOf(look, mayReact && "may react"),
     look.left.length > 0 && h("span.left.quiet", look.left.map((text) => [h("span", text), " "])),
     look.at && h("span.unseen", ` at ${look.at}`),
-    look.fate && h("span.fate.small.quiet", look.fate),
+    look.fate && h("span.fate.quiet", look.fate),
   ];
   const pressed = { "aria-pressed": picked?.includes(name), "data-key": `${place} ${name}` };
   return h(
