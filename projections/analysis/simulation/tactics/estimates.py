@@ -10,12 +10,12 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from .....core.model.conditions import Condition
+from .....core.model.definitions import EffectStep
 from .....core.model.state import Creature, State
 from .....core.rules.context import Past
 from .....core.rules.ruleset import Ruleset
-from .powers import Power, Powers
-from .trying import Bench, Result, tough
+from .powers import Power, Powers, harms
+from .trying import Bench, tough
 from .weapons import Weapons
 
 # The rounds that a fight is taken to have left, and those that a lasting effect is good for.
@@ -23,6 +23,8 @@ _FIGHT, _LASTING = 5, 3
 _FOES_TRIED = 3
 # What a spell counts for if its caster may repeat it with no slot.
 _REPEATED = 2
+# The sway of an effect that lets its bearer declare an attack.
+_ANOTHER_ATTACK = 0.5
 
 
 class Worth(Struct, frozen=True):
@@ -85,6 +87,8 @@ class Estimates:
         bench = self._bench
         me, target = bench.state[power.action.actor], bench.state[who]
         hostile = target.side != me.side
+        if power.harms and not hostile:
+            return Worth()
         if power.effect:
             me = replace(me, effects=(power.effect,))
         if not hostile:
@@ -98,10 +102,12 @@ class Estimates:
         if not hostile and result.damage:
             return Worth()
         damage, sway = result.damage, 0.0
-        if result.after:
-            rounds = max(map(_rounds, result.effects))
-            sway = result.sticks * self._sway(result, me, target) * rounds / _FIGHT
-            if hostile and any(effect.spec and effect.spec.triggers for effect in result.effects):
+        # An effect with no definition, such as being hidden, rests on the referee's word.
+        specs = [effect.spec for effect in result.effects if effect.spec]
+        if result.after and specs:
+            rounds = max(map(_rounds, specs))
+            sway = result.sticks * self._sway(result.after, specs, me, target) * rounds / _FIGHT
+            if hostile and any(spec.triggers for spec in specs):
                 damage += result.sticks * rounds * bench.as_time_passes(result.after, who)
         lasting = power.ability.lasting
         if lasting and lasting.again and lasting.again.steps == power.use.steps:
@@ -109,20 +115,24 @@ class Estimates:
         lands = result.lands or (result.sticks if damage else 0)
         return Worth(damage, lands, result.healing, sway, result.grants)
 
-    def _sway(self, result: Result, me: Creature, target: Creature) -> float:
+    def _sway(self, after: State, specs: list[EffectStep], me: Creature, target: Creature) -> float:
         """By how much more it deals with its usual attack, and how much less it takes."""
-        assert result.after
         who, foes = target.name, self._foes(target)
         hostile = target.side != me.side
         # A charm spares only the charmer, so another is tried if there is one.
         victim = next((name for name in foes if name != me.name), foes[0])
-        dealt = self._change(result.after, who, victim)
+        dealt = self._change(after, who, victim)
         if not hostile and dealt:
             # A better attack is of little use to one who has better things to do.
             dealt *= self._usual[who, victim] / max(self._threats[who], self._usual[who, victim])
-        taken = self._change(result.after, me.name if hostile else victim, who)
-        # To put a foe out of reach only puts the fight off.
-        return 0 if hostile and taken == -1 else dealt - taken / 2
+        if not hostile and any(spec.again and harms(spec.again.steps) for spec in specs):
+            return _ANOTHER_ATTACK
+        if not hostile and (dealt < 0 or any("has-attacked" in spec.until for spec in specs)):
+            # It means to go on fighting.
+            return dealt
+        taken = self._change(after, me.name if hostile else victim, who)
+        # To put anyone out of reach only puts the fight off.
+        return 0 if taken == -1 and dealt == -1 else dealt - taken / 2
 
     def _change(self, after: State, who: str, foe: str) -> float:
         """In the damage of its usual attack, from -1 to 1."""
@@ -136,10 +146,7 @@ class Estimates:
         return min(self._bench.in_a_turn(after, attack) / usual - 1, 1) if usual else 0
 
 
-def _rounds(effect: Condition) -> float:
-    spec = effect.spec
-    if not spec:
-        return 1
+def _rounds(spec: EffectStep) -> float:
     if spec.uses or spec.until or spec.lasts not in ("", "long-rest", "always") or spec.rounds == 1:
         return 1
     return _LASTING / 2 if spec.repeat or spec.escape else _LASTING

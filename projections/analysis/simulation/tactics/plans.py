@@ -23,6 +23,8 @@ from .weapons import Spent
 # first; and for spending a slot or a use.
 _AWKWARD, _FAR, _DEAR = 0.6, 0.99, 0.7
 _LEAST = 0.002
+# Damage to spare counts for just enough to break a tie.
+_SPARE = 0.001
 
 
 class Plan(Struct, gc=False):
@@ -72,7 +74,7 @@ class Planner:
         for foe, gap in self.foes:
             hp, weight = max(foe.hp + foe.temp_hp, 1), weights[foe.name]
             for swing in swings(who, spent, foe.name):
-                worth = weight * swing.routine * min(1 / hp, swing.lands / swing.damage)
+                worth = weight * swing.routine * min(1 / hp, swing.lands / swing.damage + _SPARE)
                 if gap is None:
                     plans.append(Plan(worth, swing.flanking if self._has_ally() else swing.action))
                 elif swing.reach and gap <= swing.reach:
@@ -105,7 +107,7 @@ class Planner:
             if busy and power.ability.concentration:
                 continue
             harms = self._harms(power)
-            worths = harms or self._helps(power, friends)
+            worths = harms if harms or power.harms else self._helps(power, friends)
             scale = _DEAR if power.limited else 1 / max(power.price, 1)
             least = to_beat if power.cost == "action" and not power.besides else 0
             if sum(worths.values()) * scale < max(least, _LEAST):

@@ -1,6 +1,6 @@
 """The spells and features that a creature can declare, and whether it can pay for them now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from msgspec import Struct
@@ -15,6 +15,7 @@ from .....core.model.state import Creature, State
 from .....core.rules.abilities import using
 from .....core.rules.abilities.declaring import declared, scope_for
 from .....core.rules.abilities.interpreter.formulas import number
+from .....core.rules.abilities.interpreter.steps import walk
 from .....core.rules.abilities.library import completing, srd
 from .....core.rules.systems.dnd5e import bestiary
 from .trying import Bench
@@ -49,9 +50,17 @@ class Power(Struct, eq=False):
     lingers: bool
     placed: bool
 
+    # It is for foes alone.
+    harms: bool
+
     @property
     def name(self) -> str:
         return self.ability.name
+
+
+def harms(steps: Iterable[d.Step]) -> bool:
+    harmful = d.AttackStep | d.SaveStep | d.DamageStep
+    return any(isinstance(step, harmful) and step.who == "target" for step in walk(tuple(steps)))  # type: ignore[arg-type]
 
 
 def declarations(state: State, me: Creature) -> Iterator[tuple[a.Act | a.Cast, d.Ability]]:
@@ -191,5 +200,6 @@ class Powers:
             ANY if use.range is None else number(scope, use.range) // ctx.rules.cell,
             number(scope, targets), 0 if use.rays is None else number(scope, use.rays),
             area, number(scope, area.size) if area else 0, bool(aura), bool(aura and aura.placed),
+            harms(use.steps) or bool(aura and harms([s for t in aura.inside.triggers for s in t.steps])),
         )  # fmt: skip
         return power

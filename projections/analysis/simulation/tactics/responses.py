@@ -15,7 +15,7 @@ from .....core.rules.abilities.interpreter.steps import walk
 from .....core.rules.abilities.interpreter.triggers import Happening, other_party
 from .....core.rules.abilities.paying import pool_of
 from .....core.rules.context import RuleContext
-from .powers import declarations, variants
+from .powers import declarations, harms, variants
 
 
 class Answer(Struct):
@@ -29,11 +29,9 @@ class Answer(Struct):
 
 
 def _answer(found: Declared) -> Answer:
-    steps = list(walk(found.use.steps))
-    change = next((step for step in steps if isinstance(step, d.AdjustStep)), None)
-    harmful = d.DamageStep | d.SaveStep | d.AttackStep
-    harms = any(isinstance(step, harmful) and step.who == "target" for step in steps)
-    return Answer(found, change, harms, all(t.of == "self" for t in found.use.answers))
+    use = found.use
+    change = next((step for step in walk(use.steps) if isinstance(step, d.AdjustStep)), None)
+    return Answer(found, change, harms(use.steps), all(t.of == "self" for t in use.answers))
 
 
 class Responses:
