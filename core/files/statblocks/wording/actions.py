@@ -65,7 +65,8 @@ def _heals(draft: Draft, who: str, amount: str) -> None:
 
 @phrase(
     f"is freed from any ({several('(?:curse|disease|poison|blindness|deafness)')})",
-    "in addition, the touch removes all (diseases and neutralizes all poisons) afflicting the target",
+    "in addition, the touch removes all (diseases and neutralizes all poisons) "
+    "afflicting the target",
 )
 def _cures(draft: Draft, ills: str) -> None:
     draft.add("end", names=[name for ill, names in _CURES.items() if ill in ills for name in names])
@@ -123,7 +124,8 @@ def _seeing_the_attacker(draft: Draft) -> None:
 
 
 @phrase(
-    "@ casts a (cantrip|spell)(?: from its list of prepared spells, using a spell slot as normal)?$",
+    "@ casts a (cantrip|spell)(?: from its list of prepared spells, using a "
+    "spell slot as normal)?$",
     f"@ uses spellcasting to cast ({_NAME})$",
 )
 def _casts(draft: Draft, words: str) -> None:

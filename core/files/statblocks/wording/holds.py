@@ -107,7 +107,8 @@ def _gullet(draft: Draft) -> Table:
 
 
 @phrase(
-    f"(?:while swallowed, {TARGET}|(?:a|the) swallowed (?:creature|target)) is blinded and restrained"
+    f"(?:while swallowed, {TARGET}|(?:a|the) swallowed (?:creature|target)) is "
+    "blinded and restrained"
 )
 def _inside(draft: Draft) -> None:
     _gullet(draft)["conditions"] += ["restrained", "blinded"]
@@ -129,7 +130,8 @@ def _room_for(draft: Draft, count: str) -> None:
 @phrase(
     f"if @ takes ({N}) damage or more on a single turn from (?:a creature inside it|the swallowed "
     f"creature), @ must succeed on a dc ({N}) constitution saving throw at the end of that turn or "
-    "regurgitate (?:the creature|all swallowed creatures), (?:each of )?which falls? (?:prone )?in a "
+    "regurgitate (?:the creature|all swallowed creatures), (?:each of )?which "
+    "falls? (?:prone )?in a "
     f"space within {N} ft of @(?: and is prone)?"
 )
 def _regurgitates(draft: Draft, least: str, dc: str) -> None:

@@ -20,10 +20,13 @@ _ITEM = re.compile(
     r"(?: if (?:it can|available))?"
 )
 _TOTAL = re.compile(r"makes? (?:either )?(\d\d?) (?:melee |ranged )?attacks(?::|--) ?")
+_NEW = f"{_ITS}<(?P<new>[^<>]+)>(?: attack)?"
 _SWAPS = (
-    rf"(?:@|it) can replace (?P<count>\d|any) (?:of (?:those|these|the|its) attacks|(?:{_PART} )?attacks?) with {_ITS}<(?P<new>[^<>]+)>(?: attack)?(?: if available)?",
-    rf"(?:@|it) can (?:use|make) {_ITS}<(?P<new>[^<>]+)>(?: attack)? (?:in place|instead) of (?P<count>its \d|\d|any|its) (?:other |melee )?(?:{_PART} ?)?(?:attacks?)?",
-)  # fmt: skip
+    r"(?:@|it) can replace (?P<count>\d|any) "
+    rf"(?:of (?:those|these|the|its) attacks|(?:{_PART} )?attacks?) with {_NEW}(?: if available)?",
+    rf"(?:@|it) can (?:use|make) {_NEW} (?:in place|instead) of (?P<count>its \d|\d|any|its) "
+    rf"(?:other |melee )?(?:{_PART} ?)?(?:attacks?)?",
+)
 _MOST_WAYS = 24
 
 
@@ -105,10 +108,8 @@ def _swapped(
     """`its 2` gives up two for one. With no `old` named, any attack may be replaced."""
     found = []
     for way in ways:
-        parts = [
-            part for part in way
-            if part == old or (not old and (part in ("any", "melee", "ranged") or part.split(" or ")[0] in weapons))
-        ]  # fmt: skip
+        attacks = (*weapons, "any", "melee", "ranged")
+        parts = [p for p in way if (p == old if old else p.partition(" or ")[0] in attacks)]
         if count == "any":
             found.append(Way({f"{p} or {new}" if p in parts else p: n for p, n in way.items()}))
             continue

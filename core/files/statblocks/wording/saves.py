@@ -149,7 +149,8 @@ def _immune_afterwards(draft: Draft) -> None:
 
 
 @phrase(
-    f"(?:the target's|its|have its) hit point maximum (?:is reduced|reduced|decreases) by an amount "
+    "(?:the target's|its|have its) hit point maximum (?:is "
+    "reduced|reduced|decreases) by an amount "
     f"equal to the (?:({KIND}) )?damage taken"
 )
 def _drained(draft: Draft, kind: str) -> None:
@@ -193,7 +194,8 @@ def _venom(draft: Draft, kind: str, count: str, unit: str) -> None:
 
 
 @phrase(
-    "a target that succeeds on the saving throw is immune to the [a-z ]{1,30}? of all [a-z ()]{1,50}? for the next 24 hours"
+    "a target that succeeds on the saving throw is immune to the [a-z ]{1,30}? "
+    "of all [a-z ()]{1,50}? for the next 24 hours"
 )
 def _immune_to_its_kind(draft: Draft) -> None:
     """The immunity is recorded against this creature only."""

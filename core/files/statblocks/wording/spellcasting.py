@@ -41,7 +41,8 @@ def read_spellcasting(name: str, text: str, own: Table) -> tuple[dict[str, Table
         raise Unread
     slots, listed, tables = [0] * 9, [], {}
     free = re.search(
-        "can (?:innately )?cast (?!the following)([a-z', /]{1,80}?)(?: at will| ?\\(|, requiring|\\.)",
+        "can (?:innately )?cast (?!the following)([a-z', /]{1,80}?)(?: at will| "
+        "?\\(|, requiring|\\.)",
         opening,
     )
     at_will = _spells(free[1].replace(" and ", ",")) if free else {}

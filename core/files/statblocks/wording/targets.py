@@ -178,7 +178,8 @@ def _if_it_is(draft: Draft, words: str, excepted: str, held: str, most: str) -> 
 
 
 @phrase(
-    f"(?:if )?@ moved (?:at least )?({N})\\+? ft straight toward {TARGET} immediately before the hit"
+    f"(?:if )?@ moved (?:at least )?({N})\\+? ft straight toward {TARGET} "
+    "immediately before the hit"
 )
 def _charging(draft: Draft, far: str) -> None:
     draft.when.append(f"moved {far}")

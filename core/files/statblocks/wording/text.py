@@ -58,7 +58,8 @@ _SPELLINGS = [
 ]
 _SENTENCE_END = re.compile(r"(?<!\bft)\s?\.+\s+|(?<=\bft)\.+\s+(?=[A-Z0-9])")
 _SUBJECT = re.compile(
-    r"(?:if )?the ([a-z-]+)(?: head)?( makes| can use| magically| exhales| regains| casts| moves at)?"
+    r"(?:if )?the ([a-z-]+)(?: head)?( makes| can use| magically| exhales| "
+    r"regains| casts| moves at)?"
 )
 
 
@@ -81,7 +82,8 @@ def self_pattern(name: str, texts: Iterable[str]) -> re.Pattern[str]:
             nouns.add(found[1])
     proper = one_of({full, *words[:1]} - {"the", ""} or ["@"])
     return re.compile(
-        rf"\b(?:[Tt]h(?:e|is) (?i:{one_of(nouns - {''} or ['@'])})\b|^(?i:{proper})(?= [a-z]+s\b| can))"
+        r"\b(?:[Tt]h(?:e|is) "
+        rf"(?i:{one_of(nouns - {''} or ['@'])})\b|^(?i:{proper})(?= [a-z]+s\b| can))"
     )
 
 

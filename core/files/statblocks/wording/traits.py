@@ -26,9 +26,26 @@ _SKILL = f"{SCORE} \\(({one_of(SKILLS)})\\) checks"
 _BURNED = "regeneration stopped"
 
 # Each is the SRD's ability of that name.
-BY_NAME = frozenset(["aggressive", "ambusher", "assassinate", "blood-frenzy", "cunning-action", "duergar-resilience", "evasion", "flyby", "gnome-cunning", "immutable-form", "incorporeal-movement", "legendary-resistance", "light-sensitivity", "nimble-escape", "pack-tactics", "magic-resistance", "rampage", "reactive", "reckless", "shadow-stealth", "siege-monster", "steadfast", "sunlight-sensitivity", "sunlight-weakness", "sure-footed", "swarm", "turn-resistance", "undead-fortitude"])  # fmt: skip
+BY_NAME = (
+    "aggressive", "ambusher", "assassinate", "blood-frenzy", "cunning-action", "duergar-resilience",
+    "evasion", "flyby", "gnome-cunning", "immutable-form", "incorporeal-movement",
+    "legendary-resistance", "light-sensitivity", "magic-resistance", "nimble-escape",
+    "pack-tactics", "rampage", "reactive", "reckless", "shadow-stealth", "siege-monster",
+    "steadfast", "sunlight-sensitivity", "sunlight-weakness", "sure-footed", "swarm",
+    "turn-resistance", "undead-fortitude",
+)  # fmt: skip
 # They change no roll, hit points or condition.
-HARMLESS = frozenset(["air-form", "amorphous", "amphibious", "beast-of-burden", "devils-sight", "divine-awareness", "earth-glide", "elemental-demise", "ephemeral", "ethereal-sight", "false-appearance", "faultless-tracker", "hold-breath", "ice-walk", "ignited-illumination", "illumination", "iron-scent", "labyrinthine-recall", "limited-amphibiousness", "limited-telepathy", "mimicry", "probing-telepathy", "running-leap", "sense-magic", "shark-telepathy", "shielded-mind", "speak-with-beasts-and-plants", "spider-climb", "standing-leap", "telepathic-bond", "treasure-sense", "tunneler", "unusual-nature", "variable-illumination", "wakeful", "water-breathing", "water-form", "web-sense", "web-walker", "rejuvenation", "hellish-rejuvenation"])  # fmt: skip
+HARMLESS = (
+    "air-form", "amorphous", "amphibious", "beast-of-burden", "devils-sight", "divine-awareness",
+    "earth-glide", "elemental-demise", "ephemeral", "ethereal-sight", "false-appearance",
+    "faultless-tracker", "hellish-rejuvenation", "hold-breath", "ice-walk", "ignited-illumination",
+    "illumination", "iron-scent", "labyrinthine-recall", "limited-amphibiousness",
+    "limited-telepathy", "mimicry", "probing-telepathy", "rejuvenation", "running-leap",
+    "sense-magic", "shark-telepathy", "shielded-mind", "speak-with-beasts-and-plants",
+    "spider-climb", "standing-leap", "telepathic-bond", "treasure-sense", "tunneler",
+    "unusual-nature", "variable-illumination", "wakeful", "water-breathing", "water-form",
+    "web-sense", "web-walker",
+)  # fmt: skip
 # Their figures are the same wherever they stand, or are for no fight.
 WITH_FIGURES = ("incorporeal-movement", "mimicry", "rejuvenation", "hellish-rejuvenation")
 
@@ -63,7 +80,8 @@ def _bursts(draft: Draft) -> None:
 
 
 @phrase(
-    f"a creature that touches @ or (?:that )?hits it with a melee attack while within ({N}) ft of it"
+    "a creature that touches @ or (?:that )?hits it with a melee attack while "
+    f"within ({N}) ft of it"
     f" takes ({DAMAGE})"
 )
 def _hurts_to_touch(draft: Draft, reach: str, amount: str) -> None:
@@ -96,7 +114,8 @@ def _regeneration(draft: Draft) -> Table:
 
 
 @phrase(
-    f"if @ takes ({several(KIND)}) damage( or damage from holy water)?, this trait doesn't function "
+    f"if @ takes ({several(KIND)}) damage( or damage from holy water)?, this "
+    "trait doesn't function "
     "(?:at the start of|on) (?:@'s|its) next turn"
 )
 def _unless_burned(draft: Draft, kinds: str, holy: str) -> None:
@@ -132,7 +151,8 @@ def _absorbs(draft: Draft, kind: str) -> None:
 
 
 @phrase(
-    f"once per turn, @ can deal an extra ({DICE}) damage to a creature it hits with a weapon attack "
+    f"once per turn, @ can deal an extra ({DICE}) damage to a creature it hits "
+    "with a weapon attack "
     "if that creature is within 5 ft of an ally of @ that isn't incapacitated"
 )
 def _martial_advantage(draft: Draft, amount: str) -> None:
@@ -142,7 +162,8 @@ def _martial_advantage(draft: Draft, amount: str) -> None:
 
 @phrase(
     f"(?:once per turn, )?@ deals an extra ({DICE}) damage when it hits a target with a weapon "
-    "attack and has advantage on the attack roll, or when the target is within 5 ft of an ally of @ "
+    "attack and has advantage on the attack roll, or when the target is within "
+    "5 ft of an ally of @ "
     "that isn't incapacitated and @ doesn't have disadvantage on the attack roll"
 )
 def _sneak_attack(draft: Draft, amount: str) -> None:
