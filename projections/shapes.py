@@ -91,6 +91,8 @@ def executed(
         shape["fight"] = done.fight.name
     if done.enrolment:
         shape |= {"ignored": done.enrolment.ignored, "skipped": done.enrolment.skipped}
+    if done.imports and viewer.referee:
+        shape["imports"] = [msgspec.to_builtins(one) for one in done.imports]
     if done.notes and viewer.referee:
         shape["notes"] = done.notes
     if len(each) > 1 and not done.enrolment:

@@ -21,6 +21,7 @@ from .output import joined, say, say_all, say_json, styled, width, wrapped
 if TYPE_CHECKING:
     from ...projections.narration.changes import Difference
 
+_MOST_IMPORTS = 12
 _MOST_SHOWN = 12
 _MANAGED = {
     "use": "The current fight is {fight}.",
@@ -53,11 +54,25 @@ def show(command: Command, done: Executed, session: TerminalSession) -> None:
     for receipt in done.receipts:
         say_all(_receipt_lines(receipt, receipt is done.receipts[-1]))
         say_all(_offer_lines(receipt, session, receipt is done.receipts[-1]))
-    say_all(line for note in done.notes for line in wrapped("", note))
+    say_all(_import_lines(done))
     if done.enrolment and (ignored := done.enrolment.ignored):
         say(f"Ignored the column{'s' * (len(ignored) > 1)} {listed(ignored, most=100)}.")
     if done.enrolment and done.enrolment.skipped:
         say(f"Skipped, as totals: {'; '.join(done.enrolment.skipped)}.")
+    say_all(line for note in done.notes for line in wrapped("", note))
+
+
+def _import_lines(done: Executed) -> Iterator[str]:
+    """What is left is said only where the action's own sentence has not said all of it."""
+    told = " ".join(result(r).text for r in done.receipts if done.imports and not r.dry_run)
+    for one in done.imports[:_MOST_IMPORTS]:
+        yield styled(f"{one.name}, read as {one.source}:", bold=True)
+        for line in one.read:
+            yield from wrapped("  ", line)
+        if any(part not in told for part in one.left):
+            yield from wrapped("  ", f"Left to the referee: {'; '.join(one.left)}.")
+    if (more := len(done.imports) - _MOST_IMPORTS) > 0:
+        yield f"And {more:,} more; --json lists what was read and left of each."
 
 
 def say_done(session: TerminalSession, text: str, shape: shapes.Shape) -> None:

@@ -6,10 +6,12 @@ from functools import partial
 from typing import Any, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..engine.groups import group
 from ..engine.requests import Amend, Close, Contest, Declare, Redo, Request, Undo, amended_number
 from ..errors import Misuse, Refusal
+from ..files.imported import Imported
 from ..history.timeline import Timeline
 from ..language.command import Command
 from ..language.parser import take_apart
@@ -31,6 +33,7 @@ class Executed(Struct, frozen=True):
     fight: Fight | None = None
     # What a series left out.
     notes: tuple[str, ...] = ()
+    imports: tuple[Imported, ...] = ()
 
 
 def execute(command: Command, session: Session) -> Executed:
@@ -41,6 +44,11 @@ def execute(command: Command, session: Session) -> Executed:
         return _manage(command, session, terms)
     if "roster" in values or "from" in values:
         return _add_many(command, session, terms)
+    if isinstance(define := command.action, a.Define) and command.name == "define":
+        if not (define.abilities or define.monsters):
+            return _define(command, define, session)
+    if "only" in values:
+        raise Misuse("--only picks creatures from a file.", "Give it with --roster FILE.")
     notes: list[str] = []
     if command.name == "amend":
         plan = _amendment(command, session)
@@ -155,16 +163,26 @@ def _manage(command: Command, session: Session, terms: Terms) -> Executed:
 def _add_many(command: Command, session: Session, terms: Terms) -> Executed:
     values, action = command.values, command.action
     assert isinstance(action, a.Add)
-    alone = action == a.Add() if "from" in values else not action.name and not action.label
-    if not alone or len(values) > 1:
+    alone = action == a.Add() if "from" in values else not action.label
+    if not alone or len(values) > 1 + ("roster" in values and "only" in values):
         raise Misuse(
             "That does not go with --roster or --from.",
             "A roster takes only defaults for its rows, such as --pc; --from stands alone.",
         )
     if "roster" in values:
         added = session.fight.add_roster(
-            values["roster"], defaults=action, ask=session.ask, **terms
+            values["roster"], defaults=action, only=values.get("only", ()), ask=session.ask, **terms
         )
     else:
         added = session.fight.add_from(session.log.fight(values["from"]), ask=session.ask, **terms)
-    return Executed(added.receipts, added)
+    return Executed(added.receipts, added, notes=added.notes, imports=added.imports)
+
+
+def _define(command: Command, action: a.Define, session: Session) -> Executed:
+    """Its file is read once, here. The action holds what it said."""
+    values = dict(command.values)
+    read = session.fight._definitions(action.file, values.pop("only", ()))
+    found = read.action
+    action = replace(action, file=found.file, abilities=found.abilities, monsters=found.monsters)
+    done = execute(replace(command, action=action, values=values), session)
+    return replace(done, notes=read.notes, imports=read.imports)

@@ -1,7 +1,7 @@
 """One fight in a log: everything that records in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Unpack
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..engine.live import rules_of
 from ..engine.requests import Amend, Close, Contest, Declare, Redo, Ref, Request, Undo
@@ -10,10 +10,14 @@ from ..files.paths import AnyPath, as_path
 from ..model.actions import Action, Add
 from ..model.values import Event
 from ..rules.ruleset import Ruleset
+from ..schema.kinds import word
 from ..stores.store import Row, Store
 from .journal import Ask, Journal
 from .receipt import Enrolment, Receipt
 from .sending import Terms, sending
+
+if TYPE_CHECKING:
+    from ..files.definitions import Definitions
 
 
 class Fight:
@@ -62,17 +66,40 @@ class Fight:
         path: AnyPath,
         *,
         defaults: Add | None = None,
+        only: Collection[str] = (),
         ask: Ask | None = None,
         **terms: Unpack[Terms],
     ) -> Enrolment:
-        """Add every row of a CSV, TSV, JSON or TOML file, or none. `defaults` fill in its gaps."""
+        """Add all the creatures of a roster, character sheet or stat block, or none.
+
+        `defaults` fill in its gaps, and `only` picks some by name.
+        """
         from ..files.rosters import read_roster
 
         require(defaults, Add | None, "The defaults", "Give them as an Add, such as Add(pc=True).")
-        roster = read_roster(as_path(path), self._rules(), defaults)
+        with self._journal as timeline:
+            rules, state = rules_of(timeline), timeline.state
+        roster = read_roster(as_path(path), rules, defaults, _names(only), state)
         requests: list[Request] = [Declare(row, place=place) for place, row in roster.rows]
         receipts = self._record(requests, terms, ask=ask)
-        return Enrolment(tuple(receipts), roster.ignored, roster.skipped)
+        return Enrolment(
+            tuple(receipts), roster.ignored, roster.skipped, roster.imports, roster.notes
+        )
+
+    def define(
+        self, path: AnyPath, *, only: Collection[str] = (), **terms: Unpack[Terms]
+    ) -> Enrolment:
+        """Record a file's abilities and monsters: our own TOML, or monsters as in `add_roster`."""
+        read = self._definitions(as_path(path), _names(only))
+        receipts = self._record([Declare(read.action)], terms)
+        return Enrolment(tuple(receipts), imports=read.imports, notes=read.notes)
+
+    def _definitions(self, path: str, only: Collection[str]) -> "Definitions":
+        from ..files.definitions import read_definitions
+
+        with self._journal as timeline:
+            rules, state = rules_of(timeline), timeline.state
+        return read_definitions(path, rules, state, only)
 
     def add_from(
         self, earlier: "Fight", *, ask: Ask | None = None, **terms: Unpack[Terms]
@@ -204,3 +231,8 @@ def reason(why: str | None, secret_why: str | None) -> dict[str, Any]:
 
 def require_fight(fight: Fight) -> None:
     require(fight, Fight, "A fight", "Get one with log.fight(NAME).")
+
+
+def _names(only: Collection[str]) -> list[str]:
+    require(only, Collection, "The names to pick", "Give a list of them.")
+    return [word(name) for name in ([only] if isinstance(only, str) else only)]

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr, replace
 
 from ..errors import Misuse, face_option, require
+from ..files.imported import Imported
 from ..history.commits import Amended, Commit, Objection, Played, Redone, Undone
 from ..history.entry import Entry, StoredConflict
 from ..history.timeline import Timeline
@@ -76,11 +77,16 @@ def is_eventful(entry: Entry) -> bool:
 
 
 class Enrolment(Struct, frozen=True):
-    """What adding several creatures gave, and a roster's `ignored` columns and `skipped` rows."""
+    """What adding several creatures gave, and a roster's `ignored` columns and `skipped` rows.
+
+    `imports` says what was read from another program's file, and what is left to the referee.
+    """
 
     receipts: tuple[Receipt, ...]
     ignored: tuple[str, ...] = ()
     skipped: tuple[str, ...] = ()
+    imports: tuple[Imported, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def open_conflicts(entries: Iterable[Entry]) -> tuple[Conflict, ...]:

@@ -40,8 +40,10 @@ PLACING = (
     Option("after", kinds.REF, "Put it into the past, after that action."),
     DRY_RUN,
 )
+ONLY = Option("only", kinds.WORD, "Of the file's creatures, just these.", "commas")
 BULK = (
-    Option("roster", FILE, "Add every row of a CSV, TSV, JSON or TOML file."),
+    Option("roster", FILE, "Add a file's creatures: a roster, a character or stat blocks."),
+    ONLY,
     Option("from", kinds.WORD, "Carry the party over from that fight."),
 )
 ALL = flag("all", "Make all its remaining attacks, until the target drops.")
@@ -210,7 +212,7 @@ COMMANDS: dict[str, Verb | Signature] = {**VERBS} | {
 
 def steering(verb: Verb) -> tuple[Option, ...]:
     """The verb's own options that are no part of its action."""
-    return {"add": BULK, "next": (TO,), "attack": (ALL,)}.get(verb.name, ())
+    return {"add": BULK, "define": (ONLY,), "next": (TO,), "attack": (ALL,)}.get(verb.name, ())
 
 
 def general(form: Verb | Signature) -> tuple[Option, ...]:
