@@ -56,7 +56,10 @@ def _lines(own: Sheet, full: bool) -> Iterator[str]:
         elif heading == "Spells" and len(some) > _MOST_DESCRIBED and not full:
             yield from _spell_list(own, some, common)
         else:
-            yield from (line for one in some for line in _ability(one, common))
+            # One that has made its attacks is not told so for each weapon.
+            spent = heading == "Attacks" and common and not any(one.ready for one in some)
+            for one in some:
+                yield from _ability(one, one.why_not if spent else common)
     if own.traits:
         yield styled("By itself", bold=True)
     for trait in own.traits:
@@ -78,12 +81,8 @@ def _ability(one: Deed, common: str | None) -> Iterator[str]:
 def _spell_list(own: Sheet, spells: list[Deed], common: str | None) -> Iterator[str]:
     for level, group in groupby(spells, lambda one: one.level):
         some = list(group)
-        reasons = {one.why_not for one in some if not one.response}
-        why_not = (
-            f". Not now: {reasons.pop()}"
-            if len(reasons) == 1 and not reasons & {None, common}
-            else ""
-        )
+        reasons = [one.why_not for one in some if one.why_not != common]
+        why_not = f". Not now: {reasons[0]}" if reasons and all(reasons) else ""
         names = ", ".join(one.name for one in some)
         yield from described(f"  {ordinal(level) if level else 'cantrips'}: ", names + why_not)
     more = "With no --spells list, it may cast any other too. " * own.any_spell

@@ -30,6 +30,10 @@ def use(event: o.Used) -> str:
     return f"{text} Left to the referee: {'; '.join(event.left)}." if event.left else text
 
 
+def _named(pool: str, count: int) -> str:
+    return f"legendary action{'s' * (count != 1)}" if pool == "legendary" else pool
+
+
 def left_in(creature: Creature, pool: Pool) -> str:
     left = pool.most - creature.drawn.get(pool.name, 0)
     if pool.recharge:
@@ -37,7 +41,7 @@ def left_in(creature: Creature, pool: Pool) -> str:
     if pool.slot_level:
         kind = f"{ordinal(pool.slot_level)}-level {'pact ' * (pool.back == 'short-rest')}slot"
         return f"{creature.name} has {counted(left, kind) if left else f'no {kind}'} left."
-    return f"{creature.name} has {left} of {pool.most} {pool.name} left."
+    return f"{creature.name} has {left} of {pool.most} {_named(pool.name, pool.most)} left."
 
 
 def regained(who: str, draws: Iterable[o.Drawn]) -> str:
@@ -47,11 +51,11 @@ def regained(who: str, draws: Iterable[o.Drawn]) -> str:
         if Pool(draw.pool, 0).slot_level:
             slots -= draw.amount
         else:
-            uses.append(f"{-draw.amount} {draw.pool}")
+            uses.append(f"{-draw.amount} {_named(draw.pool, -draw.amount)}")
     return f"{who} regains {listed([*[counted(slots, 'slot')] * bool(slots), *uses])}."
 
 
-def outfit(who: str, kit: Kit) -> str:
+def outfit(who: str, kit: Kit, unapplied: Iterable[str] = ()) -> str:
     """What its abilities come from, and what of them is not applied."""
     abilities = kit.abilities.values()
     roots = [x.name for x in abilities if x.kind in ("class", "subclass", "race")]
@@ -65,5 +69,6 @@ def outfit(who: str, kit: Kit) -> str:
     told = ", ".join(f"{name} ({parts})" for name, parts in left.items())
     if len(told) > _LONGEST_LEFT:
         told = f"some of {listed(left, most=20)}; `sheet {quoted(who)}` says what"
-    text += f" Left to the referee: {told}." if left else ""
+    if everything := "; ".join(filter(None, (*unapplied, told))):
+        text += f" Left to the referee: {everything}."
     return text.strip()

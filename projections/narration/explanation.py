@@ -17,7 +17,7 @@ from ...core.model.viewer import THE_REFEREE, Viewer
 from ..view import Version, View
 from .changes import ruling_of, told
 from .contests import AnsweredContest, contests_in
-from .phrases import amounts, declared, in_brackets
+from .phrases import amounts, declared, faces_of, in_brackets
 from .times import byline, time_of, user_of
 from .transcript import line_of, old_line
 
@@ -155,9 +155,10 @@ def _d20(event: o.Attacked | o.Tested, name: str, verdict: str) -> Calculation:
     if roll is None:
         return Calculation(f"{event.who}'s {name.strip()}: no roll{verdict}")
     label = "d20"
-    if len(roll.faces) > 1:
-        better = any(edge.value > 0 for edge in roll.edges)
-        label += f", the {'better' if better else 'worse'} of {roll.faces[0]} and {roll.faces[1]}"
+    if faces := faces_of(roll):
+        label += ", " + faces.replace("disadvantage:", "the worse of").replace(
+            "advantage:", "the better of"
+        )
     edges = (
         Term(None, f"{'' if e.value > 0 else 'dis'}advantage: {e.label}", e.source, e.ignored)
         for e in roll.edges

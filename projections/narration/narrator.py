@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
@@ -218,7 +220,9 @@ class OutcomeNarrator:
         if event.roll and event.remark and not event.remark.startswith("a natural"):
             against += f", by {event.remark}"
         if self.saves_first and event.kind == "save":
-            self.struck[event.who] = len(self.said)
+            # The save is a rider's if a hit still waits for its damage.
+            if not (event.who in self.struck and self.of_kind(o.Attacked)):
+                self.struck[event.who] = len(self.said)
         else:
             self.struck.pop(event.who, None)
         return f"{event.who} {verb} {name}: {figures}{against}."
@@ -284,6 +288,9 @@ class OutcomeNarrator:
         return text
 
     def on_Used(self, event: o.Used) -> str:
+        named = getattr(self.action, "what", None), getattr(self.action, "actor", None)
+        if event.how == "again" and named != (event.ability, event.who):
+            event = replace(event, how="response", slot=0, spell=False)
         return abilities.use(event)
 
     def on_Responded(self, event: o.Responded) -> str:
@@ -311,7 +318,9 @@ class OutcomeNarrator:
         """Of several that join together, only for the first."""
         creature = self.state.creatures.get(event.who)
         told = isinstance(self.action, a.SheetAction) and event is self.of_kind(o.Granted)[0]
-        return abilities.outfit(event.who, creature.kit) if told and creature else ""
+        block = getattr(self.action, "block", None)
+        unapplied = block.unapplied if block and block.abilities else ()
+        return abilities.outfit(event.who, creature.kit, unapplied) if told and creature else ""
 
     def on_Defined(self, event: o.Defined) -> str:
         names = [*(x.name for x in event.abilities), *(x.name for x in event.monsters)]

@@ -25,10 +25,20 @@ def sum_of(roll: D20) -> str:
     bonus = roll.total - roll.face
     text = f"{roll.face} {'-' if bonus < 0 else '+'} {abs(bonus)} = {roll.total}"
     text = text if bonus else str(roll.face)
+    return text + in_brackets(faces_of(roll))
+
+
+def faces_of(roll: D20) -> str:
+    """`advantage: 5 and 1`, and any face that an ability put in their place."""
+    leanings = {edge.value > 0 for edge in roll.edges if not edge.ignored}
+    replaced = any(" in place of " in term.label for term in roll.modifiers)
     if len(roll.faces) < 2:
-        return text
-    edge = "advantage" if any(edge.value > 0 for edge in roll.edges) else "disadvantage"
-    return f"{text} ({edge}: {roll.faces[0]} and {roll.faces[1]})"
+        return ""
+    if replaced and len(leanings) != 1:
+        return f"in place of {roll.faces[0]}"
+    edge = "advantage" if True in leanings else "disadvantage"
+    later = "".join(f", then {face}" for face in roll.faces[2:])
+    return f"{edge}: {roll.faces[0]} and {roll.faces[1]}{later}"
 
 
 def amounts(damage: o.Damaged, notes: bool = True) -> str:

@@ -68,9 +68,9 @@ def _add(action: a.Add, narrator: OutcomeNarrator) -> str:
     names, verb = listed(p.who for p in joined), "joins" if len(joined) == 1 else "join"
     text = f"{names} {verb} the {joined[0].side}{', in secret' if joined[0].secret else ''}"
     text += f": {', '.join(figures)}." if figures else "."
-    if action.block and action.block.unapplied:
+    if action.block and action.block.unapplied and not action.block.abilities:
         text += f" Left to the referee: {'; '.join(action.block.unapplied)}."
-        if action.monster and not action.traits and not action.block.abilities:
+        if action.monster and not action.traits and _has_abilities(narrator.state.opened.rules):
             text += " `spawn` adds a monster with its traits applied."
     if "feature" in action.sheet and _has_abilities(narrator.state.opened.rules):
         text += " `--feature` gives no ability; `--has` does."

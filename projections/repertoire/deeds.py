@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ...core.dice.forecast import mean
 from ...core.errors import Refusal
 from ...core.language.printer import quoted
 from ...core.model import actions as a
@@ -78,6 +79,11 @@ def judged(ability: Deed, why_not: str | None) -> Deed:
     return replace(ability, ready=why_not is None, why_not=why_not)
 
 
+def _brawls(creature: Creature) -> bool:
+    """An unarmed strike is listed for one with no weapon, or with a feature for it."""
+    return not creature.weapons or "weapon-die" in creature.kit.passives
+
+
 def attacks_of(ctx: RuleContext, creature: Creature) -> Iterator[Deed]:
     who = creature.name
 
@@ -89,7 +95,7 @@ def attacks_of(ctx: RuleContext, creature: Creature) -> Iterator[Deed]:
             trial.rules.pay(trial, who, "attack")
 
     attacks = []
-    for name in creature.weapons or ["unarmed"]:
+    for name in dict.fromkeys([*creature.weapons, *["unarmed"] * _brawls(creature)]):
         weapon = carried(ctx, creature, name)
         one = Deed(
             name, "attack", "weapon", f"attack {quoted(who)} --with {quoted(name)}", "attack",
@@ -117,23 +123,40 @@ def _rider(ctx: RuleContext, creature: Creature, weapon: str) -> str:
     return " " + describe(rider, trait_scope(ctx, creature, rider))
 
 
+def _in_hand(ctx: RuleContext, creature: Creature, weapon: Weapon) -> tuple[str, str]:
+    """Its bonus to hit and its damage, with all that holds now against anyone."""
+    attack = AttackContext(a.Attack(creature.name), creature, creature, weapon)
+    attack.ranged, own = "ranged" in weapon.tags, sheet_of(creature)
+
+    def given(gives: str, on: str = "") -> list[str]:
+        found = applying(ctx, creature, gives, on, Moment(attack))
+        general = (x for x in found if not any("target" in clause for clause in x.passive.when))
+        return [x.text.replace("casting", x.scope.origin.casting) for x in general]
+
+    choose_ability(ctx, attack)
+    attack.ability = max([attack.ability, *given("weapon-ability")], key=own.modifier)
+    bonus = own.modifier(attack.ability) + weapon.magic
+    to_hit = bonus + own.proficiency * ("unproficient" not in weapon.tags)
+    dice = weapon.damage and max([weapon.damage, *given("weapon-die")], key=mean)
+    damage = dice and dice + _sum([str(bonus), *given("damage-bonus")]).removeprefix("+0")
+    return _sum([str(to_hit), *given("bonus", "attacks")]), typed_damage(
+        replace(weapon, damage=damage)
+    )
+
+
+def _sum(terms: list[str]) -> str:
+    """`+7+1d4`."""
+    fixed = [term for term in terms if term.removeprefix("-").isdecimal()]
+    rolled = (term if term[0] == "-" else f"+{term}" for term in terms if term not in fixed)
+    return f"{sum(map(int, fixed)):+}{''.join(rolled)}"
+
+
 def weapon_text(ctx: RuleContext, creature: Creature, weapon: Weapon) -> str:
-    """With the bonuses that hold against anyone."""
-    to_hit, damage = weapon.to_hit, typed_damage(weapon)
+    to_hit, damage = None if weapon.to_hit is None else f"{weapon.to_hit:+}", typed_damage(weapon)
     if to_hit is None and ctx.rules.respond and "spell" not in weapon.tags:
-        attack = AttackContext(a.Attack(creature.name), creature, creature, weapon)
-        attack.ranged = "ranged" in weapon.tags
-        choose_ability(ctx, attack)
-        own = sheet_of(creature)
-        bonus = own.modifier(attack.ability) + weapon.magic
-        more = applying(ctx, creature, "bonus", "attacks", Moment(attack))
-        to_hit = bonus + own.proficiency * ("unproficient" not in weapon.tags)
-        to_hit += sum(x.value for x in more if not x.scope.effect and x.text.isdecimal())
-        if bonus and weapon.damage:
-            dice, space, rest = damage.partition(" ")
-            damage = f"{dice}{bonus:+}{space}{rest}"
+        to_hit, damage = _in_hand(ctx, creature, weapon)
     unit = ctx.rules.unit
-    parts = [] if to_hit is None else [f"{to_hit:+} to hit"]
+    parts = [] if to_hit is None else [f"{to_hit} to hit"]
     parts += [f"reach {weapon.reach} {unit}"] if weapon.reach not in (None, 5) else []
     parts += [f"range {'/'.join(map(str, weapon.range))} {unit}"] if weapon.range else []
     return ", ".join([*parts, damage]) + "."

@@ -127,9 +127,10 @@ class _Comparison:
         for attack in _each(o.Attacked, self.new)[len(_each(o.Attacked, self.old)) :]:
             if attack.who == self.who and not self.is_friend(attack.target or ""):
                 yield f"an attack on {attack.target}"
-        asked = [(x.who, x.kind, x.what) for x in _each(o.Tested, self.old)]
+        asked = Counter((x.who, x.kind, x.what) for x in _each(o.Tested, self.old))
         for test in _each(o.Tested, self.new):
-            is_new = (test.who, test.kind, test.what) not in asked
+            asked[key := (test.who, test.kind, test.what)] -= 1
+            is_new = asked[key] < 0
             if (
                 is_new
                 and test.kind == "save"

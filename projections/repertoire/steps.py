@@ -28,6 +28,11 @@ def _signed(text: str) -> str:
     return text if text.startswith(("-", "+")) else f"+{text}"
 
 
+def _maximum(change: str) -> str:
+    is_a_loss = change.startswith("-")
+    return f"maximum HP lowered by {change[1:]}" if is_a_loss else f"+{change} maximum HP"
+
+
 def _in_a_row(parts: Iterable[str]) -> str:
     """`a and b`; with longer parts, `a; b`."""
     parts = [*filter(None, parts)]
@@ -141,7 +146,7 @@ class Teller(Struct, frozen=True):
         does = [
             listed(step.conditions),
             self.modifiers(step.modifiers),
-            f"{_signed(text(step.max_hp))} maximum HP" if step.max_hp else "",
+            _maximum(text(step.max_hp)) if step.max_hp else "",
             *self.triggers(step.triggers),
             self.aura(step.aura) if step.aura else "",
         ]
