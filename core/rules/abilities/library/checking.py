@@ -65,8 +65,11 @@ def at(*place: str) -> Iterator[None]:
         raise refusal.at(", ".join(filter(None, place))) from None
 
 
-def check(ability: d.Ability) -> None:
-    """What can be told from the ability alone. Raises a refusal that names the key."""
+def check(ability: d.Ability, functions: Collection[str] = ()) -> None:
+    """What can be told from the ability alone. Raises a refusal that names the key.
+
+    Its odd steps may be kept to certain `functions`.
+    """
     if kinds.keyword(ability.name) != ability.name or not all(
         part.isalnum() for part in ability.name.split("-")
     ):
@@ -74,6 +77,17 @@ def check(ability: d.Ability) -> None:
     if ability.kind == "spell" and ability.level is None:
         raise Refusal("level: A spell has a level from 0 to 9.", "0 is a cantrip.")
     check_part(ability, "", (), 0)
+    for path, part in _parts(ability, "") if functions else ():
+        if isinstance(part, d.OddStep):
+            with at(f"{path}name"):
+                known_words([part.name], functions, "function for a table's file named")
+
+
+def _parts(part: Struct, path: str) -> Iterator[tuple[str, Struct]]:
+    yield path, part
+    for field in part.__struct_fields__:
+        for key, inner in _within(getattr(part, field)):
+            yield from _parts(inner, f"{path}{field}{key}.")
 
 
 def check_part(part: Any, path: str, choices: tuple[str, ...], depth: int) -> int:
@@ -203,9 +217,9 @@ def _check_values(step: d.OddStep, choices: tuple[str, ...]) -> None:
                 known_words([value], _ODD_WORDS[key], "value")
             elif is_a_form and key == "cr":
                 _CHALLENGE.clean(1 if BRACES.fullmatch(str(value)) else value)
-            elif step.name in ("reshape", "restore-shape"):
+            elif step.name == "reshape":
                 known_words([key], (*ABILITIES, "size"), "key")
-                kinds.whole(samples[0] if step.name == "reshape" else value)
+                kinds.whole(samples[0])
 
 
 def known_words(

@@ -17,6 +17,9 @@ from ...ruleset import Ruleset
 from . import srd
 from .checking import at, check, check_part, known_words
 
+# Of the engine's functions, those whose values are checked and in the manual.
+FUNCTIONS = ("form", "form-allowed", "reshape", "weakest-first", "not-doubled", "regain-slot")
+
 
 def checked(rules: Ruleset, action: Define, state: State) -> Define:
     """With its monsters' options in their stored form. A refusal names file, ability and key."""
@@ -74,7 +77,7 @@ def _options(rules: Ruleset, given: dict[str, Any]) -> dict[str, Detail]:
 
 
 def _check_in_full(rules: Ruleset, ability: d.Ability, known: set[str]) -> None:
-    check(ability)
+    check(ability, FUNCTIONS)
     with at("sheet"):
         _options(rules, ability.sheet)
     spells = (*ability.casts, *(ability.casting.spells if ability.casting else ()))
