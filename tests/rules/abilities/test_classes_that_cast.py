@@ -72,7 +72,7 @@ RULES = {
         act Hero draconic-presence Orc; next --d20 2; expect Orc conditions=draconic-presence,frightened
         clear Hero concentration; expect Orc conditions="""),
     "a blast agonizes and repels": (f"{WARLOCK}:5 --at 0,0 --has agonizing-blast,repelling-blast", """
-        set Orc --at 3,0; cast Hero eldritch-blast Orc --use repelling-blast --d20 15,15 --d10 1,1
+        set Orc --at 3,0; cast Hero eldritch-blast Orc --use repelling --d20 15,15 --d10 1,1
         expect Orc hp=91 at=7,0"""),
     "a spear reaches": (f"{WARLOCK}:2 --has eldritch-spear", """
         ! cast Hero fire-bolt Orc --distance 300  # reaches 120
