@@ -265,9 +265,11 @@ def carry_damage_over(scope: Scope, step: d.OddStep, targets: list[str]) -> None
     for kind, amount in totals.amounts.items():
         if share := min(amount, room - taken.total):
             taken.amounts[kind] = share
-            totals.change(kind, amount - share, f"taken as {_a(true.form)}:", scope.origin.ability)
+            totals.change(
+                kind, amount - share, f"less the {true.form.lower()}'s", scope.origin.ability
+            )
     if whole > room:
-        taken.steps.append(Modifier("carried over", room - whole, scope.origin.ability))
+        taken.steps.append(Modifier("the rest carries over", room - whole, scope.origin.ability))
     take(ctx, me.name, damage, taken)
     damage.soaked += room
     end_effect(ctx, me.name, scope.effect, "")
