@@ -44,7 +44,8 @@ def _fit(value: Any, wanted: Any, path: str) -> None:
     match way := fitting[0]:
         case types.LiteralType() if value not in way.values:
             known = [str(word) for word in way.values if word]
-            raise _refusal(path, f"It cannot be '{clipped(value)}'.", suggestion(value, known))
+            hint = f"Choose from {listed(known, 'or', 20)}."
+            raise _refusal(path, f"It cannot be '{clipped(value)}'.", hint)
         case types.VarTupleType():
             for nth, item in enumerate(value, 1):
                 _fit(item, way.item_type, f"{path}[{nth}]")
