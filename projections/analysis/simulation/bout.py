@@ -15,18 +15,19 @@ from ....core.dice.die import Die, Key, Ledger, Owner
 from ....core.errors import Refusal
 from ....core.model import actions as a
 from ....core.model import outcomes as o
-from ....core.model.state import Creature, State
+from ....core.model.state import State
 from ....core.rules.context import Idle, Response, RuleContext
 from ....core.rules.decide import carry_out
 from ....core.rules.ruleset import Ruleset
 from ..trials import trial_dice
+from .tactics.ground import OUT_FOR_GOOD, stands
 
 # Gives each response that could answer what has just happened, and whether to take it.
 Responder = Callable[[RuleContext, Any], Iterable[tuple[a.AbilityAction, bool]]]
 _NO_DICE = CommitDice(Ledger())
 # Stands among an action's responses, so that the rules tell of each moment that could be answered.
 _LISTENING = a.Act("", "")
-_TALLIED = frozenset((o.Attacked, o.Damaged, o.StateChanged, o.Used))
+_TALLIED = frozenset((o.Attacked, o.Damaged, o.StateChanged, o.Used, o.EffectAdded))
 
 
 class Recent(dict[int, a.Action]):
@@ -99,12 +100,8 @@ class _KeyedDice(CommitDice, kw_only=True):
         return Die(self.next_id(), sides, face, who, purpose, "engine", owner, role, nth)
 
 
-def standing(state: State) -> list[Creature]:
-    return [
-        creature
-        for creature in state.creatures.values()
-        if creature.state == "up" and not creature.sheet.values.get("object")
-    ]
+def sides_standing(state: State) -> set[str]:
+    return {creature.side for creature in state.creatures.values() if stands(creature)}
 
 
 class Bout:
@@ -124,7 +121,7 @@ class Bout:
         self.ctx = RuleContext(rules, state, a.Next(), number, self._dice(number), self._past)
         self.tallies = {name: Tally() for name in state.creatures}
         self.used: set[tuple[str, str]] = set()
-        self.sides = {creature.side for creature in standing(state)}
+        self.sides = sides_standing(state)
 
     def allows(self, now: RuleContext, action: a.Action) -> bool:
         dice = trial_dice(self._next, lambda *_: 1)
@@ -174,9 +171,9 @@ class Bout:
                 tallies[event.by].dealt += event.amount
         elif kind is o.Used:
             self.used.add((event.who, event.ability))
-        else:
-            tallies[event.who].dropped |= event.state != "up"
-            self.sides = {creature.side for creature in standing(self.ctx.state)}
+        elif kind is o.StateChanged or event.effect.name == OUT_FOR_GOOD:
+            tallies[event.who].dropped |= kind is o.EffectAdded or event.state != "up"
+            self.sides = sides_standing(self.ctx.state)
 
     def _dice(
         self, number: int, action: a.Action | None = None, shared: CommitDice | None = None

@@ -17,7 +17,7 @@ from ....core.history.entry import Entry
 from ....core.history.timeline import Timeline
 from ....core.model.state import Creature, State
 from ...scenes import folded
-from .bout import Recent, standing
+from .bout import Recent, sides_standing
 from .runs import Run, Setting, Tactics, party_of
 from .tactics.powers import unused
 from .workers import Progress, play_all
@@ -171,7 +171,7 @@ def _check(**numbers: int) -> None:
 
 
 def _is_over(state: State) -> bool:
-    return len({creature.side for creature in standing(state)}) < 2
+    return len(sides_standing(state)) < 2
 
 
 def _nothing_to_play(state: State) -> Refusal:

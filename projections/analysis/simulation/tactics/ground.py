@@ -1,4 +1,4 @@
-"""Where a creature should stand. The rules let creatures share a cell; the tactics do not."""
+"""Who stands, and where. The rules let creatures share a cell; the tactics do not."""
 
 from .....core.model.actions import Move
 from .....core.model.state import Creature
@@ -6,6 +6,15 @@ from .....core.model.values import Cell
 from .....core.rules.common import grid
 from .....core.rules.common.movement import movement_left
 from .....core.rules.context import RuleContext
+
+OUT_FOR_GOOD = "petrified"
+
+
+def stands(creature: Creature) -> bool:
+    """Whether it is in the fight still. A statue or an object is not."""
+    if creature.state != "up" or OUT_FOR_GOOD in creature.conditions:
+        return False
+    return not (creature.benched and creature.sheet.values.get("object"))
 
 
 def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: int) -> Cell | None:

@@ -15,7 +15,7 @@ from .....core.rules.common.movement import movement_left
 from .....core.rules.context import RuleContext
 from .areas import placed
 from .estimates import Estimates
-from .ground import carrier
+from .ground import carrier, stands
 from .powers import Power
 from .weapons import Spent
 
@@ -48,7 +48,7 @@ class Planner:
         self.foes = [
             (foe, gap(ctx, me, foe))
             for foe in ctx.state.creatures.values()
-            if foe.side != side and foe.state == "up" and not (foe.benched and is_object(foe))
+            if foe.side != side and stands(foe)
         ]
         self.engaged = False
         for _, apart in self.foes:
@@ -87,6 +87,14 @@ class Planner:
                     awkward = self.engaged or gap > swing.range
                     plans.append(Plan(worth * _AWKWARD if awkward else worth, swing.action))
         return plans
+
+    def can_hurt(self, foe: Creature) -> bool:
+        """If it were near enough."""
+        estimates = self._estimates
+        if estimates.weapons.swings(self.me.name, (), foe.name):
+            return True
+        worths = (estimates.worth(power, foe.name) for power in estimates.powers.ready(self.me))
+        return any(worth.damage or worth.sway < 0 for worth in worths)
 
     def _has_ally(self) -> bool:
         me = self.me
@@ -219,7 +227,3 @@ class Planner:
         for power in powers:
             if power.cost != "action" and self._estimates.worth(power, self.me.name).grants:
                 yield Plan(1, power.action)
-
-
-def is_object(creature: Creature) -> bool:
-    return bool(creature.sheet.values.get("object"))

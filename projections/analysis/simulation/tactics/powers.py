@@ -27,7 +27,7 @@ class Power(Struct, eq=False):
     """One way to use an ability, at the lowest slot left. Distances are in cells.
 
     `cost` is the part of a turn that it takes, and `price` the legendary actions. It is `limited`
-    if it draws on slots or uses, and `besides` if a Multiattack holds it. With an `effect`, it is
+    if it draws on slots or uses that the fight will not give back, and `besides` if a Multiattack holds it. With an `effect`, it is
     what that effect lets its bearer do.
     """
 
@@ -195,7 +195,7 @@ class Powers:
             action, ability, use, found.effect,
             next((cost for cost in ("action", "bonus") if cost in spent), ""),
             0 if found.effect else scope.origin.slot, drawn.get("legendary", 0),
-            bool(drawn.keys() - {"legendary"}),
+            any(me.kit.pools[name].back != "turn" and not me.kit.pools[name].recharge for name in drawn),
             any(ability.name in resource for resource in spent),
             ANY if use.range is None else number(scope, use.range) // ctx.rules.cell,
             number(scope, targets), 0 if use.rays is None else number(scope, use.rays),

@@ -104,7 +104,9 @@ def _carried_out(ctx: RuleContext, me: Creature, plans: Iterable[Plan]) -> Itera
 
 def _close_in(planner: Planner) -> Iterator[a.Action]:
     ctx, me = planner.ctx, planner.me
-    if known := [(gap, foe.index, foe) for foe, gap in planner.foes if gap]:
+    if known := [
+        (gap, foe.index, foe) for foe, gap in planner.foes if gap and planner.can_hurt(foe)
+    ]:
         if move := walk(ctx, me, min(known)[2], 1):
             yield move
         elif "dash" in ctx.rules.acts and "dash" not in me.spent and "movement" in me.spent:
