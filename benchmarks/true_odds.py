@@ -151,7 +151,7 @@ def fighter(log, hero, plays):
     fight = staged(log, hero)
     with fight._reading() as timeline:
         me = timeline.state["Hero"]
-    lines = [f"attack Hero Husk --with '{weapon}'" for weapon in me.weapons]
+    lines = [f'attack Hero Husk --with "{weapon}"' for weapon in me.weapons]
     lines += ["attack Hero Monk --adv", "attack Rook Hero --adv --force"]
     lines += [f"damage Hero,Rook '{max(me.hp // 4, 1)}+2d6*3 fire' --save dex --dc 14 --half"]
     for line in lines:
@@ -180,7 +180,7 @@ def features(log, wanted, plays):
 
 def bestiary(log, wanted, plays):
     for name in filter(wanted, (monster["name"] for monster in monsters())):
-        fighter(log, f"add Hero --side party --monster '{name}' --hp 25", plays)
+        fighter(log, f'add Hero --side party --monster "{name}" --hp 25', plays)
 
 
 def systems(log, wanted, plays):

@@ -18,6 +18,7 @@ from ...core.rules.common.reactions import decline_all
 from ...core.rules.context import Idle, Past, Response, RuleContext
 from ...core.rules.decide import decide
 from ...core.rules.ruleset import Ruleset
+from .pools import SummingContext
 from .results import Result, Results, read
 from .trials import Throw, random_throw, trial_dice
 from .unknowns import Branch, Search, TooMuchWork
@@ -61,7 +62,8 @@ class Trial(Struct, frozen=True):
 
     def context(self, throw: Throw) -> RuleContext:
         dice = trial_dice(self.number, throw)
-        ctx = RuleContext(self.rules, self.state.fork(), self.action, self.number, dice, self.past)
+        state = self.state.fork()
+        ctx = SummingContext(self.rules, state, self.action, self.number, dice, self.past)
         ctx.responses = [
             Response(number, trigger_of(response), response, trial_dice(number, throw))
             for number, response in self.responses.items()

@@ -52,13 +52,15 @@ class _Table:
 class _Column:
     """A die, or a figure made from dice. Only columns of one `family` are merged into a sum."""
 
-    __slots__ = ("family", "high", "key", "low", "merged", "table", "values")
+    __slots__ = ("family", "high", "key", "low", "merged", "pool", "table", "values")
 
     def __init__(self, table: _Table, values: list[int], key: Hashable, family: Hashable) -> None:
         self.table, self.values, self.key, self.family = table, values, key, family
         self.low, self.high = min(values), max(values)
         # When it was merged, into which column, and with what.
         self.merged: tuple[int, _Column, _Terms] | None = None
+        # Of a die that gave way to what it comes to: the key of its pool's first.
+        self.pool: Hashable = None
         table.columns.append(self)
 
 
@@ -68,6 +70,7 @@ class Search:
     def __init__(self, most_branches: int) -> None:
         self._most = most_branches
         self.families: dict[Hashable, int] = {}
+        self.by_faces: set[Hashable] = set()
         self.serial = count(1)
         self._runs = self._rows = 0
         self.has_dice = False
@@ -124,6 +127,18 @@ class Branch:
         column = _Column(_Table([1 / sides] * sides), [*range(1, sides + 1)], key, family)
         return _Face(self, 0, {column: 1})
 
+    def may_sum(self, first: "Unknown") -> bool:
+        return next(iter(first.terms)).key not in self._search.by_faces
+
+    def summed(self, faces: Sequence["Unknown"], each: Chances) -> Any:
+        """The total of a pool's dice, given the chances of what each comes to."""
+        dice = [column for face in faces for column in face.terms]
+        terms = {}
+        for die in dice:
+            die.pool = dice[0].key
+            terms[_Column(_Table([*each.values()]), [*each], die.key, die.family)] = 1
+        return Unknown(self, 0, terms)
+
     def chances(self, figure: "int | Unknown") -> Chances:
         """What it may still come to in this branch."""
         if not isinstance(figure, Unknown):
@@ -165,6 +180,9 @@ class Branch:
         terms = self._current(terms)
         families: dict[Hashable, _Terms] = {}
         for column, factor in terms.items():
+            if column.pool:
+                self._search.by_faces.add(column.pool)
+                raise _Entangled
             if len(column.table.columns) == 1:
                 families.setdefault(column.family, {})[column] = factor
         for family, parts in families.items():

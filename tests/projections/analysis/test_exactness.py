@@ -59,6 +59,7 @@ def test_a_blast_on_eight_agrees_with_icepool(staged, declare):
     [
         ("4d6dl1", d6.highest(4, 3)),
         ("2d6ro<3", 2 @ d6.reroll([1, 2], depth=1)),
+        ("20d6ro<3mi2", 20 @ d6.reroll([1, 2], depth=1).clip(2, None)),
         ("3d6mi2", 3 @ d6.clip(2, None)),
         ("1d4*1d6-1d8/2", d4 * d6 - d8 // 2),
         ("20d6", 20 @ d6),
@@ -122,6 +123,8 @@ PLAIN = """
         ("5e", PARTY + "    effect Mira ward --by Osk --concentration --resist all",
          "damage Osk,Mira 1d4*6"),
         ("5e-house", PARTY + "    arm Mira longsword --damage 2d3 --tags cleave",
+         "attack Mira Orc --cleave Wolf"),
+        ("5e-house", PARTY + "    arm Mira longsword --damage 1d3ro1 --tags cleave",
          "attack Mira Orc --cleave Wolf"),
         ("5e-house", PARTY, "attack Mira Orc --behind Wolf"),
         ("5e", PARTY + "    set Mira --class wizard:1 --int 16", "cast Mira acid-splash Orc,Wolf"),
