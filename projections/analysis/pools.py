@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from itertools import product
+from typing import Any
 
 from ...core.dice.evaluation import Evaluator, Roller
 from ...core.dice.notation import Pool
@@ -24,20 +25,20 @@ class _Summing(Evaluator):
     def _pool(self, pool: Pool, roll: Roller, kept: list[tuple[int, int]]) -> tuple[int, str]:
         if not ((pool.suffixes or self.worth) and _is_die_by_die(pool)):
             return super()._pool(pool, roll, kept)
-        faces = [roll(pool.sides) for _ in range(pool.count)]
-        unknown = [face for face in faces if isinstance(face, Unknown)]
-        if not unknown or not unknown[0].branch.may_sum(unknown[0]):
+        faces: list[Any] = [roll(pool.sides) for _ in range(pool.count)]
+        first = faces[0]
+        if not (all(isinstance(face, Unknown) for face in faces) and first.branch.may_sum(first)):
             return super()._pool(pool, _first(faces, roll), kept)
         self.rolled += pool.count
         kept += ((pool.sides, face) for face in faces)
         sides = range(1, pool.sides + 1)
         worth = tuple(self.worth(pool.sides, face) if self.worth else face for face in sides)
-        return unknown[0].branch.summed(unknown, _one_die(pool, worth)), "?"
+        return first.branch.summed(faces, _one_die(pool, worth)), "?"
 
 
 def _is_die_by_die(pool: Pool) -> bool:
     names = [suffix.name for suffix in pool.suffixes]
-    small = pool.count <= _MOST_DICE and pool.sides <= _MOST_SIDES
+    small = 0 < pool.count <= _MOST_DICE and pool.sides <= _MOST_SIDES
     return small and {*names} <= {"ro", "mi", "ma"} and names.count("ro") < 2
 
 
