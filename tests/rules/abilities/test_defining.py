@@ -36,6 +36,7 @@ def refusal(table, text):
         ("[spell.x]", "x: level: A spell has a level", "0 is a cantrip"),
         ("[spell.x]\nlevel = 10", "x: level: 10 is out of range", "from 0 to 9"),
         ('[spell.x]\nlevel = "3rd"', "x: level: It takes a whole number, not '3rd'", "like 3"),
+        ('[spell.x]\nlevel = 1\nschool = "Evocation"', "x: school:", "evocation?"),
         (F + "hit_die = 8", "x: There is no key 'hit_die'", "Did you mean hit-die?"),
         (F + 'cost = "bonus action"', "x: cost: It cannot be 'bonus action'", "bonus"),
         (F + 'needs = "hurt"', "x: needs: It takes a list", '["hurt"]'),

@@ -38,6 +38,10 @@ ON: dict[str, Collection[str]] = {
     "weapon-tags": ("magic", "silvered", "adamantine"),
 }
 _SKILLS = (*SKILLS, *ABILITIES, "casting")
+_SCHOOLS = (
+    "abjuration", "conjuration", "divination", "enchantment", "evocation", "illusion", "necromancy",
+    "transmutation",
+)  # fmt: skip
 _RANGES = {
     "level": kinds.number(0, 9), "casts_at": kinds.number(1, 9), "recharge": kinds.number(1, 6),
     "hit_die": kinds.number(1, 100), "targets": kinds.number(1, limits.CREATURES),
@@ -151,6 +155,8 @@ def _check_key(part: Any, field: str, value: Any, choices: tuple[str, ...]) -> N
         case d.Casting(), "slots":
             if len([*map(kinds.AMOUNT.clean, value)]) > 9:
                 raise Refusal("There are nine levels of slot.", "Give one number for each.")
+        case d.Ability(), "school":
+            known_words(filter(None, [value]), _SCHOOLS, "school")
         case d.Enchantment(), "weapons":
             known_words(value, SRD_WEAPONS, "weapon")
         case d.OddStep(), "name":
