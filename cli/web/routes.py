@@ -86,6 +86,8 @@ class Api:
             Route("/api/commands", door(self.command), methods=["POST"]),
             Route("/api/links", door(self.links, referee=True)),
             Route("/api/revoke", door(self.revoke, referee=True), methods=["POST"]),
+            Route("/api/simulation", door(self.simulation, referee=True)),
+            Route("/api/simulation/stop", door(self.stop, referee=True), methods=["POST"]),
             Route(f"{fight}/status", door(self.status)),
             Route(f"{fight}/events", self.events),
             Route(f"{fight}/commands", door(self.command), methods=["POST"]),
@@ -188,6 +190,13 @@ class Api:
         options += [f"--only={name.strip()}" for name in query.get("only", "").split(",") if name]
         options += [f"--{flag}" for flag in ("pc", "traits") if flag in query]
         return self._table.enrol(session.fight, call.query.get("name", ""), call.body, options)
+
+    def simulation(self, call: Call) -> Any:
+        return {"played": self._table.simulator.played}
+
+    def stop(self, call: Call) -> Any:
+        self._table.simulator.stop()
+        return {}
 
     def links(self, call: Call) -> Any:
         tokens = self._links.issued(self._table.characters(self._table.current()))

@@ -1,7 +1,6 @@
 """The `serve` command: listening, giving out the links, and stopping cleanly."""
 
 import asyncio
-import multiprocessing
 import socket
 import sys
 from contextlib import suppress
@@ -46,7 +45,7 @@ class Server(uvicorn.Server):
     """Ends its streams first, since it waits for every response to finish."""
 
     def __init__(self, table: Table, links: Links, address: str, lan: bool) -> None:
-        self._streams = Streams(table, links)
+        self._streams, self._simulator = Streams(table, links), table.simulator
         super().__init__(uvicorn.Config(
             application(Api(table, links, self._streams, address), lan),
             log_level="error", access_log=False, server_header=False, proxy_headers=False,
@@ -55,8 +54,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         await asyncio.to_thread(self._streams.close)
-        for simulating in multiprocessing.active_children():
-            simulating.terminate()
+        self._simulator.stop()
         await super().shutdown(sockets)
 
 

@@ -1,12 +1,10 @@
 """The served log: finding a fight for a viewer, and carrying out a viewer's line in it."""
 
-import os
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Any
 
 from msgspec.structs import replace
@@ -28,11 +26,11 @@ from ...projections.commands import resolved_for
 from ...projections.view import View
 from ..prompt.shortcuts import spelled_out
 from . import permissions
+from .simulating import Simulator, simulates
 
 _OPEN_FIGHTS = 4
 _TRIES = 20
 _WITHOUT_A_FIGHT = ("new", "use", "fights", "rules", "monsters", "spells", "abilities")
-_MOST_JOBS = 8
 
 
 class NotFound(Refusal):
@@ -46,7 +44,7 @@ class Table:
         self.log = log
         self.pinned = pinned and log.fight(pinned).name
         self._fight: Callable[[str], Fight] = lru_cache(_OPEN_FIGHTS)(log.fight)
-        self._simulating = Lock()
+        self.simulator = Simulator()
 
     def current(self) -> Fight | None:
         try:
@@ -89,8 +87,8 @@ class Table:
         permissions.check_words(words, viewer)
         command = parse_command(words)
         permissions.check_command(command, viewer)
-        if command.name == "simulate" or command.values.get("simulate"):
-            return self._simulated(command, session)
+        if simulates(command):
+            return self.simulator.reply(command, session)
         if command.does == "reads":
             return shapes.reply(command, session, viewer)
         command = replace(command, terms=command.terms | terms)
@@ -101,17 +99,6 @@ class Table:
         if self.pinned and command.does == "manages":
             self.pinned = session.fight.name
         return reply
-
-    def _simulated(self, command: Command, session: Session) -> Any:
-        """In other processes, even on one core, so that the pages are served meanwhile."""
-        if not self._simulating.acquire(blocking=False):
-            raise Refusal("Another simulation is still running.", "Wait for it to end.")
-        try:
-            jobs = command.values.get("jobs") or os.cpu_count() or 1
-            values = command.values | {"jobs": max(min(jobs, _MOST_JOBS), 2)}
-            return shapes.reply(replace(command, values=values), session)
-        finally:
-            self._simulating.release()
 
     def enrol(self, fight: Fight, file_name: str, content: bytes, options: list[str]) -> Any:
         """`add --roster` on an upload, which lies in a folder of its own meanwhile."""

@@ -220,6 +220,11 @@ def test_conflicts_and_contests_are_listed(table, ambush, show):
     assert "Nobody has answered" in unanswered
 
 
+def test_an_action_says_who_recorded_it_and_when(duel, show):
+    duel("attack Mira Orc --user Ann")
+    assert re.fullmatch(r"Recorded by Ann, .*20\d\d.*", text(show(fragment="#5"), "#byline"))
+
+
 def test_it_gives_the_audit(table, ambush, show):
     page, audit = show(), table.json("audit")
     assert (text(page, "#verdict"), text(page, "#seal")) == (audit["verdict"], audit["seal"])

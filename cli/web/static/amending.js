@@ -1,14 +1,12 @@
 // The referee's form for a ruling: preview the difference, give a reason, apply.
 
 import { h, redraw } from "../parts/dom.js";
-import { comparisonOf, simulateInto } from "./chances.js";
+import { QUICK_RUNS, comparisonOf, simulateInto } from "./chances.js";
 import { completing } from "./completion.js";
 import { COVERS } from "./composer.js";
 import { button, choice, closeDialog, field, form, outcomeBox, tick } from "./controls.js";
 import { lineOf, option } from "./server.js";
 import { ask, attempt, give, has } from "./table.js";
-
-const MATTER_RUNS = 200;
 
 // Of a dry run's reply.
 export function differenceOf({ difference, odds, simulation }) {
@@ -65,9 +63,10 @@ export function amendForm(told) {
     const reply = await ask(`${line} --dry-run`);
     previewed = { line, seal: reply.seal };
     const matter = h("div.outcome.effect");
-    const simulating = `${line} --dry-run --simulate --runs ${MATTER_RUNS}`;
+    const simulating = `${line} --dry-run --simulate --runs ${QUICK_RUNS}`;
     if (line.startsWith("amend")) {
-      matter.append(button("Did it matter?", () => simulateInto(matter, simulating, ({ simulation }) => comparisonOf(simulation))));
+      const draw = ({ simulation }) => comparisonOf(simulation);
+      matter.append(button("Did it matter?", () => simulateInto(matter, simulating, draw, 2 * QUICK_RUNS)));
     }
     redraw(preview, differenceOf(reply), matter);
     apply.disabled = false;

@@ -2,8 +2,12 @@
 
 import { h, redraw } from "../parts/dom.js";
 import { button, openDialog, outcomeBox } from "./controls.js";
+import { request } from "./server.js";
 import { ask, refusalOf, table } from "./table.js";
 
+export const QUICK_RUNS = 200;
+const SURER_RUNS = 1000;
+const PROGRESS_MILLISECONDS = 400;
 const MOST_BARS = 40;
 const MOST_HISTOGRAMS = 6;
 
@@ -100,16 +104,23 @@ export function comparisonOf({ side, before, after, difference, margin, at }) {
   ];
 }
 
-// It takes seconds, and the rest of the page goes on working meanwhile.
-export async function simulateInto(box, line, draw) {
-  redraw(box, h("p.quiet", "Playing the fight on to its end, many times…"), h("progress", { "aria-label": "Simulating" }));
-  redraw(box, await ask(line).then(draw, refusalOf));
+// It is stopped if its box goes out of sight. `runs` is how many to expect, if that is known.
+export async function simulateInto(box, line, draw, runs) {
+  const bar = h("progress", { "aria-label": "Simulating", max: runs });
+  redraw(box, h("p.quiet", "Playing the fight on to its end, many times…"), bar);
+  const watch = setInterval(async () => {
+    if (!bar.checkVisibility()) return clearInterval(watch), request("/api/simulation/stop", {}).catch(() => {});
+    const { played } = await request("/api/simulation").catch(() => ({}));
+    if (played && runs) bar.value = played;
+  }, PROGRESS_MILLISECONDS);
+  redraw(box, await ask(line).finally(() => clearInterval(watch)).then(draw, refusalOf));
 }
 
 export function openForecast() {
   const at = table.past === null ? "" : `--at ${table.lines[table.past].action}`;
   const box = outcomeBox();
-  const more = button("Make it surer", () => simulateInto(box, `simulate ${at} --runs 1000`, simulationOf));
+  const play = (runs, draw) => simulateInto(box, `simulate ${at} --runs ${runs}`, draw, runs);
+  const more = button("Make it surer", () => play(SURER_RUNS, simulationOf));
   openDialog(at ? "Who would have won from here?" : "Who wins from here?", box);
-  simulateInto(box, `simulate ${at} --runs 200`, (found) => [...simulationOf(found), h("div.buttons.ending", more)]);
+  play(QUICK_RUNS, (found) => [...simulationOf(found), h("div.buttons.ending", more)]);
 }

@@ -1,13 +1,18 @@
 import os
+import re
 import signal
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
+from fightlog.cli.web import serving
+from fightlog.core import Note, open_log
 from support.served import CRYPT, served, server_process
 
 
@@ -108,6 +113,49 @@ def test_an_upload_is_a_roster_and_its_faults_name_no_path(table, api):
     assert "/" not in upload(b"name,hp\nAnn,many\n").json()["error"]
     assert upload("name,hp\r\nAnn,7\r\n".encode("utf-16")).status_code == 200
     assert table.creature("Ann")["pc"]
+
+
+def test_under_lan_the_links_name_this_machine_and_come_with_a_code(table, monkeypatch):
+    asked, create = [], socket.create_server
+
+    def on_loopback(address):
+        asked.append(address[0])
+        return create(("127.0.0.1", 0))
+
+    cards = [SimpleNamespace(ips=[SimpleNamespace(ip=ip)]) for ip in ("172.17.0.1", "192.168.1.5")]
+    monkeypatch.setattr(serving.ifaddr, "get_adapters", lambda: cards)
+    monkeypatch.setattr(socket, "create_server", on_loopback)
+    monkeypatch.setattr(serving.Server, "run", lambda *_: None)
+    alone, shared = table("serve"), table("serve --lan")
+    assert asked == ["127.0.0.1", ""]
+    assert re.search(r"Players: +http://192.168.1.5:\d+/watch#[\w-]{32}\n", shared)
+    assert ("█" in shared, "plain HTTP" in shared, "█" in alone) == (True, True, False)
+
+
+def test_play_goes_on_during_a_simulation_which_can_be_stopped(table):
+    table.run(CRYPT)
+    with server_process() as (_, api), ThreadPoolExecutor(1) as pool:
+        simulation = pool.submit(api.send, "referee", "simulate --runs 100000")
+        while not (simulation.done() or api.call("referee", "/api/simulation").json()["played"]):
+            time.sleep(0.1)
+        api("Mira", "next")
+        api.call("referee", "/api/simulation/stop", "POST")
+        assert "stopped" in simulation.result().json()["error"]
+
+
+def test_the_server_and_the_shell_race_and_every_note_is_kept_once(table, api):
+    def from_the_shell():
+        with open_log("fightlog.db") as log:
+            for n in range(25):
+                log.fight().apply(Note(f"shell {n}"))
+
+    with ThreadPoolExecutor(4) as pool:
+        shell = pool.submit(from_the_shell)
+        list(pool.map(lambda n: api("referee", f"note web {n // 2}", key=f"k{n // 2}"), range(50)))
+        shell.result()
+    notes = [line["text"] for line in api("players", "log")["lines"] if "Note" in line["text"]]
+    assert len(notes) == len(set(notes)) == 50
+    assert table.json("audit")["ok"]
 
 
 def test_a_taken_port_is_refused(table):

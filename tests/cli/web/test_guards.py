@@ -18,12 +18,16 @@ NOT_FOR_PLAYERS = [
     "damage Orc 5 --by Mira",
     "heal Mira 9", "set Mira --hp 99", "amend last --why x", "undo", "drop 4", "accept 4", "end",
     "new other", "use crypt", "fights", "audit --all", "simulate", "rest Mira", "note hello",
+    "spawn goblin", "attack Orc --all --force", "odds attack Mira Orc --rule hit",
+    "odds attack Mira Orc -b 5", "amend last --dry-run --simulate", "expect Orc hp=173",
+    "Orc greataxe Mira", "status --watch",
 ]  # fmt: skip
 ON_THE_SERVER = [
     "export -o out.jsonl", "export --output=out.jsonl", "report -o out.html", "backup out.db",
     "import party.csv", "run party.csv", "audit party.csv", "add --roster party.csv", "play",
     "serve", "--log other.db new x", "status --log other.db", "define party.csv",
-    'amend 2 --as "define party.csv"', "add --roster=-",
+    'amend 2 --as "define party.csv"', "add --roster=-", "add --roster -",
+    "odds define party.csv", "define -",
 ]  # fmt: skip
 
 
@@ -80,8 +84,56 @@ def test_nothing_hidden_reaches_a_player(table, api):
     assert [text for text in told if secret.search(text)] == []
 
 
+def test_abilities_give_away_no_secret(table, api):
+    table.run("""
+        set Mira --class wizard:7 --has bardic-inspiration --at 4,4
+        set Zlurker --hp 173/173 --class wizard:5 --spells shield,counterspell,hellish-rebuke
+        set Orc --class wizard:5 --spells shield,counterspell
+    """)
+    lines = [
+        "odds cast Mira fireball --center 9,9", "odds cast Mira fire-bolt Orc", "sheet Mira",
+        "magic-missile Z", "fireball Zlurkers", "Z shield", "cast fireball --center 9,9",
+        "explain last", "odds last", "undo", "log", "shield", "counterspell", "audit",
+    ]  # fmt: skip
+    told = {line: api.send("Mira", line).text for line in lines}
+    told["page"] = str(next(api.events("Mira", "/api/events")))
+    told["buttons"] = str(next(api.events("Mira", "/api/events", "controls")))
+    for line in ("", "Z", "fireball ", "cast fire-bolt ", "cast Orc ", "sheet ", "act Orc "):
+        told[f"{line}?"] = api.call("Mira", "completions", params={"line": line}).text
+    assert table.creature("Zlurker")["hp"] < 173
+    secret = re.compile(r"Zlurker\b|(?<![\w.])173\b|Orc could")
+    assert [line for line, text in told.items() if secret.search(text)] == []
+    assert "counterspell" not in told["cast Orc ?"]
+    assert "Orc could" in str(next(api.events("referee", "/api/events", "controls")))
+
+
+def test_a_player_responds_only_within_the_turn(table, api):
+    table.run("set Osk --class wizard:1 --at 1,2\nnext --to Orc\nattack Orc Osk --d20 13 --d12 5")
+    [offer] = next(api.events("Osk", "/api/events", "controls"))["responses"]
+    assert next(api.events("Mira", "/api/events", "controls"))["responses"] == []
+    table("next")
+    assert api.send("Osk", offer["command"]).status_code == 403
+    table("undo")
+    api("Osk", offer["command"])
+    assert table.creature("Osk")["hp"] == 14
+
+
+def test_a_die_that_is_not_the_players_is_left_to_the_referee(table, api):
+    table("amend 1 --option table-dice")
+    assert "--d20" in api.send("Mira", "shove Orc").json()["hint"]
+    assert "referee" in api.send("Mira", "shove Orc --d20 9,9").json()["hint"]
+
+
 def test_a_guess_at_a_secret_name_is_refused_like_any_other(api):
-    for line in ("attack {}", "attack {} Orc", "pass {}", "sheet {}", "odds attack Mira {}"):
+    for line in (
+        "attack {}",
+        "attack {} Orc",
+        "pass {}",
+        "sheet {}",
+        "odds attack Mira {}",
+        "cast fire-bolt {}",
+        "{} shield",
+    ):
         right, wrong = (api.send("Mira", line.format(name)) for name in ("Zlurker", "Zlorker"))
         assert right.status_code == wrong.status_code
         assert right.text.replace("Zlurker", "Zlorker") == wrong.text
