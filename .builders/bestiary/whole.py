@@ -24,6 +24,7 @@ from fightlog.core.files.statblocks.wording import Reading
 from fightlog.core.files.statblocks.wording.text import slug
 from fightlog.core.model.definitions import Ability, StatBlock
 from fightlog.core.model.values import Detail
+from fightlog.core.rules.abilities.library import srd
 from fightlog.core.rules.abilities.library.checking import check
 from fightlog.core.rules.abilities.library.reading import ability_from
 from fightlog.core.rules.systems.dnd5e.bestiary import Traits
@@ -37,6 +38,8 @@ SIZES = {
     "Wererat, Rat Form": "small",
     "Weretiger, Tiger Form": "large",
 }
+# What these spells leave to the referee changes a roll, hit points or a condition.
+PARTLY_LEFT = ("blade-barrier", "calm-emotions", "time-stop", "wall-of-fire", "wall-of-force")
 
 
 @cache
@@ -83,6 +86,11 @@ def _sheet(record: Record, abilities: dict[str, Ability]) -> dict[str, Detail | 
     return sheet
 
 
+def _is_partly_left(name: str) -> bool:
+    spell = srd.definition(f"spell:{name}")
+    return name in PARTLY_LEFT and bool(spell and spell.left)
+
+
 def traits(record: Record, reading: Reading, block: StatBlock) -> tuple[Traits, list[str]]:
     """And the entries that nothing accounts for."""
     abilities = {ability.name: ability for ability in reading.abilities}
@@ -102,9 +110,9 @@ def traits(record: Record, reading: Reading, block: StatBlock) -> tuple[Traits, 
         except Refusal as refusal:
             raise SystemExit(f"{record['name']}, {name}: {refusal.reason}") from None
     unread = [e for e in reading.left if slug(re.split("[:(]", e)[0]) not in covered]
-    left = [
-        f"{a.name.replace('-', ' ').title()}: {part}" for a in abilities.values() for part in a.left
-    ]
+    left = [f"{a.name}: {part}" for a in abilities.values() for part in a.left]
+    spells = (spell for a in abilities.values() if a.casting for spell in a.casting.spells)
+    left += (f"spells: part of {spell}" for spell in spells if _is_partly_left(spell))
     senses = (re.sub(r" \(.*", "", line) for line in plain.speeds_and_senses(record))
     own = Traits(
         block.name, (*abilities.values(),), _sheet(record, abilities), (*left,), (*besides, *senses)

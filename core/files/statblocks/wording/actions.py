@@ -106,14 +106,22 @@ def _once_a_round(draft: Draft) -> None:
     )
 
 
-@phrase(
-    f"@ adds ({N}) to its ac against 1 melee attack that would hit it",
-    "trigger: @ is hit by a melee attack roll while holding a weapon response: "
-    f"@ adds ({N}) to its ac against that attack, possibly causing it to miss",
-)
-def _parries(draft: Draft, bonus: str) -> None:
+@phrase("trigger: @ is hit by a melee attack roll while holding a weapon")
+def _when_hit(draft: Draft) -> None:
     draft.table["answers"] = [{"on": ["is-hit"], "when": ["melee"]}]
+
+
+@phrase(f"response: @ adds ({N}) to its ac against that attack, possibly causing it to miss")
+def _raises_its_guard(draft: Draft, bonus: str) -> None:
+    if "answers" not in draft.table:
+        raise Unread
     draft.add("adjust", what="ac", by=int(bonus))
+
+
+@phrase(f"@ adds ({N}) to its ac against 1 melee attack that would hit it")
+def _parries(draft: Draft, bonus: str) -> None:
+    _when_hit(draft)
+    _raises_its_guard(draft, bonus)
 
 
 @phrase("to do so, @ must see the attacker and be wielding a melee weapon")
@@ -126,7 +134,7 @@ def _seeing_the_attacker(draft: Draft) -> None:
 @phrase(
     "@ casts a (cantrip|spell)(?: from its list of prepared spells, using a "
     "spell slot as normal)?$",
-    f"@ uses spellcasting to cast ({_NAME})$",
+    f"@ uses spellcasting to cast ({_NAME})(?: \\(level \\d version\\))?$",
 )
 def _casts(draft: Draft, words: str) -> None:
     draft.casts = [slug(name) for name in words.split(" or ")]

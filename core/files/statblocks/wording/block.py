@@ -155,7 +155,7 @@ class _Reader:
             self.tables[key] = {"routines": read_multiattack(said, self.weapons, self.actions())}
         elif is_spellcasting(key, entry.text):
             self.spellcasting(entry, key, table)
-        elif not self.by_name(entry, " ".join(said), table):
+        elif not self.by_name(entry, said, table):
             self.by_its_words(entry, Draft(key, self.attacks, self.fly, table), said)
 
     def actions(self) -> list[str]:
@@ -176,15 +176,12 @@ class _Reader:
         if unknown:
             self.left.append(f"{entry.title}: {', '.join(unknown)}")
 
-    def by_name(self, entry: Entry, said: str, table: Table) -> bool:
-        """A name is trusted only where the text has no figures of its own."""
+    def by_name(self, entry: Entry, said: list[str], table: Table) -> bool:
         if entry.section == _LEGENDARY or entry.key in self.attacks:
             return False
-        if re.search(r"\dd\d|dc (?!(?:of )?5\b)", said) and entry.key not in traits.WITH_FIGURES:
-            return False
-        if entry.key in traits.HARMLESS:
+        if traits.is_harmless(entry.key, said):
             self.besides.append(entry.title)
-        elif known := entry.key in traits.BY_NAME and srd.definition(entry.key):
+        elif known := traits.is_the_usual(entry.key, said) and srd.definition(entry.key):
             table.pop("cost", None)
             self.tables[entry.key] = {**msgspec.to_builtins(known), **table}
         else:
@@ -210,7 +207,7 @@ class _Reader:
             draft.table["magical"] = bool(draft.steps)
         table = _as_a_rider(draft) if attack else self.shaped(entry, draft)
         if unread:
-            if not (attack or table.keys() & {"steps", "modifiers", "triggers", "aura"}):
+            if not (attack or table.keys() & {"steps", "modifiers", "triggers", "aura", "casts"}):
                 raise Unread
             table["left"] = [f"all from “{_opening(unread)}”"]
             self.left.append(f"{entry.title}: {table['left'][0]}")
@@ -260,7 +257,7 @@ class _Reader:
         if steps and entry.section == "trait" and "cost" not in table:
             raise Unread
         if not draft.borrows:
-            return {**table, "steps": steps} if steps else table
+            return {**table, "steps": steps} if steps else {**table, "cost": ""}
         uses = {step["weapon"]: {"steps": [step]} for step in steps if step["do"] == "attack"}
         if len(uses) < len(steps):
             raise Unread
@@ -331,7 +328,7 @@ def _as_a_rider(draft: Draft) -> Table:
         when = [mine, *table.pop("only", ())]
         draft.listed("triggers").insert(0, {"on": ["hits"], "when": when, "steps": draft.steps})
     if table.keys() & {"recharge", "uses"}:
-        draft.own("no-attacks", when=[mine, f"{{left('{draft.name}') == 0}}"])
+        draft.own("no-attacks", when=[mine, f"{{left('{draft.name}') == 0}}: it is spent"])
         spend = {"do": "spend", "who": "self"}
         draft.listed("triggers").append({"on": ["attacks"], "when": [mine], "steps": [spend]})
     return table

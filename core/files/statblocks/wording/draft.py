@@ -45,12 +45,15 @@ class Draft:
     # These hold for one sentence.
     branch: list[Table] | None = None
     when: list[str] = field(default_factory=list)
+    # How many of those clauses some step depends on. An `if` that leads nowhere was misread.
+    heeded: int = 0
     # Its words add to the last effect: "while poisoned in this way".
     during: bool = False
     open_effect: bool = False
 
     def add(self, do: str, **keys: Any) -> Table:
         step = {"do": do, **keys, "when": [*self.when, *keys.get("when", ())]}
+        self.heeded = len(self.when)
         branch = self.section if self.branch is None else self.branch
         (self.steps if branch is None else branch).append(step)
         return step
@@ -128,6 +131,7 @@ def read_sentence(before: Draft, sentence: str) -> Draft:
     """The draft with all of the sentence in it, phrase by phrase, the longest first."""
     draft, at = deepcopy(before), 0
     draft.branch, draft.when, draft.during, draft.open_effect = None, [], False, False
+    draft.heeded = 0
     while at < len(sentence):
         matches = ((pattern.match(sentence, at), function) for pattern, function in _PHRASES)
         fitting = [(found, function) for found, function in matches if found]
@@ -138,4 +142,6 @@ def read_sentence(before: Draft, sentence: str) -> Draft:
         joint = _JOINT.match(sentence, found.end())
         assert joint
         at = joint.end()
+    if len(draft.when) > draft.heeded:
+        raise Unread
     return draft

@@ -19,7 +19,7 @@ from .text import (
     slug,
 )  # fmt: skip
 
-_ROLL = f"(?:all )?(?:{SCORE}(?:-based)? )?(?:attack rolls|(?:ability )?checks|saving throws)"
+ROLL = f"(?:all )?(?:{SCORE}(?:-based)? )?(?:attack rolls|(?:ability )?checks|saving throws)"
 _ROLLS = {"attack": "attacks", "checks": "checks", "saving": "saves"}
 _CURE = (
     "(?:removed|freed|it is removed|it is lifted) by (?:the|a) [a-z ]{1,30}? spell or \\w+ magic"
@@ -43,7 +43,7 @@ def _condition(draft: Draft, names: str) -> None:
 
 
 @phrase(
-    f"while {CONDITION}(?: in this way)?",
+    f"while {CONDITION}(?: in this way)?(?=, (?!or ))",
     "until (?:this|the) (?:poison|grapple|curse) ends",
     "in addition",
 )
@@ -63,9 +63,11 @@ def _for_a_time(draft: Draft, count: str, unit: str) -> None:
     _last(draft, rounds=rounds(count, unit))
 
 
-@phrase("until the (start|end) of (@'s|its|the target's|the creature's) next turn")
-def _until_a_turn(draft: Draft, edge: str, whose: str) -> None:
-    if not draft.open_effect:
+@phrase(
+    "(this effect lasts |these effects last )?until the (start|end) of (@'s|its|the target's|the creature's) next turn"
+)
+def _until_a_turn(draft: Draft, earlier: str, edge: str, whose: str) -> None:
+    if not (draft.open_effect or earlier):
         draft.new_effect()
     _last(draft, lasts=f"{'owner' if '@' in whose else 'target'}-{edge}")
     draft.during = not draft.effect["conditions"] and not draft.effect["modifiers"]
@@ -152,7 +154,7 @@ def on_rolls(gives: str, words: str) -> list[Table]:
     ]
 
 
-@phrase(f"{WHO}ha(?:s|ve) disadvantage on ({several(_ROLL)})")
+@phrase(f"{WHO}ha(?:s|ve) disadvantage on ({several(ROLL)})")
 def _disadvantage(draft: Draft, rolls: str) -> None:
     draft.lasting()["modifiers"] += on_rolls("disadvantage", rolls)
 
@@ -205,9 +207,10 @@ def _turning_to_stone(draft: Draft) -> None:
 
 @phrase(
     f"{WHO}(?:must repeat|repeats) the saving throw at the end of its next turn"
-    "(?: if it is still [a-z]+)?(, ending the effect on itself on a success)?"
+    "(?: if it is still [a-z]+)?(?:, ending the effect on itself on a success)?",
+    "until the end of its next turn, at which point it repeats the saving throw",
 )
-def _second_save(draft: Draft, ending: str) -> None:
+def _second_save(draft: Draft) -> None:
     """From here on, a failure or a success is that of the second save."""
     again = {**draft.save, "when": [], "fail": [], "success": [], "who": "self"}
     steps = [again, {"do": "end"}]

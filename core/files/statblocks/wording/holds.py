@@ -7,6 +7,11 @@ from .text import CONDITION, SCORE, SIZE, TARGET, WHO, N, found_in, score
 _LIMBS = "[a-z]+"
 
 
+def _room(effect: str, most: str) -> str:
+    words = "it holds no other" if most == "1" else f"it holds fewer than {most}"
+    return f"{{held('{effect}') < {most}}}: {words}"
+
+
 def _hold(draft: Draft) -> Table:
     if draft.effect["conditions"][:1] != ["grappled"]:
         raise Unread
@@ -29,7 +34,7 @@ def _grappled(draft: Draft, dc: str) -> None:
     f"@ doesn't have ({N}) other creatures grappled",
 )
 def _at_most(draft: Draft, count: str) -> None:
-    _hold(draft)["when"].append(f"{{held('{draft.name}') < {count}}}")
+    _hold(draft)["when"].append(_room(draft.name, count))
 
 
 @phrase("if @ isn't already (?:grappling|constricting) a creature")
@@ -49,7 +54,8 @@ def _if_small_enough(draft: Draft, words: str) -> None:
 )
 def _only_its_captive(draft: Draft) -> None:
     name = _hold(draft)["name"]
-    when = [f"with {draft.weapon(name)}", f"{{held('{name}') > 0}}", f"not target marked {name}"]
+    busy = f"{{held('{name}') > 0}}: it holds a creature"
+    when = [f"with {draft.weapon(name)}", busy, f"not target marked {name}"]
     draft.own("no-attacks", when=when)
 
 
@@ -124,7 +130,7 @@ def _sheltered(draft: Draft) -> None:
 
 @phrase(f"(?:@|an? [a-z]+) can have only ({N}) (?:creature|target)s? swallowed at a time")
 def _room_for(draft: Draft, count: str) -> None:
-    draft.listed("needs").append(f"{{held('{_gullet(draft)['name']}') < {count}}}")
+    draft.listed("needs").append(_room(_gullet(draft)["name"], count))
 
 
 @phrase(

@@ -82,6 +82,9 @@ def _ways(text: str, weapons: Collection[str]) -> list[Way]:
         return [+Way({"any": 1, others or "unarmed": way.total() - 1})]
     if found := re.fullmatch(rf"(.*), each of which it can replace with {_ITS}{_PART}", text):
         return _swapped(_ways(found[1], weapons), "", found[2], "any", weapons)
+    if text == "makes 2 melee attacks, each 1 with a different weapon":
+        names = [*weapons]
+        return [Way({a: 1, " or ".join(names[n:]): 1}) for n, a in enumerate(names[:-1], 1)]
     total = _TOTAL.match(text)
     rest = text[total.end() :] if total else text
     ways = [_way(part) for part in re.split(r"(?:,? |--)or (?:it )?(?![^<>]*>)", rest)]

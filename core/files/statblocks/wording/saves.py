@@ -51,7 +51,7 @@ def _heading(draft: Draft, which: str) -> None:
 )
 def _badly(draft: Draft, margin: str) -> None:
     draft.branch = draft.save["fail"]
-    draft.when.append(f"{{margin >= {margin}}}")
+    draft.when.append(f"{{margin >= {margin}}}: it fails by {margin} or more")
 
 
 @phrase(f"if its saving throw result is ({N}) or lower")
@@ -195,11 +195,13 @@ def _venom(draft: Draft, kind: str, count: str, unit: str) -> None:
 
 @phrase(
     "a target that succeeds on the saving throw is immune to the [a-z ]{1,30}? "
-    "of all [a-z ()]{1,50}? for the next 24 hours"
+    "of all [a-z ]{1,50}?( \\(but not [a-z ]{1,30}\\))? for the next 24 hours"
 )
-def _immune_to_its_kind(draft: Draft) -> None:
-    """The immunity is recorded against this creature only."""
+def _immune_to_its_kind(draft: Draft, lesser: str) -> None:
+    """A save against a lesser kind is no help against this one."""
     draft.save["immunity"] = True
+    if lesser:
+        draft.listed("only").append(f"not target under immune to {draft.name}")
 
 
 no_change(

@@ -11,6 +11,10 @@ _HEADING = re.compile(
     r"|(?:([1-9])(?:st|nd|rd|th)[ -]level|level ([1-9])) \((\d\d?) slots?\)"
     r"|(\d\d?)/day(?: each)?) ?:"
 )
+_IN_THE_OPENING = re.compile(
+    r"(?:can (?:innately )?cast|casts) (?:the )?(?!(?:one of )?(?:the )?following)([a-z', /]{1,80}?)"
+    r"(?: spell)?(?: at will| on itself| ?\(|,? requiring|,? using|\.)"
+)
 _FOOTNOTE = re.compile(r"the [a-z ]{1,30} casts these spells on itself before combat\.?")
 
 
@@ -37,15 +41,11 @@ def read_spellcasting(name: str, text: str, own: Table) -> tuple[dict[str, Table
     """Its abilities by name, and the spells that are not known. `own` has the uses in its title."""
     opening, *lists = _HEADING.split(_FOOTNOTE.sub("", tidy(text).lower()))
     ability = re.search(f"ability is ({SCORE})|using ({SCORE}) as", opening)
-    if not ability:
+    if not (ability or "same spellcasting ability" in opening):
         raise Unread
     slots, listed, tables = [0] * 9, [], {}
-    free = re.search(
-        "can (?:innately )?cast (?!the following)([a-z', /]{1,80}?)(?: at will| "
-        "?\\(|, requiring|\\.)",
-        opening,
-    )
-    at_will = _spells(free[1].replace(" and ", ",")) if free else {}
+    free = _IN_THE_OPENING.search(opening)
+    at_will = _spells(re.sub(" and (?!good|water)| or ", ",", free[1])) if free else {}
     for always, level, new_level, count, daily, names in zip(*[iter(lists)] * 6, strict=True):
         spells = _spells(names)
         if count:
@@ -59,7 +59,7 @@ def read_spellcasting(name: str, text: str, own: Table) -> tuple[dict[str, Table
             listed.append(spell)
     if not (listed or at_will):
         raise Unread
-    casting = {
+    casting = ability and {
         "ability": score(ability[1] or ability[2]),
         "slots": slots[: max((n for n, count in enumerate(slots, 1) if count), default=0)],
         "spells": list(dict.fromkeys([*at_will, *listed])),

@@ -43,7 +43,7 @@ def _but_not(words: str) -> list[str]:
 def _area(draft: Draft, shape: str, size: str, words: str = "", **keys: object) -> None:
     if "area" in draft.table or "range" in draft.table:
         raise Unread
-    hostile = re.search("choice|enemy|hostile", words)
+    hostile = re.search("choice|enemy|hostile|or more", words)
     picks = "enemies" if hostile else "others" if shape == "aura" else "all"
     draft.table["area"] = {"shape": shape, "size": int(size), "picks": picks, **keys}
     draft.listed("only").extend(limits(words))
@@ -71,7 +71,7 @@ def _each_in_a_cone(draft: Draft, words: str, size: str) -> None:
 @phrase(
     f"(?:each|every) ({_ONE}(?: of (?:@'s|its) choice)?)(?: that is)?{_SEEN} "
     f"(?:within ({N}) ft(?: of {IT})?|in an? ({N})-ft (?:radius|emanation originating from @))",
-    f"@ targets 1 or more (creature)s{_SEEN} within ({N}) ft of {IT}()",
+    f"@ targets (1 or more) creatures{_SEEN} within ({N}) ft of {IT}()",
 )
 def _around(draft: Draft, words: str, reach: str, radius: str) -> None:
     _area(draft, "aura", reach or radius, words)
@@ -169,12 +169,12 @@ def _empty_handed(draft: Draft) -> None:
 @phrase(
     f"if {TARGET} is (?:an? )?((?:{SIZE} or smaller ?)?(?:creature|{several(TYPE)})?)"
     f"(?: (?:other than|that isn't) ({_KINDS}))?( grappled by @)?"
-    f"(?: that has ({N}) hit points or fewer)?(?=,| and @)"
+    f"(?: that has ({N}) hit points or fewer)?(?=,| and @ moved)"
 )
 def _if_it_is(draft: Draft, words: str, excepted: str, held: str, most: str) -> None:
     draft.when += [*limits(words), *_but_not(excepted)] or ["not target object"]
     draft.when += ["target marked grappled"] * bool(held)
-    draft.when += [f"{{target.hp <= {most}}}"] * bool(most)
+    draft.when += [f"{{target.hp <= {most}}}: the target has {most} HP or fewer"] * bool(most)
 
 
 @phrase(

@@ -76,15 +76,17 @@ def self_pattern(name: str, texts: Iterable[str]) -> re.Pattern[str]:
     full = re.split("[,(/]", tidy(name).lower()[:100])[0].strip()
     words = full.partition(" of ")[0].split()
     nouns = {full, *(" ".join(words[start:]) for start in range(len(words)))}
-    for text in texts:
-        found = _SUBJECT.match(tidy(text[:100]).lower())
+    openings = [tidy(text[:100]) for text in texts]
+    for found in (_SUBJECT.match(opening.lower()) for opening in openings):
         if found and (found[2] or found[1] in words) and found[1] not in ("target", "creature"):
             nouns.add(found[1])
-    proper = one_of({full, *words[:1]} - {"the", ""} or ["@"])
-    return re.compile(
-        r"\b(?:[Tt]h(?:e|is) "
-        rf"(?i:{one_of(nouns - {''} or ['@'])})\b|^(?i:{proper})(?= [a-z]+s\b| can))"
+    # A proper name is one that some entry starts with.
+    starts = (
+        re.match(f"(?i:{one_of([full, *words[:1]])})(?= [a-z]+s\\b| can)", o) for o in openings
     )
+    proper = {found[0] for found in starts if found and found[0] not in ("", "The")}
+    common = f"[Tt]h(?:e|is) (?i:{one_of(nouns - {''} or ['@'])})"
+    return re.compile(rf"\b(?:{common}|{one_of(proper or ['@'])})\b")
 
 
 def spelled(sentence: str, itself: re.Pattern[str]) -> str:

@@ -4,6 +4,7 @@ import re
 
 from ....rules.common.stats import SKILLS
 from .draft import Draft, Table, Unread, no_change, phrase
+from .effects import ROLL, on_rolls
 from .targets import COLOUR
 from .text import (
     CONDITION,
@@ -25,29 +26,64 @@ _THREAT = f"(?:being )?(?:knocked )?(?:{CONDITION}|poison|disease)"
 _SKILL = f"{SCORE} \\(({one_of(SKILLS)})\\) checks"
 _BURNED = "regeneration stopped"
 
-# Each is the SRD's ability of that name.
-BY_NAME = (
-    "aggressive", "ambusher", "assassinate", "blood-frenzy", "cunning-action", "duergar-resilience",
-    "evasion", "flyby", "gnome-cunning", "immutable-form", "incorporeal-movement",
-    "legendary-resistance", "light-sensitivity", "magic-resistance", "nimble-escape",
-    "pack-tactics", "rampage", "reactive", "reckless", "shadow-stealth", "siege-monster",
-    "steadfast", "sunlight-sensitivity", "sunlight-weakness", "sure-footed", "swarm",
-    "turn-resistance", "undead-fortitude",
-)  # fmt: skip
+# The SRD's abilities of these names, each with words that its text must have.
+_BY_NAME = {
+    "aggressive": "bonus action.*up to its speed",
+    "ambusher": "advantage.*surprised",
+    "assassinate": "advantage.*taken a turn.*critical hit",
+    "blood-frenzy": "advantage.*all its hit points",
+    "cunning-action": "dash, disengage,? or hide",
+    "duergar-resilience": "poison, spells.*charmed or paralyzed",
+    "evasion": "dexterity saving throw.*no damage",
+    "flyby": "provoke (?:an )?opportunity attack",
+    "gnome-cunning": "intelligence, wisdom,? and charisma saving throws",
+    "immutable-form": "alter its form|can't shape-shift",
+    "incorporeal-movement": r"\[1d10\] force damage",
+    "legendary-resistance": "fails a saving throw.*succeed instead",
+    "light-sensitivity": "bright light.*disadvantage on attack rolls.*perception",
+    "magic-resistance": "advantage on saving throws against spells",
+    "nimble-escape": "disengage or hide",
+    "pack-tactics": "advantage on (?:an attack roll|attack rolls).*all(?:y|ies)",
+    "rampage": "0 hit points.*bonus action.*bite attack",
+    "reactive": "1 reaction on every turn",
+    "reckless": "advantage on (?:all )?melee.*against it have advantage",
+    "shadow-stealth": "hide action",
+    "siege-monster": "double damage to objects",
+    "steadfast": "frightened.*allied creature within 30 ft",
+    "sunlight-sensitivity": "disadvantage on attack rolls.*perception",
+    "sunlight-weakness": "disadvantage on (?:attack rolls, ability checks, and saving|d20 tests)",
+    "sure-footed": "advantage on strength and dexterity saving throws.*prone",
+    "swarm": "can't regain hit points",
+    "turn-resistance": "advantage on saving throws.*turns? undead",
+    "undead-fortitude": r"constitution saving throw.*\b5 ?(?:\+|plus).*radiant",
+}
 # They change no roll, hit points or condition.
-HARMLESS = (
+_HARMLESS = (
     "air-form", "amorphous", "amphibious", "beast-of-burden", "devils-sight", "divine-awareness",
     "earth-glide", "elemental-demise", "ephemeral", "ethereal-sight", "false-appearance",
-    "faultless-tracker", "hellish-rejuvenation", "hold-breath", "ice-walk", "ignited-illumination",
+    "faultless-tracker", "hold-breath", "ice-walk", "ignited-illumination",
     "illumination", "iron-scent", "labyrinthine-recall", "limited-amphibiousness",
-    "limited-telepathy", "mimicry", "probing-telepathy", "rejuvenation", "running-leap",
+    "limited-telepathy", "mimicry", "probing-telepathy", "running-leap",
     "sense-magic", "shark-telepathy", "shielded-mind", "speak-with-beasts-and-plants",
     "spider-climb", "standing-leap", "telepathic-bond", "treasure-sense", "tunneler",
     "unusual-nature", "variable-illumination", "wakeful", "water-breathing", "water-form",
     "web-sense", "web-walker",
 )  # fmt: skip
-# Their figures are the same wherever they stand, or are for no fight.
-WITH_FIGURES = ("incorporeal-movement", "mimicry", "rejuvenation", "hellish-rejuvenation")
+_OF_A_FIGHT = re.compile(f"damage|advantage|saving throw|attack|hit points|{CONDITION}")
+
+
+def is_the_usual(name: str, said: list[str]) -> bool:
+    """Whether it is the SRD's ability of that name. One with other figures or more to it is not."""
+    if name not in _BY_NAME or len(said) > 2:
+        return False
+    text = " ".join(said)
+    figures = re.search(r"\dd\d|dc (?!(?:of )?5\b)", text.replace("[1d10] force", ""))
+    return not text or bool(re.search(_BY_NAME[name], text) and not figures)
+
+
+def is_harmless(name: str, said: list[str]) -> bool:
+    days_later = name.endswith("rejuvenation") and re.search("days|hours", " ".join(said))
+    return bool(days_later) or (name in _HARMLESS and not _OF_A_FIGHT.search(" ".join(said)))
 
 
 @phrase(
@@ -114,11 +150,11 @@ def _regeneration(draft: Draft) -> Table:
 
 
 @phrase(
-    f"if @ takes ({several(KIND)}) damage( or damage from holy water)?, this "
+    f"if @ takes ({several(KIND)}) damage(?: or damage from holy water)?, this "
     "trait doesn't function "
     "(?:at the start of|on) (?:@'s|its) next turn"
 )
-def _unless_burned(draft: Draft, kinds: str, holy: str) -> None:
+def _unless_burned(draft: Draft, kinds: str) -> None:
     _regeneration(draft)["when"].append(f"not has {_BURNED}")
     draft.add("end", who="self", names=[_BURNED])
     mark = {"do": "effect", "who": "self", "name": _BURNED, "quiet": True, "lasts": "always"}
@@ -138,7 +174,9 @@ def _hard_to_kill(draft: Draft) -> None:
     "it is reduced to 1 hit point instead"
 )
 def _relentless(draft: Draft, most: str) -> None:
-    draft.set_off_by("would-drop", f"{{event <= {most}}}", spends=True)
+    draft.set_off_by(
+        "would-drop", f"{{event <= {most}}}: the damage is {most} or less", spends=True
+    )
     draft.add("adjust", what="survive")
 
 
@@ -182,6 +220,13 @@ def _steady(draft: Draft, threats: str) -> None:
     names = found_in(threats, f"(?:{CONDITION}|poison|disease)")
     names += ["poisoned"] * ("poison" in names) + ["diseased"] * ("disease" in names)
     draft.own("advantage", on=["saves"], when=[f"against {','.join(names)}"])
+
+
+@phrase(f"while (bloodied|in sunlight), @ has ((?:dis)?advantage) on ({several(ROLL)})")
+def _for_as_long(draft: Draft, state: str, edge: str, rolls: str) -> None:
+    clause = "bloodied" if state == "bloodied" else "has sunlight or declared"
+    for modifier in on_rolls(edge, rolls):
+        draft.own(edge, on=modifier["on"], when=[*modifier["when"], clause])
 
 
 @phrase("magic can't put (?:@|it) to sleep")

@@ -1,29 +1,31 @@
 """Monsters' abilities that fit no tree of steps."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
 from .....model.definitions import MoveStep, OddStep
-from .....model.outcomes import Drawn, Moved, Profiled, Restored
+from .....model.outcomes import Moved, Restored
 from .....model.values import Modifier
-from ....common.damage import PendingDamage, deal, pieces_of, restore
+from ....common.damage import PendingDamage, deal, pieces_of
 from ....common.effects.stacking import refresh_armour
 from ....systems.dnd5e.creature import d20_tests
-from ....systems.dnd5e.creature.sheet import sheet_of
+from ....systems.dnd5e.creature.hands import captives
 from ..effects import move_area
-from ..figures import left_in
 from ..formulas import filled, number
 from ..modifiers import source_in
 from ..scope import Scope
 from ..steps import run
+
+Odd = Callable[[Scope, OddStep, list[str]], None]
 
 
 def _text(scope: Scope, step: OddStep, key: str) -> str:
     return filled(scope, step.values.get(key, ""))
 
 
-def _figure(scope: Scope, step: OddStep, key: str) -> int:
+def figure(scope: Scope, step: OddStep, key: str) -> int:
     return number(scope, step.values.get(key, 0))
 
 
@@ -62,7 +64,7 @@ def counts_the_damage(scope: Scope, step: OddStep, targets: list[str]) -> None:
 
 def if_it_counted(scope: Scope, step: OddStep, targets: list[str]) -> None:
     """Its steps run if the damage counted in this turn is at `least` so much."""
-    if _tallied(scope)[2] >= _figure(scope, step, "least"):
+    if _tallied(scope)[2] >= figure(scope, step, "least"):
         run(scope, step.steps, targets)
 
 
@@ -157,65 +159,21 @@ def deepens(scope: Scope, step: OddStep, targets: list[str]) -> None:
 
 
 def reels_in(scope: Scope, step: OddStep, targets: list[str]) -> None:
-    """A pull of that `distance` which parts no grapple, as one off the grid would."""
-    far = _figure(scope, step, "distance")
-    for who in targets:
+    """All whom it grapples are pulled that `distance`. Off the grid, that parts no grapple."""
+    far = figure(scope, step, "distance")
+    for who in captives(scope.ctx, scope.bearer):
         if scope.ctx.state[who].at and scope.creature("self").at:
             run(scope, [MoveStep(how="pull", distance=far)], [who])
         else:
             scope.ctx.emit(Moved(who, "forced", None, far))
 
 
-def changes_strength(scope: Scope, step: OddStep, targets: list[str]) -> None:
-    """`by` so much. At 0 the creature dies."""
-
-    def change(one: Scope) -> None:
-        ctx, c = one.ctx, one.creature("target")
-        score = max(sheet_of(c).str + _figure(one, step, "by"), 0)
-        values = {**c.sheet.values, "str": score}
-        ctx.emit(
-            Profiled(c.name, c.side, c.pc, c.secret, c.at_zero, ctx.rules.span(values), values)
-        )
-        ctx.remark(c.name, f"{c.name}'s Strength is {score}.")
-        if not score:
-            ctx.rules.change_state(ctx, c.name, "dead", one.origin.ability)
-
-    for one in map(scope.on, targets):
-        one.later(partial(change, one))
+def by_name(*functions: Odd) -> dict[str, Odd]:
+    return {function.__name__.replace("_", "-"): function for function in functions}
 
 
-def loses_a_head(scope: Scope, step: OddStep, targets: list[str]) -> None:
-    """Once in a turn. Its heads are the ability's uses, and with the last of them it dies."""
-    ctx, me, name = scope.ctx, scope.creature("self"), scope.origin.ability
-    turn, lost = ctx.state.turn, me.notes.get("heads lost", 0)
-    if me.notes.get("lost a head in") == (turn.round, turn.who):
-        return
-    ctx.note(me.name, "lost a head in", (turn.round, turn.who))
-    ctx.note(me.name, "heads lost", lost + 1 if isinstance(lost, int) else 1)
-    ctx.emit(Drawn(me.name, name, 1))
-    ctx.remark(me.name, f"One of {me.name}'s heads dies.")
-    if left_in(me, name) <= 1:
-        run(scope, step.steps, [me.name])
-
-
-def grows_heads(scope: Scope, step: OddStep, targets: list[str]) -> None:
-    """So many for `each` that it has lost since its last turn, with that much `healing` a head."""
-    ctx, me, name = scope.ctx, scope.creature("self"), scope.origin.ability
-    lost = me.notes.get("heads lost")
-    ctx.note(me.name, "heads lost", None)
-    if targets and isinstance(lost, int) and (grown := lost * _figure(scope, step, "each")):
-        ctx.emit(Drawn(me.name, name, -grown))
-        ctx.remark(me.name, f"{me.name} grows {grown} heads.")
-        healing = Modifier(name, grown * _figure(scope, step, "healing"), source_in(scope))
-        restore(ctx, me.name, [healing], cause=name)
-
-
-ODD = {
-    function.__name__.replace("_", "-"): function
-    for function in (
-        makes_a_check, uses, is_carried_along, counts_the_damage, if_it_counted, counts_only,
-        leaves_it_stable, regains_its_reaction, doubles_its_own_damage, rolls_once_more,
-        passes_on_half, at_the_casters_dc, on_whoever_holds_it, deepens, reels_in,
-        changes_strength, loses_a_head, grows_heads,
-    )
-}  # fmt: skip
+ODD = by_name(
+    makes_a_check, uses, is_carried_along, counts_the_damage, if_it_counted, counts_only,
+    leaves_it_stable, regains_its_reaction, doubles_its_own_damage, rolls_once_more,
+    passes_on_half, at_the_casters_dc, on_whoever_holds_it, deepens, reels_in,
+)  # fmt: skip
