@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...core.app.fight import Fight
 from ...core.app.receipt import Conflict, open_conflicts
 from ...core.dice.die import Die
 from ...core.engine.requests import Ref
+from ...core.engine.responses import trigger_of
 from ...core.history.entry import Entry
 from ...core.model import outcomes as o
 from ...core.model.state import State
@@ -94,15 +96,18 @@ def explain(
     else:
         raise view.unseen(ref)
     undone = all_versions.get(entry.follows or 0, [])
-    revised = len(versions) > 1 or any(version.amendment for version in versions)
+    revised = len(versions) > 1 or any(
+        v.amendment and not trigger_of(entry.action) for v in versions
+    )
     inherited = {die.id for version in undone for die in version.entry.dice}
     later_dice, later_outcomes = _once_it_went_on(view, entry) if scene else ([], [])
+    answers = _responses_to(view, entry) if scene else []
     dice = _latest([*entry.all_dice, *later_dice], versions)
     stamp = view.stamps().get(number)
     return Explanation(
         number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
         declared(entry),
-        tuple(_explained(die, entry, inherited, view.seeded) for die in dice),
+        (*(_explained(die, entry, inherited, view.seeded) for die in dice), *answers),
         tuple(w for event in (*entry.all_outcomes, *later_outcomes) for w in workings_of(event)),
         open_conflicts([entry]) if scene else (),
         tuple(_revisions(versions, scene.after if scene else state)) if revised else (),
@@ -117,6 +122,21 @@ def _once_it_went_on(view: View, entry: Entry) -> tuple[list[Die], list[o.Outcom
             if dice := [die for die in later.all_dice if die.owner == entry.number]:
                 return dice, [*outcomes]
     return [], []
+
+
+def _responses_to(view: View, entry: Entry) -> list[ExplainedDie]:
+    """The dice that responses brought to it."""
+    if not any(isinstance(x, o.Used) and x.how in ("response", "again") for x in entry.outcomes):
+        return []
+    answered, dice = {entry.number}, list[ExplainedDie]()
+    for later in (scene.entry for scene in view.scenes()):
+        for event in later.outcomes:
+            if isinstance(event, o.Responded) and event.to in answered:
+                answered.add(later.number)
+                note = f"for {event.ability}, action {later.number}"
+                used = (die for die in later.dice if die.use == "used")
+                dice += (replace(_explained(d, later, set(), view.seeded), note=note) for d in used)
+    return dice
 
 
 def _latest(dice: list[Die], versions: Iterable[Version]) -> list[Die]:
@@ -197,14 +217,23 @@ def workings_of(event: o.Outcome) -> Iterator[Calculation]:
             yield Calculation(title, _terms(event.pieces))
         case o.Offered() if event.window.kind == "shot":
             yield Calculation("The shot is rolled by the `react` or `pass` that answers last.")
+        case o.Responded():
+            yield Calculation(
+                f"It is worked into action {event.to}: `explain {event.to}` shows how."
+            )
         case o.ArmourSet():
             yield Calculation(f"{event.who}'s AC: {event.total}", _terms(event.parts))
 
 
 def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:
     previous = None
-    for version in versions:
+    for place, version in enumerate(versions):
         entry, amendment = version.entry, version.amendment
+        # To accept a result is not to replace it.
+        later = [v for v in versions[place + 1 :] if v.standing != "undone"]
+        is_accepted = later and all(v.amendment and v.amendment.how == "accept" for v in later)
+        if is_accepted and version.standing == "superseded":
+            version = replace(version, standing=later[-1].standing)
         if amendment is None:
             cause = "As first played"
         elif amendment.number == entry.number:

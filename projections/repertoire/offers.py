@@ -34,7 +34,7 @@ from ...core.rules.abilities.interpreter.triggers import Happening, concerns
 from ...core.rules.context import Idle, Response, RuleContext
 from ...core.rules.decide import decide
 from ..view import View
-from .prospects import prospect
+from .prospects import HARM, prospect
 from .spellbook import spell_named, spells_for
 
 
@@ -60,7 +60,7 @@ class _AtItsBest(DiceSource, frozen=True):
         _, purpose, sides, _ = key
         if sides == 20:
             return self.d20
-        return 100 if self.boundless and purpose != "damage" else sides
+        return 100 if self.boundless and purpose not in HARM else sides
 
 
 def offers(

@@ -9,6 +9,8 @@ from ...core.model.state import State
 
 T = TypeVar("T")
 Outcomes = Sequence[o.Outcome]
+# The purposes of damage dice.
+HARM = ("damage", "critical")
 _RANKS = {"miss": 0, "hit": 1, "crit": 2}
 _VERDICTS = {"miss": "a miss", "hit": "a hit", "crit": "a critical hit"}
 
@@ -44,7 +46,7 @@ class _Comparison:
     ) -> None:
         self.state, self.who, self.old, self.new = state, who, old, new
         self.dice, self.exact = dice, exact
-        self.is_a_gamble = any(purpose not in ("damage", "concentration") for purpose, _ in dice)
+        self.is_a_gamble = any(purpose not in (*HARM, "concentration") for purpose, _ in dice)
 
     def is_friend(self, name: str) -> bool:
         creature = self.state.creatures.get(name)
@@ -107,9 +109,8 @@ class _Comparison:
             for event in _each(o.Damaged, outcomes):
                 totals[event.who] += event.amount
         dead = {x.who for x in _each(o.StateChanged, self.old) if x.state == "dead"}
-        rolled = " + ".join(
-            f"{n}d{sides}" for (why, sides), n in self.dice.items() if why == "damage"
-        )
+        sizes = Counter(sides for why, sides in self.dice.elements() if why in HARM)
+        rolled = " + ".join(f"{count}d{sides}" for sides, count in sizes.items())
         for name in {**before, **after}:
             was, now = before[name], after[name]
             if now < was and self.is_friend(name):

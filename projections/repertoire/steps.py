@@ -222,7 +222,7 @@ class Teller(Struct, frozen=True):
         notes = [self.provided(when, f"with {edge}") for edge, when in edges if when]
         notes += ["none for the willing" * step.willing, "cover is no help" * (not step.cover)]
         head = f"{self._dc(step.dc)}{step.ability.title()} save{in_brackets(joined(notes, '; '))}"
-        told = self._tested(head, step.fail, step.success, step.half)
+        told = replace(self, dc=self._dc(step.dc))._tested(head, step.fail, step.success, step.half)
         return told + "; whoever saves is immune from then on" * step.immunity
 
     def _branch(self, step: d.IfStep) -> str:

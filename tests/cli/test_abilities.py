@@ -1,7 +1,10 @@
 """Abilities as a user meets them: offers, sheets, look-ups, `--all`, shortcuts and Tab."""
 
+import shutil
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +15,7 @@ from fightlog.cli.prompt.shortcuts import spelled_out
 from fightlog.cli.render.panel import panel_lines
 from fightlog.core import Refusal, Viewer
 from fightlog.core.app.session import Session
+from support.table import ROOT
 
 CAST = """
     new f --seed 3
@@ -51,6 +55,7 @@ def offered(table, line):
         ("set Osk --slots 0/4", "attack Orc Osk --d20 10", "shield", None),
         ("", "attack Orc Bram --d20 12", "cutting-words", "might turn a hit into a miss"),
         ("next --to Bram", "attack Bram Orc --d20 15", "divine-smite", "2d8 more damage to Orc"),
+        ("next --to Bram", "attack Bram Orc --d20 20 --d8 1,1", "divine-smite", "4d8 more"),
         ("next --to Bram\nset Orc --hp 1", "attack Bram Orc --d20 15", "divine-smite", None),
         ("next --to Witch", "cast Witch fireball Bram", "counterspell", "stops Witch's fireball"),
         ("next --to Witch", "cast Witch fireball Bram --slot 4 --force", "counterspell", "might"),
@@ -163,8 +168,8 @@ def test_a_look_up_needs_no_fight(table, line, said):
 
 
 def test_only_what_does_something_and_leaves_nothing_is_applied(table):
-    spells = {one["name"]: one for one in table.json("spells")["spells"]}
-    assert [spells[name]["applied"] for name in ("fireball", "detect-magic")] == [True, False]
+    spells = {one["name"]: one for one in table.json("spells wizard 1")["spells"]}
+    assert [spells[name]["applied"] for name in ("magic-missile", "detect-magic")] == [True, False]
     assert not any(one["applied"] and one["left"] for one in spells.values())
     assert "Did you mean fireball?" in table.refused("spells firebal1")
 
@@ -261,3 +266,63 @@ def test_a_plain_attack_loads_nothing_of_abilities(table):
     )
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert printed.stdout.endswith("\n[]\n")
+
+
+DRAGONS_ROUND = """bless Ilsa,Grok,Bram
+tail Grok
+next
+rage
+multiattack dragon --use reckless
+next
+breath Grok,Wren
+next
+banishment dragon --d20 2
+legendary
+next
+multiattack dragon --d20 19
+smite
+wing Bram
+next
+shortbow dragon --use sneak
+next
+multiattack dragon
+next
+"""
+
+
+def test_a_round_against_a_dragon_takes_under_twenty_lines(table):
+    shutil.copy(ROOT / "examples/heroes.csv", ".")
+    table.run("""
+        new lair --seed 5
+        add --roster heroes.csv --traits
+        spawn adult-red-dragon --name Dragon
+        start --order Ilsa,Grok,Dragon,Osk,Bram,Wren,Mira
+    """)
+    assert DRAGONS_ROUND.count("\n") < 20
+    assert table.call("play", DRAGONS_ROUND).err == ""
+    table.run(
+        "expect round=2 turn=Ilsa\nexpect Dragon uses.legendary=1 uses.legendary-resistance=2"
+    )
+
+
+def test_definitions_go_through_a_quiet_script_an_export_and_into_the_next_fight(table):
+    shutil.copy(ROOT / "examples/homebrew.toml", ".")
+    table("run --quiet -", "new first\ndefine homebrew.toml\nadd Osk --pc --hp 9")
+    own = next(iter(tomllib.loads(Path("homebrew.toml").read_text("utf-8"))["spell"]))
+    assert projections.spells(own) == []
+    for script in ("", table("export --format script"), "new second\nadd --from first"):
+        table.run(script)
+        assert table.json(f"spells {own}")["spells"][0]["name"] == own
+
+
+def test_explain_has_the_dice_of_a_response(fight):
+    fight.run("next --to Bram\nattack Bram Orc --d20 15 --label blow\nact Bram smite --d8 3,4")
+    dice = [die for die in fight.json("explain blow")["dice"] if die["note"]]
+    assert [(die["face"], die["note"]) for die in dice] == [
+        (face, "for divine-smite, action 12") for face in (3, 4)
+    ]
+
+
+def test_a_reroll_is_not_told_as_disadvantage(fight):
+    fight("set Orc --race halfling")
+    assert "15 + 5 = 20 (in place of 1)" in fight("attack Orc Bram --d20 1,15")
