@@ -10,10 +10,10 @@ import { ask, attempt, give, has } from "./table.js";
 
 // Of a dry run's reply.
 export function differenceOf({ difference, odds, simulation }) {
-  const { ruling, results, creatures, notes, conflicts } = difference;
+  const { results, creatures, notes, conflicts } = difference;
   const side = (kind, title, text) => h(`span.${kind}`, h("b", title), " ", text);
   return [
-    h("h3", ruling),
+    h("h3", "What would change"),
     h("ul.numbered", results.map(({ action, before, after }) => h(
       "li",
       h("span.number", action),

@@ -96,8 +96,8 @@ export function comparisonOf({ side, before, after, difference, margin, at }) {
     h(
       "p",
       h("b", Math.abs(difference) > margin ? "It matters. " : "No clear difference. "),
-      `From ${at === null ? "now" : `action ${at}`}, ${side} win by ${points(Math.abs(difference))} `,
-      `${difference < 0 ? "less" : "more"} with the ruling, give or take ${points(margin)}.`,
+      `From ${at === null ? "now" : `action ${at}`}, the ruling moves the chance of ${side} by `,
+      `${difference > 0 ? "+" : ""}${points(difference)}, give or take ${points(margin)}.`,
     ),
     h("div.pair", h("span.before", h("b", "Without it"), shares(before)), h("span", h("b", "With it"), shares(after))),
     h("p.small.quiet", `Over ${before.runs.toLocaleString()} pairs of runs on the same dice. ${before.note}`),

@@ -3,17 +3,19 @@
 import { byId, h, redraw } from "../parts/dom.js";
 import { classesOf, healthBar, tagsOf } from "../parts/order.js";
 import { begin, composer } from "./composer.js";
-import { button } from "./controls.js";
+import { button, openDialog } from "./controls.js";
 import { group, moveButton, moveButtons, plainMove, sheetOf, spoken } from "./moves.js";
 import { plain } from "./server.js";
 import { creature, give, onChange, table } from "./table.js";
 
-function heading({ shown, label, look }, summary) {
+function heading({ shown, label, look }, sheet) {
+  const open = () => openDialog(`${shown}’s sheet`, sheetOf(sheet));
   return h(
     ["div.who", ...classesOf(look)].join("."),
     h("span.chip", { "aria-hidden": true }, label),
-    h("h2", shown, summary && h("span.quiet.small", ` ${summary}`)),
+    h("h2", shown, sheet?.summary && h("span.quiet.small", ` ${sheet.summary}`)),
     h("span.vitals", h("b", look.figure), h("span.quiet", ` HP · AC ${look.ac}`)),
+    sheet && button("Sheet", open, { kind: "small", "data-key": "sheet" }),
     healthBar(look),
     tagsOf(look),
   );
@@ -42,12 +44,11 @@ function prompts({ reactions, responses }, sheetFor) {
 
 // `current` gives the sheet to show, if any, and `otherwise` what stands in its place.
 export function startPanel({ current, sheetFor, otherwise }) {
-  const [head, body, details] = [h("div"), h("div.moves"), h("div.moves")];
-  const whole = h("details", { ontoggle: () => draw(table) }, h("summary", "Sheet"), details);
+  const [head, body] = [h("div"), h("div.moves")];
   let [shown, composing, offered] = [null, null, null];
-  byId("panel").append(head, body, whole);
+  byId("panel").append(head, body);
 
-  function draw({ controls, draft, past }) {
+  onChange(({ controls, draft, past }) => {
     const offers = JSON.stringify([controls.reactions, controls.responses]);
     if (offers !== offered) {
       redraw(byId("prompts"), prompts(controls, sheetFor));
@@ -60,9 +61,7 @@ export function startPanel({ current, sheetFor, otherwise }) {
     const instead = !actor && otherwise();
     byId("panel").hidden = past !== null || !(actor || instead);
     document.body.classList.toggle("composing", Boolean(move));
-    redraw(head, actor ? heading(actor, actor.name === sheet?.name && sheet.summary) : instead);
-    whole.hidden = !actor || Boolean(move);
-    redraw(details, !whole.hidden && whole.open && sheetOf(sheet));
+    redraw(head, actor ? heading(actor, actor.name === sheet?.name ? sheet : null) : instead);
     if (move && move !== shown) {
       composing = composer(move);
       redraw(body, composing.made);
@@ -80,6 +79,5 @@ export function startPanel({ current, sheetFor, otherwise }) {
       if (wasComposing) body.querySelector("button")?.focus({ preventScroll: true });
     }
     shown = move;
-  }
-  onChange(draw);
+  });
 }

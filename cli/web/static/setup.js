@@ -1,7 +1,7 @@
 // Getting to round one: opening a fight, bringing creatures in, and giving out the links.
 
 import { h, redraw } from "../parts/dom.js";
-import { button, choice, closeDialog, field, form, openDialog, outcomeBox, tick, valuesOf } from "./controls.js";
+import { button, choice, closeDialog, field, form, openDialog, outcomeBox, tick } from "./controls.js";
 import { option, plain, request } from "./server.js";
 import { ask, attempt, give, has, pathOf, record, refusalOf, table } from "./table.js";
 
@@ -94,38 +94,39 @@ function byHand(add) {
   return made;
 }
 
+// A file that is refused stays chosen, to be read again with whatever it lacked.
 function upload(report) {
   const pasted = h("textarea", { rows: 3, spellcheck: "false" });
-  const terms = form(
-    () => pasted.value.trim() && send([new File([pasted.value], "the pasted text")]),
+  const label = "A roster, characters from D&D Beyond or Foundry, or monsters";
+  const files = field(label, null, { type: "file", multiple: true, wide: true, onchange: () => made.requestSubmit() });
+  async function send({ pc, ...terms }) {
+    const typed = pasted.value.trim() ? [new File([pasted.value], "the pasted text")] : [];
+    for (const file of files.lastChild.files.length ? files.lastChild.files : typed) {
+      const party = pc && /\.[ct]sv$/i.test(file.name) && { pc };
+      const query = { name: file.name, ...terms, ...party, ...(has("--traits") && { traits: "" }) };
+      if (!await report(() => request(pathOf("roster", query), file))) return;
+    }
+    made.reset();
+  }
+  pasted.addEventListener("input", () => (files.lastChild.value = ""));
+  const made = form(
+    send,
+    h("div.fields", files, tick("A spreadsheet’s rows are player characters", "pc", { checked: true })),
     h("label.field", h("span", "Or paste a stat block"), pasted),
     h(
       "div.fields",
-      field("Only (names, with commas)", "only", { wide: true }),
+      field("Only these names, with commas", "only", { wide: true }),
       field("HP, if it is asked for", "hp", { size: 4 }), field("AC", "ac", { size: 4 }),
       h("button", "Read it"),
     ),
   );
-  const pc = tick("A roster’s rows are player characters", "pc", { checked: true });
-  async function send(files, ticked) {
-    for (const file of files) {
-      const query = { name: file.name, ...valuesOf(terms), ...(ticked && { pc: "" }), ...(has("--traits") && { traits: "" }) };
-      if (!await report(() => request(pathOf("roster", query), file))) return;
-    }
-    terms.reset();
-  }
-  const onchange = async ({ target }) => {
-    await send(target.files, pc.firstChild.checked);
-    target.value = "";
-  };
-  const label = "A roster, characters from D&D Beyond or Foundry, or monsters";
-  return [h("div.fields", field(label, "file", { type: "file", multiple: true, wide: true, onchange }), pc), terms];
+  return made;
 }
 
 function enrolmentOf({ text, actions, imports = [], ignored = [], skipped = [], notes = [] }) {
   const listed = (title, items) => items.length > 0 && h("p.small", h("b", title), ` ${items.join("; ")}.`);
   return [
-    h("p.good", actions?.length > 1 ? `${actions.length} creatures were added.` : text),
+    h("p.good", actions?.length > 1 ? `${actions.length} creatures were added.` : imports.length ? "It was added." : text),
     imports.map(({ name, source, read, left }) => h(
       "div.imported",
       h("p", h("b", name), h("span.quiet", ` from ${source}`)),
@@ -148,7 +149,7 @@ export async function openAdding() {
   );
   const ways = [
     has("--monster") && ["Bestiary", bestiary(add)],
-    ["From a file", h("section", upload(report))],
+    ["From a file", upload(report)],
     ["By hand", byHand(add)],
     earlier.length > 0 && ["From another fight", carry()],
   ].filter(Boolean);

@@ -75,6 +75,9 @@ def test_a_phone_answers_its_own_response_and_reaction(table, api, pages):
     press(osk, "Strike")
     shows(osk, "#sentence", "dagger")
     assert table.json("status")["waiting"] == ["Mira"]
+    press(osk, "Sheet")
+    shows(osk, "dialog", "1st slots")
+    press(osk, "Close")
     press(osk, "Table")
     assert is_usable(osk)
 

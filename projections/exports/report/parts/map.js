@@ -87,7 +87,7 @@ export function makeMap(box, hands = {}) {
     tokens.set(one.name, token);
     if (token.drawn !== drawn) token.group.replaceChildren(...tokenParts(one, hexes));
     Object.assign(token, { look, drawn });
-    const marks = [acting && "acting", picked && "picked", hands.mayDrag?.(one.name) && "loose"];
+    const marks = [acting && "acting", picked && "picked", look.remarks.includes("secret") && "secret", hands.mayDrag?.(one.name) && "loose"];
     token.group.setAttribute("class", ["token", ...classesOf(look), ...marks.filter(Boolean)].join(" "));
     const layer = look.band === "dead" ? fallen : standing;
     if (token.group.parentNode !== layer) layer.append(token.group);
