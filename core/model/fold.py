@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from . import outcomes as o
 from .conditions import Condition
+from .definitions import EffectStep, Trigger
 from .kit import kit_of
 from .state import Creature, Sheet, State
 from .values import Slot, Turn
@@ -193,8 +194,21 @@ def _noted(state: State, event: o.Noted) -> None:
 def _set_effects(state: State, who: str, effects: Iterable[Condition]) -> None:
     kept = tuple(effects)
     names = frozenset([effect.name for effect in kept if not effect.quiet])
-    state.creatures[who] = replace(state.creatures[who], effects=kept, conditions=names)
+    hooks = frozenset([hook for effect in kept if effect.spec for hook in _hooks(effect.spec)])
+    state.creatures[who] = replace(
+        state.creatures[who], effects=kept, conditions=names, hooks=hooks
+    )
     _list_effects(state)
+
+
+def _hooks(spec: EffectStep) -> list[str]:
+    triggers = (*spec.triggers, *(spec.again.answers if spec.again else ()))
+    events = [event for trigger in triggers for event in trigger.on]
+    return [*events, *spec.until, *[passive.gives for passive in spec.modifiers]]
+
+
+def _watch(state: State, triggers: Iterable[Trigger]) -> None:
+    state.watched |= {event for one in triggers if one.of != "self" for event in one.on}
 
 
 def _list_effects(state: State) -> None:
@@ -208,6 +222,8 @@ def _is(effect: Condition, event: o.EffectUsed | o.EffectEnded) -> bool:
 @_step
 def _effect_added(state: State, event: o.EffectAdded) -> None:
     _set_effects(state, event.who, (*state.creatures[event.who].effects, event.effect))
+    if event.effect.spec:
+        _watch(state, event.effect.spec.triggers)
     if event.effect.origin:
         state.has_abilities = True
 
@@ -238,6 +254,7 @@ def _defined(state: State, event: o.Defined) -> None:
 def _granted(state: State, event: o.Granted) -> None:
     kit = kit_of([state.library[key] for key in event.keys], event.own, event.pools, event.dormant)
     state.creatures[event.who] = replace(state.creatures[event.who], kit=kit)
+    _watch(state, (one for ability in kit.abilities.values() for one in ability.triggers))
     state.has_abilities = True
 
 

@@ -58,6 +58,8 @@ class Creature(Struct, frozen=True, gc=False):
     benched: bool = False
     effects: tuple[Condition, ...] = ()
     conditions: frozenset[str] = frozenset()
+    # All that its effects give and every event that they heed, so that few need be looked through.
+    hooks: frozenset[str] = frozenset()
     spent: dict[str, int] = {}
     notes: dict[str, Detail] = {}
     gauges: dict[str, int] = {}
@@ -68,8 +70,14 @@ class Creature(Struct, frozen=True, gc=False):
 
     def gets(self, gives: str) -> bool:
         """Whether a trait or an effect has such a modifier, whatever its `when`."""
-        modifiers = (p for effect in self.effects if effect.spec for p in effect.spec.modifiers)
-        return gives in self.kit.passives or any(p.gives == gives for p in modifiers)
+        if gives in self.kit.passives:
+            return True
+        return gives in self.hooks and any(
+            p.gives == gives
+            for effect in self.effects
+            if effect.spec
+            for p in effect.spec.modifiers
+        )
 
     def bears(self, name: str, by: str) -> bool:
         """Whether that creature has put this condition on it."""
@@ -103,6 +111,8 @@ class State(Struct, gc=False):
     library: dict[str, Ability] = {}
     homebrew: frozenset[str] = frozenset()
     monsters: dict[str, StatBlock] = {}
+    # The events for which some trigger has ever watched another creature than its bearer.
+    watched: frozenset[str] = frozenset()
 
     def fork(self) -> "State":
         """A copy that can be folded further without touching this one."""

@@ -113,11 +113,14 @@ def defences(
     They come from its sheet, from what its conditions have `granted`, and from its effects.
     """
     sheet = creature.sheet.values
-    if not creature.effects and sheet.keys().isdisjoint(("immune", "resist", "vulnerable")):
+    effects = [e for e in creature.effects if e.immune or e.resist or e.vulnerable]
+    if not (effects or granted) and sheet.keys().isdisjoint(("immune", "resist", "vulnerable")):
         return
-    effects = sorted(creature.effects, key=lambda effect: bool(effect.uses))
+    effects.sort(key=lambda effect: bool(effect.uses))
     for field, label, change in _DEFENCES:
         own = sheet.get(field, ())
+        if not (own or granted or effects):
+            continue
         holders: list[tuple[str, Iterable[object], Condition | None]] = [
             ("sheet", own if isinstance(own, tuple) else (), None),
             ("condition", (granted or {}).get(field, ()), None),

@@ -36,12 +36,17 @@ def span(ctx: RuleContext, creature: Creature) -> int:
 
 def gap(ctx: RuleContext, a: Creature, b: Creature, a_at: Cell | None = None) -> int | None:
     """Cells between two creatures, 1 if they touch; None unless both have a position."""
-    a_at = a_at or a.at
-    if a_at is None or b.at is None:
+    a_at, b_at = a_at or a.at, b.at
+    if a_at is None or b_at is None:
         return None
-    if a.notes or b.notes:
-        return length(offset(a_at, span(ctx, a), b.at, span(ctx, b)), ctx.rules.hexes)
-    return length(offset(a_at, a.span, b.at, b.span), ctx.rules.hexes)
+    if ctx.rules.hexes or "riding" in a.notes or "riding" in b.notes:
+        return length(offset(a_at, span(ctx, a), b_at, span(ctx, b)), ctx.rules.hexes)
+    # The same on squares, spelled out: no rule is asked more often.
+    x, y = b_at[0] - a_at[0], b_at[1] - a_at[1]
+    x = x - a.span if x > 0 else -x - b.span
+    y = y - a.span if y > 0 else -y - b.span
+    cells = (x if x > y else y) + 1
+    return cells if cells > 0 else 0
 
 
 def distance(ctx: RuleContext, a: Creature, b: Creature) -> int | None:

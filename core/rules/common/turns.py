@@ -71,7 +71,10 @@ def set_initiative(ctx: RuleContext, action: Init) -> None:
 
 
 def anyone_plays(ctx: RuleContext) -> bool:
-    return any(ctx.rules.takes_turn(ctx, creature) for creature in ctx.state.creatures.values())
+    for creature in ctx.state.creatures.values():  # noqa: SIM110, at each turn
+        if ctx.rules.takes_turn(ctx, creature):
+            return True
+    return False
 
 
 def takes_turn(ctx: RuleContext, creature: Creature) -> bool:

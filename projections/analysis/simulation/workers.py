@@ -66,9 +66,24 @@ def _cores() -> int:
 
 
 def _pool(jobs: int) -> "Executor":
-    """Ctrl-C is left to the parent. A process with threads, such as a server, must not fork."""
+    """A process with threads, such as a server, must not fork."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     context = get_context("spawn" if threading.active_count() > 1 else None)
-    return ProcessPoolExecutor(jobs, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    return ProcessPoolExecutor(jobs, context, _as_a_worker)
+
+
+def _as_a_worker() -> None:
+    """It leaves Ctrl-C to its parent, gives way to other work, and does not outlive the parent."""
+    from multiprocessing import parent_process
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=follow, daemon=True).start()

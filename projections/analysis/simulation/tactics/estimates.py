@@ -15,7 +15,7 @@ from .....core.model.state import Creature, State
 from .....core.rules.context import Past
 from .....core.rules.ruleset import Ruleset
 from .powers import Power, Powers, harms
-from .trying import Bench, tough
+from .trying import Bench, bearing, tough
 from .weapons import Weapons
 
 # The rounds that a fight is taken to have left, and those that a lasting effect is good for.
@@ -90,7 +90,7 @@ class Estimates:
         if power.harms and not hostile:
             return Worth()
         if power.effect:
-            me = replace(me, effects=(power.effect,))
+            me = bearing(me, power.effect)
         if not hostile:
             target = replace(me if who == me.name else target, hp=1)
         state = bench.staged(

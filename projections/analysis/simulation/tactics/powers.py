@@ -18,7 +18,7 @@ from .....core.rules.abilities.interpreter.formulas import number
 from .....core.rules.abilities.interpreter.steps import walk
 from .....core.rules.abilities.library import completing, srd
 from .....core.rules.systems.dnd5e import bestiary
-from .trying import Bench
+from .trying import Bench, bearing
 
 ANY = 10**6
 
@@ -155,7 +155,7 @@ class Powers:
         origin = replace(effect.origin, at=None, toward=None)
         if (key := (who, effect.name, origin)) not in self._ready:
             effect = replace(effect, origin=origin, source=1, expiry=None)
-            payer = replace(self._bench.state[who], effects=(effect,))
+            payer = bearing(self._bench.state[who], effect)
             power = self._paid(payer, a.Act(who, origin.ability), True)
             self._ready[key] = [power] if power else []
         return self._ready[key]

@@ -1,6 +1,7 @@
 """Which responses are plainly good. That is read from their steps, and never from their names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 from msgspec import Struct
 
@@ -24,36 +25,43 @@ class Answer(Struct):
     found: Declared
     change: d.AdjustStep | None
     harms: bool
-    # Whether it answers only what happens to its owner.
-    own: bool
 
 
 def _answer(found: Declared) -> Answer:
     use = found.use
     change = next((step for step in walk(use.steps) if isinstance(step, d.AdjustStep)), None)
-    return Answer(found, change, harms(use.steps), all(t.of == "self" for t in use.answers))
+    return Answer(found, change, harms(use.steps))
 
 
 class Responses:
     def __init__(self, start: State) -> None:
-        self._by_event: dict[str, list[Answer]] = {}
+        # By the event, and whom it befalls.
+        self._heeded: dict[tuple[str, str], list[Answer]] = {}
         for creature in start.creatures.values():
             for declaration in declarations(start, creature) if creature.kit.abilities else ():
                 for action, use in variants(*declaration):
-                    for event in dict.fromkeys(e for t in use.answers for e in t.on):
+                    own = all(trigger.of == "self" for trigger in use.answers)
+                    events = dict.fromkeys(event for trigger in use.answers for event in trigger.on)
+                    for key in product(events, [creature.name] if own else start.creatures):
                         answer = _answer(Declared(action, declaration[1], use))
-                        self._by_event.setdefault(event, []).append(answer)
+                        self._heeded.setdefault(key, []).append(answer)
 
-    def to(self, ctx: RuleContext, happening: Happening) -> Iterator[tuple[a.AbilityAction, bool]]:
+    def to(self, ctx: RuleContext, happening: Happening) -> Iterable[tuple[a.AbilityAction, bool]]:
         """Each, and whether it is good once those before it have been taken."""
-        answers, creatures = self._by_event.get(happening.event, []), ctx.state.creatures
-        if (subject := creatures.get(happening.who)) and subject.effects:
-            answers = [*answers, *_lent(subject, happening.event)]
-        for answer in answers:
-            who = answer.found.action.actor
-            if (who == happening.who or not answer.own) and (me := creatures.get(who)):
-                if _can_pay(ctx, me, answer.found):
-                    yield answer.found.action, _is_good(ctx, me, answer, happening)
+        event, who = happening.event, happening.who
+        answers = self._heeded.get((event, who))
+        if (subject := ctx.state.creatures.get(who)) and event in subject.hooks:
+            answers = [*(answers or ()), *_lent(subject, event)]
+        return _judged(ctx, answers, happening) if answers else ()
+
+
+def _judged(
+    ctx: RuleContext, answers: list[Answer], happening: Happening
+) -> Iterator[tuple[a.AbilityAction, bool]]:
+    for answer in answers:
+        me = ctx.state.creatures.get(answer.found.action.actor)
+        if me and _can_pay(ctx, me, answer.found):
+            yield answer.found.action, _is_good(ctx, me, answer, happening)
 
 
 def _lent(creature: Creature, event: str) -> Iterator[Answer]:

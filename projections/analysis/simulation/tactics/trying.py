@@ -15,6 +15,7 @@ from .....core.errors import Refusal
 from .....core.model import actions as a
 from .....core.model import outcomes as o
 from .....core.model.conditions import Condition
+from .....core.model.fold import evolve
 from .....core.model.state import Creature, State
 from .....core.rules.context import Idle, Past, RuleContext
 from .....core.rules.decide import carry_out
@@ -151,8 +152,15 @@ def tough(creature: Creature) -> Creature:
     return replace(creature, hp=TOUGH, max_hp=TOUGH)
 
 
+def bearing(creature: Creature, effect: Condition) -> Creature:
+    state = State(creatures={creature.name: creature})
+    evolve(state, [o.EffectAdded(creature.name, effect)])
+    return state[creature.name]
+
+
 def _fresh(creature: Creature) -> Creature:
     return replace(
         creature, hp=creature.max_hp, temp_hp=0, state="up", at=None, effects=(),
-        conditions=frozenset(), spent={}, notes={}, drawn={},
+        conditions=frozenset(), hooks=frozenset(),
+        spent={}, notes={}, drawn={},
     )  # fmt: skip

@@ -12,7 +12,7 @@ from .estimates import Estimates
 from .ground import walk
 from .plans import Plan, Planner
 from .powers import Power
-from .weapons import spent_by
+from .weapons import Spent, spent_by
 
 _WORTH = attrgetter("worth")
 _HELD = frozenset(("grappled", "restrained"))
@@ -25,20 +25,23 @@ def in_reaction(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterabl
 def in_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterable[a.Action]:
     if ctx.rules.hindrance(me):
         return ()
-    if me.spent and not (me.kit.abilities or me.effects):
-        if "attack" in me.spent and not estimates.weapons.ways(me.name, spent_by(me)):
+    powers = _affordable(me, estimates.powers.ready(me)) if ctx.state.has_abilities else []
+    spent = spent_by(me) if me.spent else ()
+    if spent and not estimates.weapons.ways(me.name, spent):
+        if _may_attack_again(me):
+            spent = ()
+        elif not (powers or "prone" in me.conditions or "dash" in me.spent):
             return ()
-    return _in_turn(ctx, me, estimates)
+    return _in_turn(ctx, me, estimates, powers, spent)
 
 
-def _in_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterator[a.Action]:
+def _in_turn(
+    ctx: RuleContext, me: Creature, estimates: Estimates, powers: list[Power], spent: Spent
+) -> Iterator[a.Action]:
     if "prone" in me.conditions and "stand" in ctx.rules.acts:
         yield a.Act(me.name, "stand")
-    planner, spent = Planner(ctx, me, estimates), spent_by(me)
+    planner = Planner(ctx, me, estimates)
     plans = planner.attacks(spent)
-    if not plans and spent and _may_attack_again(me):
-        plans = planner.attacks(())
-    powers = _affordable(me, estimates.powers.ready(me)) if me.kit.abilities or me.effects else []
     if powers:
         yield from _carried_out(ctx, me, planner.cures(powers))
         plans += planner.uses(powers, max(map(_WORTH, plans), default=0))
@@ -63,7 +66,7 @@ def after_a_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterab
 
 def _may_attack_again(me: Creature) -> bool:
     """By an effect such as haste, of which the estimates know nothing."""
-    return bool(me.effects) and "extra action" not in me.spent and me.gets("extra-action")
+    return "extra-action" in me.hooks and "extra action" not in me.spent
 
 
 def _affordable(me: Creature, powers: list[Power]) -> list[Power]:

@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct, field
@@ -98,7 +99,7 @@ class Dnd5eSheet(Struct, frozen=True, rename="kebab"):
 
     @property
     def total_level(self) -> Number:
-        return self.level or (sum(self.class_levels.values()) if self.classes else 1)
+        return self.level or (_total_level(self.classes) if self.classes else 1)
 
     @property
     def creature_type(self) -> Text:
@@ -114,6 +115,11 @@ def class_levels(entries: Iterable[Text], level: Number | None) -> dict[Text, Nu
     """From entries such as `fighter:7`. One with no number has `--level`."""
     parts = (entry.partition(":") for entry in entries)
     return {name: Number(own or level or 1) for name, _, own in parts}
+
+
+@lru_cache(maxsize=256)
+def _total_level(classes: tuple[Text, ...]) -> Number:
+    return sum(class_levels(classes, None).values())
 
 
 def sheet_of(creature: Creature) -> Dnd5eSheet:

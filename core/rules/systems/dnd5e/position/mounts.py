@@ -17,6 +17,8 @@ from ..creature.sheet import sheet_of
 
 STAY_MOUNTED = "stay-mounted"
 
+_MARKS = frozenset(("rider", "riding"))
+
 
 def mount_of(ctx: RuleContext, rider: Creature) -> Creature | None:
     return ctx.state.creatures.get(str(rider.notes["riding"])) if "riding" in rider.notes else None
@@ -153,7 +155,9 @@ def settle(ctx: RuleContext) -> None:
     """Part a rider and mount when either is gone or down."""
     if not ctx.state.has_notes:
         return
-    for name in [c.name for c in ctx.state.creatures.values() if c.notes]:
+    for name in [
+        c.name for c in ctx.state.creatures.values() if c.notes and not _MARKS.isdisjoint(c.notes)
+    ]:
         creature = ctx.state[name]
         if "rider" in creature.notes and not rider_of(ctx, creature):
             _free(ctx, creature)
