@@ -35,6 +35,9 @@ class Kit(Struct, frozen=True):
     passives: dict[str, list[tuple[Ability, Passive]]] = {}
     triggers: dict[str, list[tuple[Ability, Trigger]]] = {}
     auras: list[Ability] = []
+    # Those that say how it casts, and each way to make its Multiattack.
+    casters: list[Ability] = []
+    routines: list[dict[str, int]] = []
 
 
 def kit_of(
@@ -43,6 +46,8 @@ def kit_of(
     abilities = {ability.key: ability for ability in (*shared, *own)}
     kit = Kit(abilities, own, {pool.name: pool for pool in pools}, dormant)
     for ability in abilities.values():
+        kit.casters.extend([ability] if ability.casting else ())
+        kit.routines.extend(() if dormant else ability.routines)
         if dormant and ability in own:
             continue
         for passive in ability.modifiers:

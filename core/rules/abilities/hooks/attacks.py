@@ -33,7 +33,9 @@ def _parties(ctx: RuleContext, attack: AttackContext) -> list[Party]:
 def _attackers(
     ctx: RuleContext, attack: AttackContext, gives: str, missed: list[Modifier] | None = None
 ) -> list[Applied]:
-    actor = ctx.state[attack.actor.name]
+    actor = ctx.state.creatures[attack.actor.name]
+    if gives not in actor.hooks and gives not in actor.kit.passives:
+        return []
     return applying(ctx, actor, gives, "", _moment(attack), attack.target.name, missed)
 
 
@@ -77,7 +79,7 @@ def lean(ctx: RuleContext, attack: AttackContext) -> None:
     """What nearly applied is listed among the modifiers."""
     parties, moment = _parties(ctx, attack), _moment(attack)
     attack.edges += leanings(ctx, parties, moment, attack.modifiers)
-    for denial in list(held(ctx, parties, "no-advantage", moment))[:1]:
+    for denial in held(ctx, parties, "no-advantage", moment)[:1]:
         attack.edges = [replace(e, ignored=denial.name) if e.value > 0 else e for e in attack.edges]
     for sense in _attackers(ctx, attack, "blind-fighting")[:1]:
         attack.edges = [
@@ -102,8 +104,10 @@ def review(ctx: RuleContext, attack: AttackContext) -> None:
         ("is-hit", target, actor),
     ):
         if event != "is-hit" or attack.verdict != "miss":
+            so_far = len(ctx.outcomes), len(attack.armour), moment.roll, moment.decided_by
             fire(ctx, event, who, other, moment)
-            _judge(ctx, attack, moment)
+            if so_far != (len(ctx.outcomes), len(attack.armour), moment.roll, moment.decided_by):
+                _judge(ctx, attack, moment)
     if attack.verdict == "crit" and (hard := applying(ctx, ctx.state[target], "no-crits")):
         attack.verdict, attack.remark = "hit", hard[0].name
 

@@ -1,7 +1,5 @@
 """Abilities in saves and checks, and what they do to any d20."""
 
-from collections.abc import Iterator
-
 from msgspec.structs import replace
 
 from ....dice.notation import parse
@@ -26,9 +24,12 @@ def held(
     gives: str,
     moment: Moment,
     missed: list[Modifier] | None = None,
-) -> Iterator[Applied]:
+) -> list[Applied]:
+    found = []
     for creature, on, other in parties:
-        yield from applying(ctx, creature, gives, on, moment, other, missed)
+        if gives in creature.hooks or gives in creature.kit.passives:
+            found += applying(ctx, creature, gives, on, moment, other, missed)
+    return found
 
 
 def leanings(
@@ -94,12 +95,12 @@ def review(
     if roll:
         listed = sheet.save if test.kind == "save" else sheet.skill
         if listed_bonus(listed, test.skill if test.kind == "check" else test.ability) is None:
-            for skilled in list(held(ctx, parties[:1], "proficiency", moment))[:1]:
+            for skilled in held(ctx, parties[:1], "proficiency", moment)[:1]:
                 roll = with_term(roll, Modifier("proficiency", sheet.proficiency, skilled.name))
         roll = improved(ctx, parties, moment, roll, test.kind)
     moment.roll, moment.dc = roll, dc
     for gives in ("fails", "succeeds"):
-        for sure in list(held(ctx, parties, gives, moment))[:1]:
+        for sure in held(ctx, parties, gives, moment)[:1]:
             sure.use()
             moment.passed, moment.decided_by = gives == "succeeds", sure.name
     judge(moment)

@@ -109,8 +109,7 @@ def _refuse_attack(ctx: RuleContext, creature: Creature, name: str, begun: bool)
 
 
 def _routines(creature: Creature) -> list[dict[str, int]]:
-    kit = creature.kit
-    return [] if kit.dormant else [way for a in kit.abilities.values() for way in a.routines]
+    return [*creature.kit.routines]
 
 
 def _made(creature: Creature) -> list[str]:

@@ -74,11 +74,14 @@ def _question(text: str) -> Question:
 
 
 def holds(scope: Scope, when: When) -> bool:
-    return all(_holds(scope, clause) for clause in when)
+    return not when or all(_holds(scope, clause) for clause in when)
 
 
 def _holds(scope: Scope, clause: str) -> bool:
-    return any(question.holds(scope) for question in questions(clause))
+    for question in questions(clause):  # noqa: SIM110, it is asked very often
+        if question.holds(scope):
+            return True
+    return False
 
 
 def unmet(scope: Scope, when: When) -> list[str]:

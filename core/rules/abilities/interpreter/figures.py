@@ -8,7 +8,7 @@ from ...systems.dnd5e.creature.sheet import sheet_of
 
 def casting_of(creature: Creature, ability: Ability | None = None) -> Casting | None:
     """That of the class or trait that has this spell or feature, or else the first."""
-    casters = [a for a in creature.kit.abilities.values() if a.casting]
+    casters = creature.kit.casters
     for caster in casters if ability and len(casters) > 1 else ():
         assert ability
         assert caster.casting

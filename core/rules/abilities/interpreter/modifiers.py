@@ -160,6 +160,9 @@ def in_force(creature: Creature) -> Iterator[Condition]:
 
     A spell's are alike by name. Monsters share names, as `bite`, for effects that differ.
     """
+    specified = [effect for effect in creature.effects if effect.spec and effect.origin]
+    if len({effect.name for effect in specified}) == len(specified):
+        return iter(specified)
     best: dict[object, Condition] = {}
     for effect in creature.effects:
         if (spec := effect.spec) and effect.origin:
@@ -185,11 +188,14 @@ def applying(
     missed: list[Modifier] | None = None,
 ) -> list[Applied]:
     """Traits first, then effects. Those that nearly applied are added to `missed`."""
+    lent = gives in creature.hooks
+    if not lent and gives not in creature.kit.passives:
+        return []
     found = []
     for ability, passive in creature.kit.passives.get(gives, ()):
         if not on or on in passive.on:
             found.append(Applied(trait_scope(ctx, creature, ability, other, moment), passive))
-    for effect in in_force(creature) if creature.effects else ():
+    for effect in in_force(creature) if lent else ():
         for passive in effect.spec.modifiers if effect.spec else ():
             if passive.gives == gives and (not on or on in passive.on):
                 found.append(

@@ -1,6 +1,7 @@
 """Running a definition's steps, and those that roll or branch."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -33,8 +34,14 @@ def walk(steps: d.Steps) -> Iterator[d.Step]:
     """Each step and those in its branches, but not those that an effect keeps for later."""
     for step in steps:
         yield step
-        for field in ("hit", "miss", "fail", "success", "then", "otherwise", "steps"):
-            yield from walk(getattr(step, field, ()))
+        for field in _branches(type(step)):
+            yield from walk(getattr(step, field))
+
+
+@cache
+def _branches(kind: type[d.Step]) -> list[str]:
+    fields = ("hit", "miss", "fail", "success", "then", "otherwise", "steps")
+    return [field for field in fields if field in kind.__struct_fields__]
 
 
 def begin(scope: Scope, steps: d.Steps, targets: Sequence[str]) -> Run:

@@ -74,18 +74,33 @@ def fire(
     happening, creatures = Happening(event, who, other, moment), ctx.state.creatures
     ctx.depth += 1
     try:
-        watching = [c.name for c in creatures.values() if c.effects or event in c.kit.triggers]
-        for name in sorted(watching, key=lambda name: name != who):
-            for scope, trigger in _triggers(ctx, creatures[name], happening):
-                _pull(scope, trigger, happening)
-        for effect in creatures[who].effects if who in creatures else ():
-            if effect.spec and event in effect.spec.until:
-                end_effect(ctx, who, effect, "")
+        subject = creatures.get(who)
+        if event in ctx.state.watched or (
+            subject and (event in subject.hooks or event in subject.kit.triggers)
+        ):
+            _set_off(ctx, happening)
         for response in ctx.responses:
             if response.on == ctx.number and not response.answered and ctx.rules.respond:
                 ctx.rules.respond(ctx, response, happening)
     finally:
         ctx.depth -= 1
+
+
+def _set_off(ctx: RuleContext, happening: Happening) -> None:
+    event, who, creatures = happening.event, happening.who, ctx.state.creatures
+    watching = [who]
+    if event in ctx.state.watched:
+        watching += [
+            c.name
+            for c in creatures.values()
+            if c.name != who and (c.effects or event in c.kit.triggers)
+        ]
+    for name in watching if who in creatures else ():
+        for scope, trigger in _triggers(ctx, creatures[name], happening):
+            _pull(scope, trigger, happening)
+    for effect in creatures[who].effects if who in creatures else ():
+        if effect.spec and event in effect.spec.until:
+            end_effect(ctx, who, effect, "")
 
 
 def other_party(happening: Happening, bearer: str) -> str:
@@ -104,7 +119,7 @@ def _triggers(
     for ability, trigger in creature.kit.triggers.get(event, ()):
         if trigger.of != "self" or name == happening.who:
             yield trait_scope(ctx, creature, ability, other, moment), trigger
-    for effect in in_force(creature):
+    for effect in in_force(creature) if event in creature.hooks else ():
         for trigger in effect.spec.triggers if effect.spec else ():
             if event in trigger.on and effect in ctx.state[name].effects:
                 yield effect_scope(ctx, name, effect, other, moment), trigger

@@ -25,18 +25,11 @@ class Zone(Struct):
     source: int
 
     def membership(self, creature: Creature) -> Condition | None:
-        ability = self.scope.origin.ability
-        return next(
-            (
-                e
-                for e in creature.effects
-                if e.under == AREA
-                and e.source == self.source
-                and e.origin
-                and e.origin.ability == ability
-            ),
-            None,
-        )
+        for effect in creature.effects:
+            if effect.under == AREA and effect.source == self.source and effect.origin:
+                if effect.origin.ability == self.scope.origin.ability:
+                    return effect
+        return None
 
     def covers(self, creature: Creature, at: Cell | None = None) -> bool | None:
         """None if it is for the referee to say."""
@@ -76,6 +69,8 @@ def zones(ctx: RuleContext) -> Iterator[Zone]:
 
 def sync(ctx: RuleContext) -> None:
     found = list(zones(ctx))
+    if not (found or ctx.state.borne):
+        return
     live = {(zone.source, zone.scope.origin.ability) for zone in found}
     for who, effect in ctx.state.borne:
         if (
@@ -86,7 +81,10 @@ def sync(ctx: RuleContext) -> None:
             end_effect(ctx, who, effect, "")
     for zone in found:
         for creature in list(ctx.state.creatures.values()):
-            member, covered = zone.membership(creature), zone.covers(creature)
+            member = zone.membership(creature)
+            if creature.state == "dead" and not member:
+                continue
+            covered = zone.covers(creature)
             if covered and not member:
                 zone.admit(creature.name)
             elif member and member.quiet and not covered:
