@@ -80,6 +80,7 @@ class RuleContext(Struct, eq=False):
     responses: Sequence[Response] = ()
     # How many triggers are under way, one within another.
     depth: int = 0
+    steps_run: int = 0
 
     def emit(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)

@@ -279,10 +279,11 @@ class DamageDice(Struct, frozen=True):
         who = attack.actor.name
         if attack.maximum:
             return Evaluator(lambda sides: 0, ctx.overrun, worth=lambda sides, face: sides)
-        again = None
+        evaluator = ctx.evaluator(who, purpose)
+        evaluator.worth = attack.worth
         if self.twice and attack.verdict == "crit":
-            again = ctx.roller(who, "critical", f"actor/{purpose}")
-        return Evaluator(ctx.roller(who, purpose), ctx.overrun, again, attack.worth)
+            evaluator.again = ctx.roller(who, "critical", f"actor/{purpose}")
+        return evaluator
 
     def weapon_dice(self, ctx: RuleContext, attack: AttackContext) -> None:
         weapon = attack.weapon

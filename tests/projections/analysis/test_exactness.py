@@ -169,3 +169,10 @@ def test_initiatives_are_compared_and_not_worked_out_apart(staged, declare):
     script = "add A --hp 9\nadd B --hp 9\neffect B burning --each-turn 1\nstart\nnext"
     found = odds(staged(script, options=["reroll-initiative"], seed=1), declare("next"))
     assert found.targets[0].damage == {0: 0.525, 1: 0.475}
+
+
+def test_a_critical_hits_raised_ones_stay_exact(staged, declare):
+    fight = staged(PARTY, rules="5e-house")
+    found = odds(fight, declare("attack Mira Orc -d 10d6 --rule crit"))
+    assert found.exact
+    assert found.targets[0].damage == shares(2 @ d8.map({1: 8}) + 20 @ d6.map({1: 6}) + 3)
