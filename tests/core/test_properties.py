@@ -35,6 +35,7 @@ from support.compat import outcomes, standing
 from support.random_play import (
     NAMES,
     SYSTEMS,
+    WITH_ABILITIES,
     action,
     amend_at_random,
     attempt,
@@ -55,7 +56,7 @@ def played_again(fight):
     )
     for line in lines:
         fresh.apply(action(line))
-    return {**now(fresh), "options": list(status(fight).options)}
+    return {**now(fresh), "options": list(status(fight).options), "seeded": True}
 
 
 def now(fight):
@@ -103,7 +104,7 @@ class Sample:
         assert self.amended["to some effect"] >= least / 4, self.amended
 
 
-@pytest.fixture(params=SYSTEMS)
+@pytest.fixture(params=(*SYSTEMS, *WITH_ABILITIES))
 def sample(request):
     return Sample(request.param)
 

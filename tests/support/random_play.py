@@ -4,8 +4,11 @@ from fightlog.core import Note, Refusal
 from fightlog.core.language.command import parse_declaration
 from fightlog.core.language.tokens import split
 from fightlog.projections import status
+from support import random_abilities
 
 SYSTEMS = ("5e", "5e-house", "adnd1e", "metric", "lite")
+# These play the same four as characters and monsters whose abilities run.
+WITH_ABILITIES = ("5e with abilities", "5e-house with abilities")
 NAMES = ("Mira", "Wren", "Orc", "Wolf")
 
 _FIFTH = (
@@ -119,9 +122,10 @@ def attempt(call, *arguments, **options):
 
 
 def open_fight(log, system, rng):
+    system, _, abilities = system.partition(" ")
     options = [option for option in OPTIONS[system] if rng.random() < 0.3]
     fight = log.new("melee", rules=system, options=options, seed=rng.randrange(1000))
-    for line in CASTS[system]:
+    for line in random_abilities.cast(rng) if abilities else CASTS[system]:
         fight.apply(action(line))
     if rng.random() < 0.6:
         for name, cell in zip(NAMES, ("0,0", "0,1", "1,0", "1,1"), strict=True):
@@ -143,6 +147,8 @@ def random_action(fight, rng, me=None, lines=None):
         return action("next")
     me = me or now.turn or "Mira"
     you, third = rng.sample([name for name in NAMES if name != me], 2)
+    if not lines and any(one.slots for one in now.combatants) and rng.random() < 0.7:
+        lines = random_abilities.lines(me, rng)
     line = rng.choice(lines or LINES[now.rules]).format(
         me=me, you=you, third=third, face=rng.randint(1, 20),
         near=f"{rng.randint(-1, 3)},{rng.randint(-1, 3)}",
