@@ -3,6 +3,7 @@
 from .errors import Refusal
 
 DICE = 1_000
+STEPS = 20_000
 ACTION_DICE = 10_000
 SIDES = 10_000
 EXPRESSION = 1_000

@@ -90,3 +90,9 @@ def test_a_fight_with_responses_passes_its_audit(fight, table):
     fight(f"{CHOP} --label chop\ncast Osk shield\nundo\nredo\namend chop --cover half")
     found = table.json("audit")
     assert (found["ok"], found["unchecked"]) == (True, 0)
+
+
+def test_one_trait_that_keeps_it_up_spares_the_others(table):
+    play(table, "add Grok --pc --hp 9 --race half-orc\nadd Ilsa --pc --hp 9 --class cleric:7")
+    go_on(table, "cast Ilsa death-ward Grok\ndamage Grok 10")
+    go_on(table, "expect Grok hp=1 uses.relentless-endurance=0 conditions=death-ward")

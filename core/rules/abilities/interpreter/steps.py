@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from .... import limits
 from ....dice.notation import parse
 from ....errors import Refusal
 from ....model import definitions as d
@@ -17,6 +18,7 @@ from ...common import grid
 from ...common.attacks import AttackContext
 from ...common.d20 import D20Test
 from ...common.weapons import carried, melee_weapon, usual_weapon
+from ...context import RuleContext
 from ...systems.dnd5e.creature import d20_tests
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ...systems.dnd5e.position.grappling import contest
@@ -59,6 +61,8 @@ def begin(scope: Scope, steps: d.Steps, targets: Sequence[str]) -> Run:
 def run(scope: Scope, steps: Sequence[d.Step], targets: Sequence[str]) -> None:
     assert scope.run
     for step in steps:
+        if _is_past_the_limit(scope.ctx):
+            return
         everyone = (who for who in _whom(scope, step, targets) if who in scope.ctx.state.creatures)
         chosen = [one for one in map(scope.on, everyone) if holds(one, step.when)]
         with dice_of(scope.ctx, scope.run.step_keys.get(id(step), "")):
@@ -67,6 +71,15 @@ def run(scope: Scope, steps: Sequence[d.Step], targets: Sequence[str]) -> None:
                 continue
             for one in chosen:
                 _STEPS[type(step)](one, step)
+
+
+def _is_past_the_limit(ctx: RuleContext) -> bool:
+    """Triggers that set each other off can multiply beyond any check of their definitions."""
+    ctx.steps_run += 1
+    if ctx.steps_run == limits.STEPS + 1:
+        objection = limits.past_limit(limits.STEPS, "steps in one action", "Simplify the ability.")
+        ctx.overrun(objection, f"Past {limits.STEPS:,} steps in one action, no more are taken.")
+    return ctx.steps_run > limits.STEPS
 
 
 def odd_steps() -> dict[str, Callable[[Scope, d.OddStep, list[str]], None]]:

@@ -21,6 +21,8 @@ from .steps import begin
 
 # How often one trigger may set off another.
 DEEPEST = 6
+# Once one trigger has averted these, no other is spent on them.
+_AVERTED = ("would-drop", "would-die")
 EVENTS = {
     "initiative": "it rolls initiative",
     "turn-start": "its turn starts",
@@ -145,7 +147,8 @@ def concerns(scope: Scope, trigger: Trigger, happening: Happening) -> bool:
 
 
 def _pull(scope: Scope, trigger: Trigger, happening: Happening) -> None:
-    if not concerns(scope, trigger, happening):
+    averted = happening.event in _AVERTED and happening.moment and happening.moment.decided_by
+    if averted or not concerns(scope, trigger, happening):
         return
     ctx, me, name, ability = scope.ctx, scope.creature("self"), scope.origin.ability, scope.ability
     turn, mark = ctx.state.turn, f"{name} used in"
