@@ -51,6 +51,7 @@ def test_a_goblin_brings_its_whole_sheet():
     assert of(Profiled, receipt)[0].sheet == {
         "ac": 15, "str": 8, "dex": 14, "con": 10, "int": 10, "wis": 8, "cha": 8,
         "size": "small", "speed": 30, "prof": 2, "skill": ("stealth=6",),
+        "type": "humanoid", "cr": "1/4",
     }  # fmt: skip
     assert [(e.weapon.name, e.weapon.to_hit, e.weapon.range) for e in of(Armed, receipt)] == [
         ("scimitar", 4, ()),
@@ -60,7 +61,13 @@ def test_a_goblin_brings_its_whole_sheet():
 
 def test_the_add_holds_the_block_so_a_log_needs_no_bestiary():
     (add,) = of(Add, new_fight().apply(Add(monster="goblin")))
-    assert add.block == find_monster("goblin").block
+    assert add.block == find_monster("goblin").typed_block
+
+
+def test_a_monster_without_its_traits_loads_none(monkeypatch):
+    monkeypatch.delattr("fightlog.core.rules.systems.dnd5e.bestiary._traits")
+    fight = against_a_hero("wolf")
+    assert of(Attacked, fight.apply(Attack("Beast", "Hero")))
 
 
 @pytest.mark.parametrize(

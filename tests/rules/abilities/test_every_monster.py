@@ -28,7 +28,8 @@ def declarations(block):
             use = ability.variants.get(choice, ability)
             alone = use.range == 0 or (use.steps and all(s.who == "self" for s in use.steps))
             targets = () if alone and not ability.lasting else ("Pal",)
-            yield ability.name, Act("Foe", ability.name, targets=targets, choose=choice or None, force=True)
+            act = Act("Foe", ability.name, targets=targets, choose=choice or None, force=True)
+            yield ability.name, act
 
 
 def test_every_definition_passes_the_checks_of_a_file():
@@ -68,7 +69,9 @@ def test_it_is_recorded_told_screened_undone_amended_and_audited(block):
         assert status(fight).combatants == before
 
         # All at once, so that riders and effects meet each other and the turns that follow.
-        lasting = [a for _, a in actions if getattr(a, "choose", None) not in (*FORMS.values(), block.name)]
+        lasting = [
+            a for _, a in actions if getattr(a, "choose", None) not in (*FORMS.values(), block.name)
+        ]
         fight.apply_all([*lasting, Next(), Next()])
         fight.amend(3, ac=2)
         assert str(SECRET_HP) not in " ".join(line.text for line in transcript(fight, players=True))

@@ -3,7 +3,7 @@
 import re
 
 from ....model.values import Weapon
-from .draft import Draft, Unread
+from .draft import Draft, Table, Unread
 from .targets import limits
 from .text import CONDITION, DAMAGE, KIND, ONE_DAMAGE, SIZE, N, damage
 
@@ -130,3 +130,20 @@ def _aside(draft: Draft, words: str, weapon: Weapon) -> list[str]:
     elif words:
         return [f"({words})"]
     return []
+
+
+def as_a_rider(draft: Draft) -> Table:
+    table, mine = draft.table, f"with {draft.name}"
+    table.pop("cost", None)
+    if draft.measured:
+        draft.steps.insert(
+            0, {"do": "odd", "name": "counts-only", "values": {"damage": draft.measured}}
+        )
+    if draft.steps:
+        when = [mine, *table.pop("only", ())]
+        draft.listed("triggers").insert(0, {"on": ["hits"], "when": when, "steps": draft.steps})
+    if table.keys() & {"recharge", "uses"}:
+        draft.own("no-attacks", when=[mine, f"{{left('{draft.name}') == 0}}: it is spent"])
+        spend = {"do": "spend", "who": "self"}
+        draft.listed("triggers").append({"on": ["attacks"], "when": [mine], "steps": [spend]})
+    return table

@@ -17,12 +17,12 @@ from ....rules.abilities.library.checking import check
 from ....rules.abilities.library.reading import ability_from
 from ....schema import kinds
 from . import actions, effects, holds, saves, traits  # noqa: F401  They register their phrases.
-from .attacks import is_attack, read_attack
+from .attacks import as_a_rider, is_attack, read_attack
 from .draft import Draft, Table, Unread, read_sentence
 from .multiattack import read_multiattack
 from .spellcasting import is_spellcasting, read_spellcasting
 from .targets import is_colour
-from .text import N, self_pattern, sentences, slug, spelled, tidy
+from .text import N, opening, self_pattern, sentences, slug, spelled, tidy, usage
 
 Section = Literal["trait", "action", "bonus", "reaction", "legendary", "other"]
 # No entry in print comes near this many characters, and a longer one is left unread.
@@ -59,21 +59,6 @@ class Reading(Struct, frozen=True):
 def read_entries(entries: Iterable[Entry], name: str = "", fly: int = 0) -> Reading:
     """`name` is the creature's, and `fly` its flying speed."""
     return _Reader(list(entries), name, fly).reading()
-
-
-def _usage(name: str) -> Table:
-    """What the brackets in a name say."""
-    text = tidy(name).lower()
-    table: Table = {}
-    if found := re.search(r"recharge ([1-6])", text):
-        table["recharge"] = int(found[1])
-    elif found := re.search(r"(\d\d?)/day", text):
-        table["uses"] = int(found[1])
-    elif re.search(r"\(.*\brest\b", text):
-        table |= {"uses": 1, "back": "short-rest" if "short" in text else "long-rest"}
-    if found := re.search(r"(\d) actions", text):
-        table["price"] = int(found[1])
-    return table
 
 
 class _Reader:
@@ -137,7 +122,7 @@ class _Reader:
         return ability
 
     def read(self, entry: Entry) -> None:
-        key, table = entry.key, _usage(entry.name)
+        key, table = entry.key, usage(entry.name)
         if entry.section == _LEGENDARY:
             self.legendary_uses(entry)
             if not key or key == "legendary-actions":
@@ -205,11 +190,11 @@ class _Reader:
             r"\bmagic(?:al|ally)?\b(?! such as)", re.sub(r"or \w+ magic", "", " ".join(said))
         ):
             draft.table["magical"] = bool(draft.steps)
-        table = _as_a_rider(draft) if attack else self.shaped(entry, draft)
+        table = as_a_rider(draft) if attack else self.shaped(entry, draft)
         if unread:
             if not (attack or table.keys() & {"steps", "modifiers", "triggers", "aura", "casts"}):
                 raise Unread
-            table["left"] = [f"all from “{_opening(unread)}”"]
+            table["left"] = [f"all from “{opening(unread)}”"]
             self.left.append(f"{entry.title}: {table['left'][0]}")
         if any(
             table.get(key)
@@ -253,7 +238,7 @@ class _Reader:
                 raise Unread
             return {**table, "aura": aura}
         if draft.trigger:
-            return _as_a_trigger(draft, draft.trigger)
+            return traits.as_a_trigger(draft, draft.trigger)
         if steps and entry.section == "trait" and "cost" not in table:
             raise Unread
         if not draft.borrows:
@@ -310,43 +295,3 @@ def _without_loose_ends(draft: Draft) -> Draft:
         if draft.last_save and not draft.last_save["fail"]:
             draft.steps.remove(draft.last_save)
     return draft
-
-
-def _opening(sentence: str) -> str:
-    words = re.sub(r"[][]", "", sentence).replace("@'s", "its").replace("@", "it").split()
-    return " ".join(words[:8]) + " ..." * (len(words) > 8)
-
-
-def _as_a_rider(draft: Draft) -> Table:
-    table, mine = draft.table, f"with {draft.name}"
-    table.pop("cost", None)
-    if draft.measured:
-        draft.steps.insert(
-            0, {"do": "odd", "name": "counts-only", "values": {"damage": draft.measured}}
-        )
-    if draft.steps:
-        when = [mine, *table.pop("only", ())]
-        draft.listed("triggers").insert(0, {"on": ["hits"], "when": when, "steps": draft.steps})
-    if table.keys() & {"recharge", "uses"}:
-        draft.own("no-attacks", when=[mine, f"{{left('{draft.name}') == 0}}: it is spent"])
-        spend = {"do": "spend", "who": "self"}
-        draft.listed("triggers").append({"on": ["attacks"], "when": [mine], "steps": [spend]})
-    return table
-
-
-def _as_a_trigger(draft: Draft, trigger: Table) -> Table:
-    """With no grid to say whom its area catches, they are named in a response."""
-    table, steps = draft.table, draft.steps
-    if area := table.get("area"):
-        near = [{**step, "who": "near", "within": area["size"]} for step in steps]
-        for step in near:
-            step["when"] = [
-                *step["when"],
-                *table["only"],
-                *["target enemy"] * (area["picks"] == "enemies"),
-            ]
-        answer = {**trigger, "when": [*trigger["when"], "not placed"]}
-        table |= {"answers": [answer], "steps": steps}
-        steps = near
-    draft.listed("triggers").insert(0, {**trigger, "steps": steps})
-    return table

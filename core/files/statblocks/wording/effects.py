@@ -64,7 +64,8 @@ def _for_a_time(draft: Draft, count: str, unit: str) -> None:
 
 
 @phrase(
-    "(this effect lasts |these effects last )?until the (start|end) of (@'s|its|the target's|the creature's) next turn"
+    "(this effect lasts |these effects last )?"
+    "until the (start|end) of (@'s|its|the target's|the creature's) next turn"
 )
 def _until_a_turn(draft: Draft, earlier: str, edge: str, whose: str) -> None:
     if not (draft.open_effect or earlier):

@@ -12,7 +12,8 @@ _HEADING = re.compile(
     r"|(\d\d?)/day(?: each)?) ?:"
 )
 _IN_THE_OPENING = re.compile(
-    r"(?:can (?:innately )?cast|casts) (?:the )?(?!(?:one of )?(?:the )?following)([a-z', /]{1,80}?)"
+    r"(?:can (?:innately )?cast|casts) (?:the )?"
+    r"(?!(?:one of )?(?:the )?following)([a-z', /]{1,80}?)"
     r"(?: spell)?(?: at will| on itself| ?\(|,? requiring|,? using|\.)"
 )
 _FOOTNOTE = re.compile(r"the [a-z ]{1,30} casts these spells on itself before combat\.?")
@@ -68,5 +69,5 @@ def read_spellcasting(name: str, text: str, own: Table) -> tuple[dict[str, Table
         "attack": _figure(rf"\+({N}) to hit", opening),
     }
     known = set(srd.names("spell"))
-    unknown = [spell for spell in [*at_will, *listed] if spell not in known]
+    unknown = [spell for spell in dict.fromkeys([*at_will, *listed]) if spell not in known]
     return {name: {**own, "casting": casting, "casts": list(at_will)}, **tables}, unknown

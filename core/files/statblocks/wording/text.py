@@ -81,9 +81,8 @@ def self_pattern(name: str, texts: Iterable[str]) -> re.Pattern[str]:
         if found and (found[2] or found[1] in words) and found[1] not in ("target", "creature"):
             nouns.add(found[1])
     # A proper name is one that some entry starts with.
-    starts = (
-        re.match(f"(?i:{one_of([full, *words[:1]])})(?= [a-z]+s\\b| can)", o) for o in openings
-    )
+    subject = re.compile(rf"(?i:{one_of([full, *words[:1]])})(?= [a-z]+s\b| can)")
+    starts = map(subject.match, openings)
     proper = {found[0] for found in starts if found and found[0] not in ("", "The")}
     common = f"[Tt]h(?:e|is) (?i:{one_of(nouns - {''} or ['@'])})"
     return re.compile(rf"\b(?:{common}|{one_of(proper or ['@'])})\b")
@@ -119,3 +118,24 @@ def score(name: str) -> str:
 
 def found_in(text: str, pattern: str) -> list[str]:
     return re.findall(rf"\b{pattern}", text)
+
+
+def opening(sentence: str) -> str:
+    """Its first words, to quote."""
+    words = re.sub(r"[][]", "", sentence).replace("@'s", "its").replace("@", "it").split()
+    return " ".join(words[:8]) + " ..." * (len(words) > 8)
+
+
+def usage(name: str) -> dict[str, object]:
+    """What the brackets in a name say."""
+    text = tidy(name).lower()
+    table: dict[str, object] = {}
+    if found := re.search(r"recharge ([1-6])", text):
+        table["recharge"] = int(found[1])
+    elif found := re.search(r"(\d\d?)/day", text):
+        table["uses"] = int(found[1])
+    elif re.search(r"\(.*\brest\b", text):
+        table |= {"uses": 1, "back": "short-rest" if "short" in text else "long-rest"}
+    if found := re.search(r"(\d) actions", text):
+        table["price"] = int(found[1])
+    return table

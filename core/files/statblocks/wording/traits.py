@@ -257,3 +257,21 @@ no_change(
     f"@ can hold its breath for {N} (?:minute|hour)s?",
     f"@ sheds bright light in a {N}-ft radius and dim light (?:for|in) an additional {N} ft",
 )
+
+
+def as_a_trigger(draft: Draft, trigger: Table) -> Table:
+    """With no grid to say whom its area catches, they are named in a response."""
+    table, steps = draft.table, draft.steps
+    if area := table.get("area"):
+        near = [{**step, "who": "near", "within": area["size"]} for step in steps]
+        for step in near:
+            step["when"] = [
+                *step["when"],
+                *table["only"],
+                *["target enemy"] * (area["picks"] == "enemies"),
+            ]
+        answer = {**trigger, "when": [*trigger["when"], "not placed"]}
+        table |= {"answers": [answer], "steps": steps}
+        steps = near
+    draft.listed("triggers").insert(0, {**trigger, "steps": steps})
+    return table

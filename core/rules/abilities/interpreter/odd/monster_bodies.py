@@ -75,12 +75,13 @@ def splits_in_two(scope: Scope, step: OddStep, targets: list[str]) -> None:
     ctx.emit(HpSet(me.name, half, half))
     name = me.name.rstrip("0123456789") or me.name
     block = StatBlock(
-        me.monster or name, str(half), sheet=sheet, weapons=(*me.weapons.values(),),
+        me.monster or name, str(half), own.ac, weapons=(*me.weapons.values(),),
+        sheet={key: value for key, value in sheet.items() if key != "ac"},
         type=own.creature_type, abilities=me.kit.own,
     )  # fmt: skip
     add = Add(
-        name, 1, me.monster or None, block=block, init=me.initiative, traits=True, side=me.side,
-        first=max(next_number(ctx.state, name), 2), secret=me.secret,
+        name, 1, me.monster or None, block=block, init=me.initiative or 0, traits=True,
+        side=me.side, first=max(next_number(ctx.state, name), 2), secret=me.secret,
         at=me.at and (me.at[0] + ctx.rules.span(sheet), me.at[1]),
     )  # fmt: skip
     roles = ctx.dice.roles
