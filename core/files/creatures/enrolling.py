@@ -51,7 +51,8 @@ class Enroller:
         if len(figures.entries) > _MOST_ENTRIES:
             raise limits.past_limit(_MOST_ENTRIES, "traits and actions", "Give one stat block.")
         left = figures.left
-        reading = read_entries([in_english(e, left) for e in figures.entries], name=figures.name)
+        entries = [in_english(entry, left) for entry in figures.entries]
+        reading = read_entries(entries, figures.name, _flying_speed(figures))
         kit = Kit(figures, self.known, left)
         sheet: dict[str, Any] = base.sheet | reading.sheet | figures.scores | figures.sheet
         sheet |= {key: value for key, value in kit.sheet.items() if value}
@@ -67,6 +68,7 @@ class Enroller:
             abilities=tuple({ability.key: ability for ability in abilities}.values()),
             type=sheet.pop("type", base.type or "humanoid"),
             challenge=sheet.pop("cr", base.challenge),
+            besides=tuple(dict.fromkeys((*reading.besides, *base.besides, *figures.besides))),
         )
         left = [*reading.left, *base.unapplied, *left]
         if not self.known:
@@ -105,6 +107,12 @@ class Enroller:
             weapons=tuple(weapon for weapon in base.weapons if weapon.name not in gone),
             abilities=tuple(ability for ability in base.abilities if ability.name not in gone),
         )
+
+
+def _flying_speed(figures: Figures) -> int:
+    if "Its speed is for flying" in figures.besides:
+        return int(str(figures.sheet["speed"]))
+    return next((int(line.split()[1]) for line in figures.besides if line.startswith("Fly ")), 0)
 
 
 def _from_bestiary(name: str) -> StatBlock:

@@ -66,6 +66,8 @@ class Figures(Struct):
     sheet: dict[str, Detail] = {}
     bonuses: dict[str, list[Bonus]] = {}
     left: list[str] = []
+    # Senses and speeds that change no roll.
+    besides: list[str] = []
 
     # A monster's.
     entries: list[Entry] = []

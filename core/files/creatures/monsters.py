@@ -47,8 +47,8 @@ def figures_of(block: Printed) -> Figures:
     prof = stated or (rating and fields.proficiency_at(rating))
     named = {"size": size, "type": kind, "cr": rating, "prof": prof}
     figures.sheet = {key: value for key, value in named.items() if value}
-    figures.sheet |= fields.movement(field.get("speed", ""), figures.left)
-    figures.sheet |= fields.senses(field.get("senses", ""), figures.left)
+    figures.sheet |= fields.movement(field.get("speed", ""), figures.besides)
+    figures.sheet |= fields.senses(field.get("senses", ""), figures.besides)
     for option in fields.DEFENCES:
         if found := fields.defences(field.get(option, ""), option, figures.left):
             figures.sheet[option] = tuple(found)

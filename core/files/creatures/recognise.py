@@ -126,7 +126,7 @@ def _from_text(name: str, text: str, whole: bool) -> list[Found]:
     def block(title: str, lines: list[marks.Line]) -> Figures:
         return figures_of(layout.printed(title, lines))
 
-    if notes := obsidian.documents_in(name, text):
+    if notes := obsidian.documents_in(name, text, whole):
         source = "an Obsidian stat block"
         return [Found(obsidian.name_of(node), source, partial(note, node)) for node in notes]
     lines = [*marks.lines_of(text)]

@@ -1,6 +1,7 @@
 """Saying what was read, so that it can be checked against the sheet."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from ...model.definitions import StatBlock
@@ -42,9 +43,18 @@ def what_was_read(block: StatBlock, figures: Figures, kit: Kit, unit: str) -> tu
         _listing("Saves", [f"{a.title()} {bonus:+}" for a, bonus in saves.items()]),
         _listing("Attacks", [_attack(w, figures, kit) for w in block.weapons], "; "),
         _listing("Abilities", acts),
+        _listing("Casts", [*dict.fromkeys(_spells(block, kit))]),
         *(_listing(label, [*map(_entry, sheet.get(key, ()))]) for key, label in _LISTS.items()),
+        _listing("Besides, not applied", [*block.besides], "; "),
     ]
     return tuple(filter(None, lines))
+
+
+def _spells(block: StatBlock, kit: Kit) -> Iterator[str]:
+    """Those of a monster's traits."""
+    for ability in block.abilities:
+        if ability not in kit.own:
+            yield from (*ability.casts, *(ability.casting.spells if ability.casting else ()))
 
 
 def _listing(label: str, items: list[str], separator: str = ", ") -> str:

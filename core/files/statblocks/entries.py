@@ -24,7 +24,7 @@ _SMALL_WORDS = frozenset((
 _NO_NAME = re.compile(
     r"(?:(?:Melee|Ranged)\b.*\b(?:Attack|Roll)|\w+ Saving Throw|Hit|Miss|Hit or Miss|Trigger"
     r"|Response|Success|(?:\w+ )?Failures?(?: .*)?|At Will|Cantrips|DC .*|Legendary Action Uses"
-    r"|(?:Saving )?Throw|Attack|(?:Weapon |Spell )Attack|(?:Attack )?Roll|(?:Hit )?Points?"
+    r"|(?:Saving )?Throw|(?:Weapon |Spell )Attack|(?:Attack )?Roll|(?:Hit )?Points?"
     r"|(?:Long |Short )?Rest|Half damage(?: only)?|(?:It|If|On|You|He|She|They|This|Each) .*)",
     re.I,
 )
@@ -65,6 +65,8 @@ def name_at(lines: list[Line], at: int) -> tuple[str, str] | None:
     words, rest = found[1].split(), found[4] or ""
     titled = all(word[0].isupper() or word in _SMALL_WORDS for word in words) and len(words) <= 7
     short = len(words) <= 3 and words[0].lower() not in _SMALL_WORDS and rest[:1].isupper()
+    if rest[:1] in ("+", "-"):  # a bonus to hit, after a wrapped `Weapon Attack:`
+        return None
     if _ATTACK.match(rest) or ((titled or short) and (found[3] != ":" or len(rest) > 25)):
         if not _SPELL_LIST.match(text):
             return f"{found[1].strip()} {found[2].strip()}".strip(), rest
@@ -122,7 +124,7 @@ def entries_of(lines: list[Line], frame: int) -> list[Entry]:
         elif (
             (line.bold or not in_bold or section == "legendary")
             and (named := name_at(lines, at))
-            and _may_follow(text, line, named[1])
+            and (not lines[at - 1].text or _may_follow(text, line, named[1]))
             and (text or not name or line.bold)
         ):
             if _is_part(named[0], name, text):

@@ -53,25 +53,29 @@ def _distances(text: str) -> Iterator[tuple[str, int]]:
         yield word, round(int(figure) / 0.3) if unit else int(figure)
 
 
-def movement(text: str, left: list[str]) -> dict[str, Detail]:
-    """The rules know one speed besides swimming, so one that only flies has that as its speed."""
+def movement(text: str, besides: list[str]) -> dict[str, Detail]:
+    """The rules know one speed besides swimming. What barely walks has its other one as that."""
     speeds: dict[str, int] = {}
     for way, feet in _distances(text):
         way = next((w for w in ("fly", "swim", "climb", "burrow") if way.startswith(w)), "walk")
         speeds.setdefault(way, feet)
     if not speeds:
         return {}
-    left += (f"{w.title()} {n} ft" for w, n in speeds.items() if n and w not in ("walk", "swim"))
-    sheet: dict[str, Detail] = {"speed": speeds.get("walk") or speeds.get("fly", 0)}
+    walk = speeds.get("walk", 0)
+    usual = "fly" if walk <= 10 and speeds.get("fly", 0) > walk else "walk" if walk else "swim"
+    if usual != "walk" and speeds.get(usual):
+        besides.append(f"Its speed is for {'flying' if usual == 'fly' else 'swimming'}")
+    besides += (f"{w.title()} {n} ft" for w, n in speeds.items() if n and w not in (usual, "swim"))
+    sheet: dict[str, Detail] = {"speed": speeds.get(usual, 0)}
     return sheet | ({"swim": speeds["swim"]} if speeds.get("swim") else {})
 
 
-def senses(text: str, left: list[str]) -> dict[str, Detail]:
+def senses(text: str, besides: list[str]) -> dict[str, Detail]:
     reach = {sense: feet for sense, feet in _distances(text) if feet}
     for sense in ("darkvision", "tremorsense", "truesight"):
         if sense in reach:
             remark = " (applied as blindsight)" if sense == "truesight" else ""
-            left.append(f"{sense.title()} {reach[sense]} ft{remark}")
+            besides.append(f"{sense.title()} {reach[sense]} ft{remark}")
     blindsight = max(reach.get("blindsight", 0), reach.get("truesight", 0))
     return {"blindsight": blindsight} if blindsight else {}
 
@@ -94,6 +98,7 @@ def defences(text: str, option: str, left: list[str]) -> list[str]:
     for clause in text.lower().split(";"):
         # In a plain list, a proviso belongs to the weapons' three types only.
         start = min((at for kind in _WEAPON_TYPES if (at := clause.find(kind)) >= 0), default=None)
+        qualified = []
         if start is not None and _MUNDANE.search(clause):
             start = min(start, next(_MUNDANE.finditer(clause)).start())
             clause, mundane = clause[:start], clause[start:]
@@ -102,8 +107,8 @@ def defences(text: str, option: str, left: list[str]) -> list[str]:
             if re.search(r"\b(?:while|in|when|cold iron)\b|stoneskin", mundane):
                 left.append(f"{DEFENCES[option]} {mundane.strip()}")
             else:
-                found += [f"{kind}:non{qualifier}" for kind in _DEFENCE.findall(mundane)]
-        found += _plain_defences(clause, option, left)
+                qualified = [f"{kind}:non{qualifier}" for kind in _DEFENCE.findall(mundane)]
+        found += [*_plain_defences(clause, option, left), *qualified]
     return [*dict.fromkeys(found)]
 
 

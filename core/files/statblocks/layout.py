@@ -31,15 +31,22 @@ _ANCHOR = {
 }  # fmt: skip
 _KIND = re.compile(rf"(?:{'|'.join(SIZES)})\b(?:,| [a-z(])", re.I)
 _RUN_ON = re.compile(
-    rf"(.{{1,80}}?) ((?:{'|'.join(SIZES).title()}) .{{3,90}}?) (Armou?r Class \d.*)"
+    rf"(.{{1,80}}?) ((?:{'|'.join(SIZES).title()}) .{{3,90}}?) ((?:Armou?r Class|AC) \d.*)"
 )
 _ABILITY = "|".join(
     rf"{name[0]} ?{name[1:3]}(?:{name[3:]})?"
     for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 )
-_SCORE_TOKEN = re.compile(rf"\b({_ABILITY})(?![a-z])|([+-] ?)?(\d{{1,3}})(?!\d)", re.I)
-_SCORES_START = re.compile(rf"(?:(?:{_ABILITY}|mod|save|stat|score|ability)\b|[\d\s()+:-])+", re.I)
-_SCORES_WITHIN = re.compile(r" (?=S ?(?:TR|tr):? (?:\d|DEX|Dex))")
+_SCORE_TOKEN = re.compile(rf"(?<![a-z])({_ABILITY})(?![a-z])|([+-] ?)?(\d{{1,3}})(?!\d)", re.I)
+_SCORES_START = re.compile(
+    rf"(?:(?:{_ABILITY}|mod(?:ifier)?|save|stats?|scores?|ability)(?![a-z])"
+    r"|\([^()]{0,8}\)|[\d +:,-])++",
+    re.I,
+)
+_AROUND_SCORES = re.compile(
+    r" (?=MOD SAVE|S ?(?:TR|tr):? (?:\d|DEX|Dex))"
+    r"|(?<=[\d)]) (?=Sav|Skill|Damage|Vuln|Resist|Immun|Cond|Gear|Senses|Lang|Chall)"
+)
 # How far from its AC the rest of a block's head may be.
 _HEAD_LINES = 120
 
@@ -55,9 +62,13 @@ def _split(lines: list[Line]) -> Iterator[Line]:
     for line in lines:
         if run_on := _RUN_ON.fullmatch(line.text):
             rest = re.sub(
-                r"(?<=[.)]) ((?:Bonus |Legendary )?Actions|Reactions) ", r"\n\1\n", run_on[3]
+                r"(?<=[.)]) ((?:Bonus |Legendary )?Actions|Reactions|Traits) ", r"\n\1\n", run_on[3]
             )
-            rest = re.sub(r"(?:(?<=[a-z)]\.)|(?<=XP\))) (?=[A-Z])| (?=Hit Points \d)", "\n", rest)
+            rest = re.sub(
+                r"(?:(?<=[a-z)]\.)|(?<=XP\))|(?<=PB \+\d\))) (?=[A-Z])| (?=(?:Hit Points|HP) \d)",
+                "\n",
+                rest,
+            )
             yield from (Line(text) for text in (run_on[1], run_on[2], *rest.split("\n")))
         elif _ANCHOR["ac"].match(line.text):
             pieces = re.split(r" (?=(?:Hit Points|HP):? \d)", line.text, maxsplit=1)
@@ -136,7 +147,7 @@ def printed(name: str, lines: list[Line]) -> Printed:
     end = _head_end(lines)
     key, scores = "other", []
     for line in lines[:end]:
-        for text in _SCORES_WITHIN.split(line.text, maxsplit=1):
+        for text in _AROUND_SCORES.split(line.text):
             listing = key == "save" and not block.fields.get(key, "").rstrip()[-1:].isdigit()
             if _SCORES_START.fullmatch(text) and (key == "scores" or _opens_scores(text, listing)):
                 key = "scores"
@@ -165,11 +176,16 @@ def _head_end(lines: list[Line]) -> int:
         named = name_at(lines, at)
         if label and (not named or _LABEL.fullmatch(named[0]) or re.search(r"\d", named[0])):
             continue
-        if section_of(line.text) is not None or line.depth or (named and len(named[1]) > 25):
+        if section_of(line.text) is not None or line.depth:
             return at
-        if named and (line.bold or not named[1]) and line.text.endswith("."):
+        if named and (len(named[1]) > 25 or line.bold or _has_rating(lines[:at])):
             return at
     return min(len(lines), _HEAD_LINES)
+
+
+def _has_rating(lines: list[Line]) -> bool:
+    """The challenge rating is the last of the head's fields."""
+    return any(label.lastgroup == "cr" for line in lines for label in _LABEL.finditer(line.text))
 
 
 def _fields(text: str, key: str, fields: dict[str, str]) -> str:

@@ -37,6 +37,8 @@ _LINKS = (
     (re.compile(r"\{\{[^\s{}]*|\}\}|\{[^{}]*\}$|\\(?:page|column)\w*"), ""),
 )
 _BOLD_START = re.compile(r"[*_]*(?:\*\*|__)[*_]* ?([^*_]{1,120})[*_]{2,}")
+# Not the `+ 3)` of wrapped dice.
+_BULLET = re.compile(r"^(?:[-+] (?!\d+(?:[) ,]|d\d|$))|\* |• ?|title: )")
 _RULE = re.compile(r"[-_*=:|\s]*")
 
 
@@ -53,6 +55,7 @@ def typed(text: str) -> str:
     """As it would be typed: no ligatures, one kind of dash, and `1d6` for a scanner's `ld6`."""
     text = re.sub("\xad\n", "", text)
     text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    text = re.sub(r"(?<=\w)--+(?=\w)", "-", text)
     return re.sub(r"\b[lI] ?(?=d(?:4|6|8|10|12|20)\b)", "1", text)
 
 
@@ -87,7 +90,7 @@ def lines_of(text: str) -> Iterator[Line]:
         # Text that follows a quoted line at once goes on with it.
         quoted = raw.startswith(">") or (quoted and bool(raw) and raw[0] not in "#_-\\")
         raw = _without_links(re.sub(r"^[> ]*(?:\[![^\[\]]*\][+-]?)?", "", raw)).strip()
-        raw = re.sub(r"^(?:[-*+•] |•|title: )", "", raw)
+        raw = _BULLET.sub("", raw)
         depth = len(raw) - len(raw.lstrip("#"))
         if _RULE.fullmatch(raw) or raw.startswith(("```", "~~~", "^")):
             yield Line("", frame=frame)

@@ -28,14 +28,17 @@ _SECTIONS: dict[str, Any] = {
 }  # fmt: skip
 
 
-def documents_in(name: str, text: str) -> list[Node]:
-    """A block's keys go over those of the front matter, if both are about one creature."""
+def documents_in(name: str, text: str, whole: bool) -> list[Node]:
+    """A block's keys go over those of the front matter, if both are about one creature.
+
+    Front matter that has to be `whole` does not count if it only sums up a block in the text.
+    """
     front = found[1] if (found := _FRONT.match(text)) else ""
     if not front and re.match(r"(?:\s*#.*\n)*\s*(?:---\s+)?[\w-]+:[ \n]", text[:2_000]):
         front = "" if _FENCE.search(text) else text
-    has = {key.lower() for key in re.findall(r"(?m)^[ \t]*(\w+):", front[:_MOST_CHARACTERS])}
-    is_block = {"ac", "hp"} <= has and not has.isdisjoint(("stats", "statblock", "abilities"))
-    whole = _loaded(name, front) if is_block else {}
+    has = {*re.findall(r'(?m)^[ \t]*"?(\w+)"?:', front[:_MOST_CHARACTERS])}
+    is_enough = not whole or {"stats", "actions"} <= has or ("stats" in has and _FENCE.search(text))
+    note = _loaded(name, front) if {"ac", "hp"} <= has and is_enough else {}
     blocks, end = [], 0
     while fence := _FENCE.search(text, end):
         close = _CLOSE.search(text, fence.end())
@@ -45,11 +48,11 @@ def documents_in(name: str, text: str) -> list[Node]:
             body = re.sub(r"(?m)^(?:[ \t]*>)+ ?", "", body)
         block = _loaded(name, body)
         named = block.get("name") or block.get("monster") or block.get("creature")
-        if whole and named in (None, whole.get("name")):
-            block = whole | {k: v for k, v in block.items() if k not in ("monster", "creature")}
-            whole = {}
+        if note and named in (None, note.get("name")):
+            block = note | {k: v for k, v in block.items() if k not in ("monster", "creature")}
+            note = {}
         blocks.append(block)
-    return [Node(block) for block in (whole, *blocks) if block]
+    return [Node(block) for block in (note, *blocks) if block]
 
 
 def _loaded(name: str, body: str) -> dict[str, Any]:
@@ -90,7 +93,7 @@ def _loaded(name: str, body: str) -> dict[str, Any]:
 def _words(node: Node) -> str:
     """Text, a list of it, or bonuses: `- dex: 5`, or `- name: Stealth` with `desc: +4`."""
     if "name" in node:
-        return f"{node['name'].text} {node['desc'].text}"
+        return prose(f"{node['name'].text} {node['desc'].text}")
     if node.pairs:
         return ", ".join(f"{key} {value.text}" for key, value in node.pairs)
     return ", ".join(map(_words, node)) if node.is_many else prose(node.text).replace("\n", " ")
@@ -98,8 +101,9 @@ def _words(node: Node) -> str:
 
 def _entries(section: Any, node: Node) -> Iterator[Entry]:
     for item in node:
-        parts = [part.text for part in item] if isinstance(item.value, list) else []
-        name, text = (*parts, "")[:2] if parts else (item["name"].text, item["desc"].text)
+        name, text = item["name"].text, item["desc"].text
+        if isinstance(item.value, list):  # `[Bite, its text]`, which YAML cuts at every comma
+            name, text = item.first.text, ", ".join(map(_line, [*item][1:]))
         name = prose(name).rstrip(".")
         name = "" if name.lower() == "legendary actions" else name
         if name or (text and section == "legendary"):
@@ -127,11 +131,12 @@ def printed(note: Node) -> Printed:
     for key, section in _SECTIONS.items():
         block.entries += (*_entries(section, note[key]), *_entries(section, note[f"{key}+"]))
         block.without += (entry.name for entry in _entries(section, note[f"{key}-"]))
-    if spells := [prose(_spell_line(line)) for line in note["spells"]]:
+    if spells := [prose(_line(line)) for line in note["spells"]]:
         innate = "innate" in spells[0].lower()
         block.entries.append(Entry("trait", "Innate " * innate + "Spellcasting", "\n".join(spells)))
     return block
 
 
-def _spell_line(line: Node) -> str:
+def _line(line: Node) -> str:
+    """YAML takes text with a colon in it for a table."""
     return line.text or "\n".join(f"{level}: {_words(names)}" for level, names in line.pairs)

@@ -93,8 +93,13 @@ class Character:
     def _own_modifiers(self) -> Iterator[Modifier]:
         later = {_id(f["definition.id"]) for row in self.classes[1:] for f in row["classFeatures"]}
         later -= {_id(f["definition.id"]) for row in self.classes[:1] for f in row["classFeatures"]}
+        # A background of 2024 raises scores in place of an older race.
+        granted = (feat["name"].text for feat in self.data["background.definition.grantedFeats"])
+        by_background = any(name.startswith("Ability Score") for name in granted)
         for group in _GROUPS:
             for node in self.data["modifiers"][group]:
+                if by_background and group == "race" and node["subType"].text.endswith("-score"):
+                    continue
                 key = _id(node["componentId"])
                 source, levels = self.sources.get(key, ("", self.level))
                 # A second class gives only some of its first level's proficiencies.

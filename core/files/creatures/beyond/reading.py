@@ -72,11 +72,11 @@ def _body(pc: Character, figures: Figures) -> None:
     suit, shield = defence.worn(pc)
     sheet |= {"armor": defence.kind_of(suit)} if suit else {}
     sheet |= {"shield": True} if shield else {}
-    sheet |= fields.movement(_speeds(pc, suit, shield), figures.left)
+    sheet |= fields.movement(_speeds(pc, suit, shield), figures.besides)
     senses = (f"{m.what} {m.node['value'].whole}" for m in sorted(
         (*pc.of("set-base"), *pc.of("sense")), key=lambda m: m.node["value"].whole
     ))  # fmt: skip
-    sheet |= fields.senses(", ".join(senses), figures.left)
+    sheet |= fields.senses(", ".join(senses), figures.besides)
     figures.features = [name for name in figures.features if not name.endswith("Darkvision")]
     for option, kind in _DEFENCES.items():
         # A rage's resistances are listed as if they always held.

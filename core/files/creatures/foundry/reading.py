@@ -74,13 +74,17 @@ def _body(one: Actor, figures: Figures) -> None:
     old_speed = (
         f"{system['attributes.speed.value'].text}, {system['attributes.speed.special'].text}"
     )
-    sheet |= fields.movement(_distances(one, "movement", _WAYS) or old_speed, figures.left)
+    sheet |= fields.movement(_distances(one, "movement", _WAYS) or old_speed, figures.besides)
     senses = _distances(one, "senses", _SENSES) or system["traits.senses"].text
-    sheet |= fields.senses(senses, figures.left)
+    sheet |= fields.senses(senses, figures.besides)
     if name := magic.name_of(race) if race else system["details.race"].text:
         words = re.findall(r"[\w-]+", name)
         # `Hill Dwarf`, `Dwarf (Hill)` and `Elf, Wood` are of the race that one word names.
-        figures.race = [name, " ".join(reversed(words)), *([] if "Half" in words else words)]
+        figures.race = [
+            " ".join(words) or name,
+            " ".join(reversed(words)),
+            *([] if "Half" in words else words),
+        ]
 
 
 def _rolls(one: Actor, figures: Figures) -> None:
