@@ -34,7 +34,7 @@ from support.random_play import action
 FOES = """
 add Rook --hp 22 --ac 13 --dex 16 --class rogue:7 --race halfling --weapon dagger
 add Monk --hp 30 --ac 14 --class cleric:3 --resist fire --vulnerable cold
-add Husk --monster zombie --hp 9
+add Husk --monster zombie --traits --hp 9
 add Pal --pc --hp 11/40 --ac 12
 effect Monk,Rook bless --by Monk --concentration --save-bonus 1d4
 """
@@ -180,7 +180,7 @@ def features(log, wanted, plays):
 
 def bestiary(log, wanted, plays):
     for name in filter(wanted, (monster["name"] for monster in monsters())):
-        fighter(log, f'add Hero --side party --monster "{name}" --hp 25', plays)
+        fighter(log, f'add Hero --side party --monster "{name}" --traits --hp 25', plays)
 
 
 def systems(log, wanted, plays):

@@ -6,15 +6,14 @@ decided a dozen times or so, however many faces its dice have.
 """
 
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import compress, count, repeat
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import count, repeat
 from typing import Any, TypeVar, cast
+
+from .tables import Column, Contents, Table, Terms, contents_of, shares_of
 
 T = TypeVar("T")
 Chances = dict[int, float]
-_Terms = dict["_Column", int]
-# The weight of each row, and each column's values with the lowest and the highest.
-_Contents = tuple[list[float], list[tuple[list[int], int, int]]]
 
 _ROWS_A_BRANCH = 3_000
 # Dice that explode have no last branch.
@@ -27,41 +26,6 @@ class TooMuchWork(Exception):
 
 class _Entangled(Exception):
     """Dice that were merged into their sum turn out to be needed apart."""
-
-
-class _Table:
-    """The joint chances of its columns. Different tables are independent."""
-
-    __slots__ = ("columns", "weights")
-
-    def __init__(self, weights: list[float]) -> None:
-        self.weights = weights
-        self.columns: list[_Column] = []
-
-    def where(self, values: Sequence[T], taken: T) -> _Contents:
-        kept = [value == taken for value in values]
-        columns = ([*compress(column.values, kept)] for column in self.columns)
-        return _contents([*compress(self.weights, kept)], columns)
-
-    def fill(self, contents: _Contents) -> None:
-        self.weights, columns = contents
-        for column, found in zip(self.columns, columns, strict=True):
-            column.values, column.low, column.high = found
-
-
-class _Column:
-    """A die, or a figure made from dice. Only columns of one `family` are merged into a sum."""
-
-    __slots__ = ("family", "high", "key", "low", "merged", "pool", "table", "values")
-
-    def __init__(self, table: _Table, values: list[int], key: Hashable, family: Hashable) -> None:
-        self.table, self.values, self.key, self.family = table, values, key, family
-        self.low, self.high = min(values), max(values)
-        # When it was merged, into which column, and with what.
-        self.merged: tuple[int, _Column, _Terms] | None = None
-        # Of a die that gave way to what it comes to: the key of its pool's first.
-        self.pool: Hashable = None
-        table.columns.append(self)
 
 
 class Search:
@@ -124,7 +88,7 @@ class Branch:
         self.once(self._search.charge, sides)
         # The rules look at a d20's own face as well as at the total.
         family = key if sides == 20 else self._search.families.get(key)
-        column = _Column(_Table([1 / sides] * sides), [*range(1, sides + 1)], key, family)
+        column = Column(Table([1 / sides] * sides), [*range(1, sides + 1)], key, family)
         return _Face(self, 0, {column: 1})
 
     def may_sum(self, first: "Unknown") -> bool:
@@ -136,7 +100,7 @@ class Branch:
         terms = {}
         for die in dice:
             die.pool = dice[0].key
-            terms[_Column(_Table([*each.values()]), [*each], die.key, die.family)] = 1
+            terms[Column(Table([*each.values()]), [*each], die.key, die.family)] = 1
         return Unknown(self, 0, terms)
 
     def chances(self, figure: "int | Unknown") -> Chances:
@@ -144,9 +108,9 @@ class Branch:
         if not isinstance(figure, Unknown):
             return {figure: 1.0}
         table, values = self.rows(figure)
-        return self.once(_shares, values, table.weights)
+        return self.once(shares_of, values, table.weights)
 
-    def settle(self, table: _Table, values: Sequence[T]) -> T:
+    def settle(self, table: Table, values: Sequence[T]) -> T:
         """Take one of the values, and keep only the rows that have it."""
         taken, share = self.once(self._fork, values, table.weights)
         if share is not None:
@@ -155,30 +119,30 @@ class Branch:
         return cast(T, taken)
 
     def _fork(self, values: Sequence[T], weights: list[float]) -> tuple[T, float | None]:
-        ways = [*_shares(values, weights).items()]
+        ways = [*shares_of(values, weights).items()]
         if len(ways) == 1:
             return ways[0][0], None
         first, *others = [way for way in ways if self.chance * way[1] > _NEGLIGIBLE] or ways[:1]
         self._waiting += ([*self._trail, way] for way in others)
         return first
 
-    def rows(self, figure: "Unknown") -> tuple[_Table, list[int]]:
+    def rows(self, figure: "Unknown") -> tuple[Table, list[int]]:
         """The one table that it depends on, and its value in each row."""
         terms = self.merge(figure.terms)
         table = self.join(terms)
         return table, self.once(self._values, figure.base, terms, len(table.weights))
 
-    def _values(self, base: int, terms: _Terms, rows: int) -> list[int]:
+    def _values(self, base: int, terms: Terms, rows: int) -> list[int]:
         self._search.charge(rows * len(terms))
         values = [base] * rows
         for column, factor in terms.items():
             values = [x + factor * y for x, y in zip(values, column.values, strict=True)]
         return values
 
-    def merge(self, terms: _Terms) -> _Terms:
+    def merge(self, terms: Terms) -> Terms:
         """The same sum, with independent columns replaced by their total."""
         terms = self._current(terms)
-        families: dict[Hashable, _Terms] = {}
+        families: dict[Hashable, Terms] = {}
         for column, factor in terms.items():
             if column.pool:
                 self._search.by_faces.add(column.pool)
@@ -190,24 +154,24 @@ class Branch:
                 sums = self.once(self._convolve, parts)
                 key = frozenset(column.key for column in parts)
                 family = self._search.families.get(key, family)
-                total = _Column(_Table([*sums.values()]), [*sums], key, family)
+                total = Column(Table([*sums.values()]), [*sums], key, family)
                 merged = next(self._search.serial), total, parts
                 for column in parts:
                     column.merged = merged
         return self._current(terms)
 
-    def _convolve(self, parts: _Terms) -> Chances:
+    def _convolve(self, parts: Terms) -> Chances:
         sums = {0: 1.0}
         for column, factor in parts.items():
             self._search.charge(len(sums) * len(column.values))
             before, sums = sums, {}
-            for value, share in _shares(column.values, column.table.weights).items():
+            for value, share in shares_of(column.values, column.table.weights).items():
                 step = factor * value
                 for total, chance in before.items():
                     sums[total + step] = sums.get(total + step, 0) + chance * share
         return sums
 
-    def _current(self, terms: _Terms) -> _Terms:
+    def _current(self, terms: Terms) -> Terms:
         """With each set of merged columns replaced by the column of their sum."""
         while merges := [column.merged for column in terms if column.merged]:
             _, total, parts = min(merges, key=operator.itemgetter(0))
@@ -223,8 +187,8 @@ class Branch:
             terms = _added(rest, {total: int(min(distinct))})
         return terms
 
-    def join(self, terms: _Terms) -> _Table:
-        first, *others = dict.fromkeys(column.table for column in terms) or [_Table([1.0])]
+    def join(self, terms: Terms) -> Table:
+        first, *others = dict.fromkeys(column.table for column in terms) or [Table([1.0])]
         for other in others:
             product = self.once(self._product, first, other)
             for column in other.columns:
@@ -233,31 +197,19 @@ class Branch:
             first.fill(product)
         return first
 
-    def _product(self, first: _Table, other: _Table) -> _Contents:
+    def _product(self, first: Table, other: Table) -> Contents:
         left, right = len(first.weights), len(other.weights)
         self._search.charge(left * right * (len(first.columns) + len(other.columns)))
         values = [column.values * right for column in first.columns]
         values += ([x for x in column.values for _ in range(left)] for column in other.columns)
-        return _contents([x * y for y in other.weights for x in first.weights], values)
-
-
-def _contents(weights: list[float], columns: Iterable[list[int]]) -> _Contents:
-    return weights, [(values, min(values), max(values)) for values in columns]
-
-
-def _shares(values: Sequence[T], weights: Sequence[float]) -> dict[T, float]:
-    found: dict[T, float] = {}
-    for value, weight in zip(values, weights, strict=True):
-        found[value] = found.get(value, 0) + weight
-    whole = sum(found.values())
-    return {value: weight / whole for value, weight in found.items()}
+        return contents_of([x * y for y in other.weights for x in first.weights], values)
 
 
 def _each(work: Callable[[Any, Any], T], values: list[int], other: float) -> list[T]:
     return [*map(work, values, repeat(other))]
 
 
-def _added(terms: _Terms, more: _Terms, sign: int = 1) -> _Terms:
+def _added(terms: Terms, more: Terms, sign: int = 1) -> Terms:
     terms = terms.copy()
     for column, factor in more.items():
         if total := terms.pop(column, 0) + sign * factor:
@@ -292,7 +244,7 @@ def _row_by_row(work: Callable[[Any, Any], Any]) -> Callable[["Unknown", Any], A
         table, values = self.branch.rows(self)
         if not isinstance(other, int | float):
             return work(self.branch.settle(table, values), other)
-        column = _Column(table, self.branch.once(_each, work, values, other), None, None)
+        column = Column(table, self.branch.once(_each, work, values, other), None, None)
         return Unknown(self.branch, 0, {column: 1})
 
     return operate
@@ -303,7 +255,7 @@ class Unknown:
 
     __slots__ = ("base", "branch", "terms")
 
-    def __init__(self, branch: Branch, base: int, terms: _Terms) -> None:
+    def __init__(self, branch: Branch, base: int, terms: Terms) -> None:
         self.branch, self.base, self.terms = branch, base, terms
 
     def bounds(self) -> tuple[int, int]:

@@ -100,6 +100,12 @@ def test_all_attacks_are_those_that_are_left(staged, declare):
     assert odds(fight, declare("attack A B"), all_attacks=True).hit == 0.875
 
 
+def test_undead_fortitude_is_counted(bridge):
+    bridge("spawn zombie --hp 9")
+    assert target(bridge, "damage Zombie 10")["drops"] == 0.55
+    assert target(bridge, "damage Zombie '10 radiant'")["drops"] == 1
+
+
 def test_concentration_is_at_stake(bridge):
     bridge("cast Mira bless Osk")
     assert target(bridge, "damage Mira 1")["loses_concentration"] == 0.45
