@@ -178,3 +178,8 @@ def test_a_simple_action_takes_no_option_of_an_ability(fight):
 
 def test_a_simple_action_takes_its_target_as_an_argument(fight):
     fight("act Osk help Ilsa\nexpect Ilsa conditions=helped")
+
+
+def test_a_class_with_its_level_replaces_an_earlier_level(table):
+    play(table, "add Osk --hp 30 --int 10 --class wizard --level 3\nset Osk --class wizard:9")
+    assert "10 + 4 = 14" in go_on(table, "save Osk int --d20 10")

@@ -34,9 +34,8 @@ def evade(
             totals.scale(lambda amount: amount // 2, f"{weak.name} halves", weak.source)
     if damage.half_on == "dex":
         for nimble in applying(ctx, creature, "evasion", "", moment, damage.by, totals.steps)[:1]:
-            totals.scale(
-                lambda amount: 0 if damage.halved else amount // 2, f"{nimble.name}:", nimble.source
-            )
+            label = f"{nimble.name} {'avoids' if damage.halved else 'halves'}"
+            totals.scale(lambda amount: 0 if damage.halved else amount // 2, label, nimble.source)
 
 
 def defences(

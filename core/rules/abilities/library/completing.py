@@ -123,7 +123,11 @@ def add(rules: Ruleset, action: Add, state: State) -> Add:
 def set_sheet(rules: Ruleset, action: Set, state: State) -> Set:
     if action.sheet.keys().isdisjoint((*_NAMED, "class", "level")):
         return action
-    sheet = state[action.name].sheet.values
+    sheet, classes = state[action.name].sheet.values, action.sheet.get("class")
+    if isinstance(classes, tuple) and all(":" in str(entry) for entry in classes):
+        # The levels that they name now take the place of an earlier --level.
+        if "level" in sheet and "level" not in (*action.sheet, *action.unset):
+            action = replace(action, unset=(*action.unset, "level"))
     return _brought(action, {k: v for k, v in sheet.items() if k not in action.unset}, state)
 
 
