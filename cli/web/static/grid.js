@@ -51,7 +51,9 @@ export function startMap(hands) {
     },
   });
   onChange(({ board, picked, draft }) => {
-    document.body.classList.toggle("mapless", !board.cast.some(({ look }) => look.at));
+    const mapless = document.body.classList.toggle("mapless", !board.cast.some(({ look }) => look.at));
+    const column = byId(mapless ? "middle" : "right");
+    if (byId("latest").parentNode !== column) column.append(byId("latest"));
     document.body.classList.toggle("pointing", Boolean(draft?.points));
     map.draw(board, { picked });
     show(draft, draft?.cell);

@@ -13,6 +13,8 @@ const LEVELS = ["Cantrips", "1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8t
 
 export const spoken = (name) => name.replaceAll("-", " ");
 
+export const weaponDice = (actions) => actions.filter(({ kind }) => kind === "weapon").map(({ text }) => text).join();
+
 export function plainMove(verb, actor, more = {}) {
   return { name: verb, verb, kind: "simple", command: lineOf([verb, plain(actor)]), ready: true, targets: 0, ...more };
 }
@@ -34,7 +36,7 @@ export function pips(left, most) {
 
 export function moveButton(move, actor, uses = []) {
   const pool = uses.find(({ name }) => name === move.pool);
-  const figures = move.kind === "weapon" && move.text.match(/^([+-]\d+(?= to hit))?.*?(\d*d\d+\S*)/)?.slice(1);
+  const figures = move.kind === "weapon" && move.text.match(/^([+-]\d+(?= to hit))?.*?(\d*d\d+(?:[+-]\d+)?)/)?.slice(1);
   const brief = figures ? figures.filter(Boolean).join(" · ") : ["bonus", "reaction"].includes(move.cost) && move.cost;
   return button(
     [h("span", spoken(move.name)), brief && h("span.small.quiet", brief), pool && pips(pool.left, pool.most)],
@@ -52,7 +54,9 @@ const opened = new Set();
 
 export function moveButtons(sheet) {
   const { name, slots, uses, actions } = sheet;
-  const all = [...everyones(sheet), ...actions];
+  const all = [...everyones(sheet), ...actions].map((move) => (
+    move.kind === "multiattack" ? { ...move, dice: weaponDice(actions) } : move
+  ));
   const buttons = (moves) => moves.map((move) => moveButton(move, name, uses));
   const within = (title) => all.filter(({ kind }) => (GROUPS[kind] ?? "Features") === title);
   const toggle = (key, words, content) => button(content ?? words, () => {

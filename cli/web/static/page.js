@@ -59,6 +59,7 @@ function drawLatest({ lines, past, board }, role) {
   const line = lines[past] ?? deeds.at(-1) ?? lines.at(-1);
   if (line !== told) {
     redraw(byId("sentence"), sentenceOf(line.text), line.why && [" ", h("em", line.why)]);
+    byId("latest-title").textContent = `Action ${line.action}`;
     const earlier = past === null ? deeds.slice(0, -1).filter(({ round }) => round) : [];
     redraw(byId("earlier"), earlier.map(({ action, text }) => button(text.replaceAll("\n", " "), () => role.open(action), { kind: "line" })));
   }

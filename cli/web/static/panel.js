@@ -4,7 +4,7 @@ import { byId, h, redraw } from "../parts/dom.js";
 import { classesOf, healthBar, tagsOf } from "../parts/order.js";
 import { begin, composer } from "./composer.js";
 import { button, openDialog } from "./controls.js";
-import { group, moveButton, moveButtons, plainMove, sheetOf, spoken } from "./moves.js";
+import { group, moveButton, moveButtons, plainMove, sheetOf, spoken, weaponDice } from "./moves.js";
 import { plain } from "./server.js";
 import { creature, give, onChange, table } from "./table.js";
 
@@ -30,7 +30,7 @@ function prompts({ reactions, responses }, sheetFor) {
     button("Strike", () => give(["react", plain(who)]), { kind: "primary" }),
     inFull(who, (actions) => plainMove("react", who, {
       name: `Reaction against ${target}`,
-      dice: actions.filter(({ kind }) => kind === "weapon").map(({ text }) => text).join(),
+      dice: weaponDice(actions),
     })),
     button("Pass", () => give(["pass", plain(who)])),
   );

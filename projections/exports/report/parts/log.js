@@ -25,7 +25,7 @@ export function sentenceOf(text) {
 function logLine({ action, text, why, by, revised, passing }) {
   return h(
     passing ? "a.line.passing" : "a.line",
-    { href: `#${action}`, tabindex: -1, title: bylineOf(by) || null },
+    { href: `#${action}`, role: "button", tabindex: -1, title: bylineOf(by) || null },
     h("span.number", action),
     h("span", sentenceOf(text), why && [" ", h("em", why)], revised && [" ", h("span.tag", "amended")]),
   );
@@ -49,6 +49,7 @@ export function makeLog(box, open) {
     open(placeOf(event));
   });
   box.addEventListener("keydown", (event) => {
+    if (event.key === " " && placeOf(event) >= 0) return event.preventDefault(), open(placeOf(event));
     const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10 }[event.key];
     if (!step || placeOf(event) < 0) return;
     event.preventDefault();
