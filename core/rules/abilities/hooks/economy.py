@@ -46,7 +46,8 @@ def _not_barred(ctx: RuleContext, creature: Creature, cost: str) -> None:
         bars += applying(ctx, creature, "action-or-bonus")
     for bar in bars[:1]:
         name = "bonus action" if cost == "bonus" else cost
-        ctx.refuse(f"Under {bar.name}, {who} has no {name}.", f"`sheet {who}` shows what holds it.")
+        cause = effect.name if (effect := bar.scope.effect) and not effect.quiet else bar.name
+        ctx.refuse(f"Under {cause}, {who} has no {name}.", f"`sheet {who}` shows what holds it.")
 
 
 def _reactions(ctx: RuleContext, creature: Creature) -> int:
