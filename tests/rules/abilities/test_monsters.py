@@ -280,6 +280,20 @@ CASES = {
         act M shapechanger --choose "werewolf human"
         expect M hp=48 ac=11
     """),
+    "a dragon in another shape has no breath": ("ancient-gold-dragon", """
+        act M change-shape --choose wolf
+        expect M hp=546 ac=13
+        ! act M breath A --cost free  # change-shape
+    """),
+    "a guardian takes half its wearer's damage, and shields it": ("shield-guardian", """
+        act M bound B
+        next
+        attack A B --d20 8 --d8 5
+        expect B hp=98
+        expect M hp=139
+        act M shield-the-wearer
+        expect B hp=100
+    """),
     "an enlarged duergar doubles its dice": ("duergar", f"""
         act M enlarge
         {ROUND}
