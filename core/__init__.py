@@ -5,6 +5,7 @@ from .app.log import Log, open_log
 from .app.receipt import Conflict, Enrolment, Receipt
 from .dice.die import Die
 from .errors import MissingDie, Refusal, SealMoved, StoreError
+from .files.imported import Imported
 from .model.actions import (
     Act,
     Action,
@@ -44,7 +45,8 @@ from .model.viewer import Viewer
 __all__ = [
     "Act", "Action", "Add", "Arm", "Attack", "Attacked", "Cast", "Check", "Clear", "Conflict",
     "Damage", "Damaged", "Define", "Die", "Effect", "End", "Enrolment", "Escape", "Event", "Fight",
-    "Grapple", "Heal", "Healed", "Init", "Log", "MissingDie", "Move", "Next", "Note", "Pass",
-    "React", "Receipt", "Refusal", "Release", "Remove", "Roll", "Save", "SealMoved", "Set", "Shove",
-    "Special", "Start", "StateChanged", "StoreError", "Tested", "Viewer", "Wield", "open_log",
+    "Grapple", "Heal", "Healed", "Imported", "Init", "Log", "MissingDie", "Move", "Next", "Note",
+    "Pass", "React", "Receipt", "Refusal", "Release", "Remove", "Roll", "Save", "SealMoved", "Set",
+    "Shove", "Special", "Start", "StateChanged", "StoreError", "Tested", "Viewer", "Wield",
+    "open_log",
 ]  # fmt: skip

@@ -34,7 +34,7 @@ from ...core.rules.abilities.interpreter.triggers import Happening, concerns
 from ...core.rules.context import Idle, Response, RuleContext
 from ...core.rules.decide import decide
 from ..view import View
-from .prospects import HARM, prospect
+from .prospects import HARM, Prospect
 from .spellbook import spell_named, spells_for
 
 
@@ -179,14 +179,8 @@ class _Hearing:
                 break
             used = [*ctx.dice.used, *(die for r in ctx.responses for die in r.dice.used)]
             new = Counter((die.purpose, die.sides) for die in used if die.source == "average")
-            change = prospect(
-                self.before,
-                action.actor,
-                self.entry.outcomes,
-                ctx.outcomes,
-                new,
-                self.viewer.referee,
-            )
+            old, exact = self.entry.outcomes, self.viewer.referee
+            change = Prospect(self.before, action.actor, old, ctx.outcomes, new, exact).text()
             if change or all(sides != 20 for _, sides in new):
                 return change
         return ""

@@ -15,26 +15,16 @@ _RANKS = {"miss": 0, "hit": 1, "crit": 2}
 _VERDICTS = {"miss": "a miss", "hit": "a hit", "crit": "a critical hit"}
 
 
-def prospect(
-    state: State,
-    who: str,
-    old: Outcomes,
-    new: Outcomes,
-    dice: Counter[tuple[str, int]],
-    exact: bool,
-) -> str:
-    """Empty if it would do no good. `dice` are those that it would roll, by purpose and size.
-
-    Unless it may be `exact`, it tells no figure of anyone but player characters.
-    """
-    return next(_Comparison(state, who, old, new, dice, exact).changes(), "")
-
-
 def _each(kind: type[T], outcomes: Outcomes) -> list[T]:
     return [outcome for outcome in outcomes if isinstance(outcome, kind)]
 
 
-class _Comparison:
+class Prospect:
+    """`dice` are those that it would roll, by purpose and size.
+
+    Unless it may be `exact`, it tells no figure of anyone but player characters.
+    """
+
     def __init__(
         self,
         state: State,
@@ -47,6 +37,10 @@ class _Comparison:
         self.state, self.who, self.old, self.new = state, who, old, new
         self.dice, self.exact = dice, exact
         self.is_a_gamble = any(purpose not in (*HARM, "concentration") for purpose, _ in dice)
+
+    def text(self) -> str:
+        """Empty if it would do no good."""
+        return next(self.changes(), "")
 
     def is_friend(self, name: str) -> bool:
         creature = self.state.creatures.get(name)
@@ -90,6 +84,9 @@ class _Comparison:
                 yield f"{now.roll.total} misses AC {now.ac}"
             else:
                 yield f"turns {_VERDICTS[was.verdict]} into {_VERDICTS[now.verdict]}"
+        for attack in _each(o.Attacked, self.new)[len(_each(o.Attacked, self.old)) :]:
+            if attack.who == self.who and not self.is_friend(attack.target or ""):
+                yield f"an attack on {attack.target}"
 
     def tests(self) -> Iterator[str]:
         for was, now in zip(_each(o.Tested, self.old), _each(o.Tested, self.new), strict=False):
@@ -125,9 +122,6 @@ class _Comparison:
     def consequences(self) -> Iterator[str]:
         """A roll that only the response calls for, or what it leaves on another."""
         dead = {x.who for x in _each(o.StateChanged, self.old) if x.state == "dead"}
-        for attack in _each(o.Attacked, self.new)[len(_each(o.Attacked, self.old)) :]:
-            if attack.who == self.who and not self.is_friend(attack.target or ""):
-                yield f"an attack on {attack.target}"
         asked = Counter((x.who, x.kind, x.what) for x in _each(o.Tested, self.old))
         for test in _each(o.Tested, self.new):
             asked[key := (test.who, test.kind, test.what)] -= 1

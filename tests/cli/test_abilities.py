@@ -57,6 +57,7 @@ def offered(table, line):
         ("next --to Bram", "attack Bram Orc --d20 15", "divine-smite", "2d8 more damage to Orc"),
         ("next --to Bram", "attack Bram Orc --d20 20 --d8 1,1", "divine-smite", "4d8 more"),
         ("next --to Bram\nset Orc --hp 1", "attack Bram Orc --d20 15", "divine-smite", None),
+        ("set Bram --has retaliation", "attack Orc Bram --d20 15", "retaliation", "an attack on"),
         ("next --to Witch", "cast Witch fireball Bram", "counterspell", "stops Witch's fireball"),
         ("next --to Witch", "cast Witch fireball Bram --slot 4 --force", "counterspell", "might"),
         ("next --to Bram\nremove Witch", "cast Bram bless", "counterspell", None),
