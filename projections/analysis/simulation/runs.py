@@ -98,11 +98,14 @@ class Run(Struct, frozen=True):
 class Arena:
     def __init__(self, setting: Setting) -> None:
         self.setting, state = setting, setting.state
-        self._rules = rules_at(state, _NEXT, setting.version)
+        # A list of spells alone brings abilities into a fight only once one is cast.
+        listed = any("spells" in creature.sheet.values for creature in state.creatures.values())
+        first = a.Cast("", "") if listed else _NEXT
+        self._rules = rules_at(state, first, setting.version)
         # The estimates must be free to suppose any target.
         options = tuple(option for option in state.opened.options if option != "mass-melee")
         free = replace(state, opened=replace(state.opened, options=options))
-        rules = rules_at(free, _NEXT, setting.version)
+        rules = rules_at(free, first, setting.version)
         self._estimates = Estimates(rules, state, setting.past, setting.number)
         self._responses = Responses(state) if self._rules.respond else None
         self._legends = [c.name for c in state.creatures.values() if "legendary" in c.kit.pools]

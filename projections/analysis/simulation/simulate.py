@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from ....core.app.fight import Fight, require_fight
 from ....core.app.receipt import Receipt, change_of
 from ....core.engine.requests import Ref
+from ....core.engine.responses import trigger_of
 from ....core.errors import Misuse, Refusal
 from ....core.history.entry import Entry
 from ....core.history.timeline import Timeline
@@ -104,6 +105,9 @@ def simulate(
     with fight._reading() as timeline:
         places = timeline.track.places
         place = len(timeline.entries) if at is None else places[timeline.number_of(at)] + 1
+        # Its responses are part of it.
+        while place < len(timeline.entries) and trigger_of(timeline.entries[place].action):
+            place += 1
         state, entries = timeline.state_before(place), timeline.entries[:place]
         setting = _setting(timeline, state, entries, seed, rounds)
     if state.ended or _is_over(state):

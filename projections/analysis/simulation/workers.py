@@ -4,11 +4,12 @@ import os
 import pickle
 import signal
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from ....core.errors import Refusal
 from .runs import Arena, Run, Setting, Tactics
 
 if TYPE_CHECKING:
@@ -65,13 +66,18 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _pool(jobs: int) -> "Executor":
+@contextmanager
+def _pool(jobs: int) -> Iterator["Executor"]:
     """A process with threads, such as a server, must not fork."""
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     context = get_context("spawn" if threading.active_count() > 1 else None)
-    return ProcessPoolExecutor(jobs, context, _as_a_worker)
+    try:
+        with ProcessPoolExecutor(jobs, context, _as_a_worker) as pool:
+            yield pool
+    except BrokenExecutor:
+        raise Refusal("A process that was playing runs has stopped.", "Try --jobs 1.") from None
 
 
 def _as_a_worker() -> None:

@@ -64,7 +64,7 @@ class Estimates:
         damages = [0.5]
         for foe in self._foes(me)[:_FOES_TRIED]:
             damages += [swing.routine for swing in self.weapons.swings(me.name, (), foe)[:1]]
-        for power in self.powers.ready(me) if me.kit.abilities else ():
+        for power in self.powers.ready(me) if self._bench.rules.respond else ():
             damages += [self.worth(power, foe).damage for foe in self._foes(me)[:1]]
         return max(damages)
 

@@ -93,7 +93,8 @@ class Planner:
         estimates = self._estimates
         if estimates.weapons.swings(self.me.name, (), foe.name):
             return True
-        worths = (estimates.worth(power, foe.name) for power in estimates.powers.ready(self.me))
+        powers = estimates.powers.ready(self.me) if self.ctx.rules.respond else ()
+        worths = (estimates.worth(power, foe.name) for power in powers)
         return any(worth.damage or worth.sway < 0 for worth in worths)
 
     def _has_ally(self) -> bool:

@@ -27,8 +27,8 @@ class Power(Struct, eq=False):
     """One way to use an ability, at the lowest slot left. Distances are in cells.
 
     `cost` is the part of a turn that it takes, and `price` the legendary actions. It is `limited`
-    if it draws on slots or uses that the fight will not give back, and `besides` if a Multiattack holds it. With an `effect`, it is
-    what that effect lets its bearer do.
+    if it draws on what the fight will not give back, and `besides` if a Multiattack holds it.
+    With an `effect`, it is what that effect lets its bearer do.
     """
 
     action: a.Act | a.Cast
@@ -109,6 +109,9 @@ def unused(me: Creature, used: set[tuple[str, str]]) -> tuple[str, ...]:
         or (x.left and not (x.modifiers or x.triggers or x.aura or x.grants or x.casting))
     ]
     names = [name for name in (*names, *completing.spells_of(me)) if (me.name, name) not in used]
+    is_classless = not any(ability.casting for ability in abilities)
+    if is_classless and "slots" in me.sheet.values and "spells" not in me.sheet.values:
+        names.append("any spell, since it has no list")
     return tuple(dict.fromkeys(names))
 
 
@@ -190,16 +193,18 @@ class Powers:
         kept = found.effect.spec if found.effect else ability.lasting
         aura = kept.aura if kept and not found.effect else None
         area = use.area or (aura.area if aura else None)
+        pools = (me.kit.pools[name] for name in drawn)
+        inside = [step for one in aura.inside.triggers for step in one.steps] if aura else []
         targets = use.targets if use.targets is not None else ANY if area else 1
         power = self._alike[key] = Power(
             action, ability, use, found.effect,
             next((cost for cost in ("action", "bonus") if cost in spent), ""),
             0 if found.effect else scope.origin.slot, drawn.get("legendary", 0),
-            any(me.kit.pools[name].back != "turn" and not me.kit.pools[name].recharge for name in drawn),
+            any(pool.back != "turn" and not pool.recharge for pool in pools),
             any(ability.name in resource for resource in spent),
             ANY if use.range is None else number(scope, use.range) // ctx.rules.cell,
             number(scope, targets), 0 if use.rays is None else number(scope, use.rays),
             area, number(scope, area.size) if area else 0, bool(aura), bool(aura and aura.placed),
-            harms(use.steps) or bool(aura and harms([s for t in aura.inside.triggers for s in t.steps])),
+            harms([*use.steps, *inside]),
         )  # fmt: skip
         return power

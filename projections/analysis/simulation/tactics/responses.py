@@ -38,7 +38,7 @@ class Responses:
         # By the event, and whom it befalls.
         self._heeded: dict[tuple[str, str], list[Answer]] = {}
         for creature in start.creatures.values():
-            for declaration in declarations(start, creature) if creature.kit.abilities else ():
+            for declaration in declarations(start, creature):
                 for action, use in variants(*declaration):
                     own = all(trigger.of == "self" for trigger in use.answers)
                     events = dict.fromkeys(event for trigger in use.answers for event in trigger.on)

@@ -25,7 +25,7 @@ def in_reaction(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterabl
 def in_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterable[a.Action]:
     if ctx.rules.hindrance(me):
         return ()
-    powers = _affordable(me, estimates.powers.ready(me)) if ctx.state.has_abilities else []
+    powers = _affordable(me, estimates.powers.ready(me)) if ctx.rules.respond else []
     spent = spent_by(me) if me.spent else ()
     if spent and not estimates.weapons.ways(me.name, spent):
         if _may_attack_again(me):
