@@ -52,7 +52,9 @@ def _with_ability(words: list[str], session: Session, viewer: Viewer) -> list[st
     # `Dragon tail Mira` names who does it.
     who = find_name(rest[0], state.creatures) if len(rest) > 1 else None
     word, *rest = rest[bool(who) :]
-    simple = verb != "cast" and find_keyword(word, ruleset(state.opened.rules, state.opened.options).acts)
+    simple = verb != "cast" and find_keyword(
+        word, ruleset(state.opened.rules, state.opened.options).acts
+    )
     tiers = [
         [way for way in tier if verb in ("", way.verb)]
         for tier in _tiers(session, state, who, word, rest, viewer, only_offered=bool(simple))
