@@ -28,9 +28,9 @@ from fightlog.core import Attack, Next, open_log
 
 PAGES, PAUSE, IDLE_SECONDS = 20, 0.3, 5
 _WATCH = """window.arrivals = {};
-new MutationObserver(() => {
-  const lines = document.querySelector("#log .round:last-child");
-  arrivals[lines.lastChild.hash.slice(1)] ??= Date.now() / 1000;
+new MutationObserver((changes) => {
+  const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
+  for (const { hash } of added) if (hash) arrivals[hash.slice(1)] ??= Date.now() / 1000;
 }).observe(document.querySelector("#log"), { childList: true, subtree: true })"""
 
 

@@ -24,7 +24,8 @@ export function showTab(name) {
 let [wanted, fetching] = [null, false];
 async function lookAt(place) {
   wanted = place >= 0 && place < table.lines.length - 1 ? place : null;
-  history.replaceState(null, "", wanted === null ? location.pathname : `#${table.lines[wanted].action}`);
+  const hash = wanted === null ? "" : `#${table.lines[wanted].action}`;
+  if (hash !== location.hash) history.replaceState(null, "", location.pathname + hash);
   if (wanted === null) return change({ past: null, board: table.now.board });
   if (fetching) return;
   fetching = true;
@@ -46,7 +47,7 @@ function drawHeading({ now, board, past }) {
   const text = past === null ? moment : `Looking back: ${moment}`;
   if (byId("moment").textContent !== text) byId("moment").textContent = text;
   byId("fight").textContent = now.fight;
-  document.title = `${now.fight} · fightlog`;
+  if (document.title !== `${now.fight} · fightlog`) document.title = `${now.fight} · fightlog`;
   document.body.classList.toggle("past", past !== null);
   const seeded = now.seeded && " · Seeded: whoever knows the seed can foresee the dice.";
   redraw(byId("seal"), "Seal ", h("code", { title: now.seal }, now.seal.slice(0, 12)), seeded);
@@ -55,7 +56,10 @@ function drawHeading({ now, board, past }) {
 // A turn that merely passes is in the heading, and does not push the last deed out of sight.
 let told = null;
 function drawLatest({ lines, past, board }, role) {
-  const deeds = lines.filter(({ passing }) => !passing).slice(-RECENT);
+  const deeds = [];
+  for (let place = lines.length - 1; place >= 0 && deeds.length < RECENT; place--) {
+    if (!lines[place].passing) deeds.unshift(lines[place]);
+  }
   const line = lines[past] ?? deeds.at(-1) ?? lines.at(-1);
   if (line !== told) {
     redraw(byId("sentence"), sentenceOf(line.text), line.why && [" ", h("em", line.why)]);
@@ -100,8 +104,13 @@ function showOnly(...content) {
 // A role has `open(action)` and `welcome()`, and may have `pick`, `closers` and `onNews`.
 export function start(role) {
   const log = makeLog(byId("log"), (place) => role.open(table.lines[place].action));
-  onChange(drawHeading);
-  onChange((now) => drawLatest(now, role));
+  let [drawn, drawnAt] = [null, null];
+  onChange((known) => {
+    if (known.board === drawn && known.now === drawnAt) return;
+    [drawn, drawnAt] = [known.board, known.now];
+    drawHeading(known);
+    drawLatest(known, role);
+  });
   onChange((now) => drawDisputes(now, role));
   onChange(({ board, picked }) => drawOrder(byId("order"), board, { pick: role.pick, picked }));
   onChange(({ past }) => log.mark(past));

@@ -37,7 +37,7 @@ function prompts({ reactions, responses }, sheetFor) {
   const response = ({ who, ability, text, command }) => prompt(
     `${text}.`,
     button(spoken(ability), () => give(command), { kind: "primary.named" }),
-    inFull(who, (actions) => ({ ...actions.find((one) => one.name === ability && one.response), name: ability, command, ready: true })),
+    inFull(who, (actions) => ({ ...actions.find((one) => one.name === ability && one.response), name: ability, command, choices: [], why_not: null })),
   );
   return [reactions.map(reaction), responses.map(response)];
 }

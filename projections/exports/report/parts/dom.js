@@ -29,10 +29,14 @@ export function svg(tag, ...rest) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), rest);
 }
 
-// Replaces the children. The focus stays with whichever new one has the same `data-key`.
+// Replaces the children, but for those that are in place already. The focus stays with
+// whichever new one has the same `data-key`.
 export function redraw(parent, ...children) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
-  parent.replaceChildren(...present(children));
+  const [old, wanted] = [[...parent.childNodes], present(children)];
+  const staysPut = (child, place) => child === old[place] || !child.parentNode;
+  if (old.length !== wanted.length || !wanted.every(staysPut)) parent.replaceChildren(...wanted);
+  else wanted.forEach((child, place) => child === old[place] || old[place].replaceWith(child));
   if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 

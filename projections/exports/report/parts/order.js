@@ -54,16 +54,21 @@ function creatureRow({ name, shown, label, look }, place, current, mayReact, { p
 // With `pick`, each row is a button, and those `picked` are pressed.
 export function drawOrder(list, board, choosing = {}) {
   const { cast, order, slot, acting, waiting } = board;
+  const drawnRows = new Map([...list.children].map((one) => [one.key, one]));
   const seated = new Set(order.filter((id) => cast[id]?.look?.seated));
-  const row = (id, place, current) => (
-    creatureRow(cast[id], place, current, waiting.includes(id), choosing)
-  );
+  const row = (id, place, current) => {
+    const facts = [cast[id], place, current, waiting.includes(id)];
+    const key = JSON.stringify([facts, choosing.picked?.includes(cast[id].name)]);
+    return drawnRows.get(key) ?? Object.assign(creatureRow(...facts, choosing), { key });
+  };
   const rows = [
     ...order.map((id, place) => seated.has(id) && row(id, place, place === slot && id === acting)),
     ...cast.map((one, id) => one.look && !seated.has(id) && row(id, "", id === acting)),
   ].filter(Boolean);
   redraw(list, rows.length ? rows : h("li.quiet", "Nobody yet."));
   const turn = list.querySelector("[aria-current]");
-  if (turn && list.dataset.turn !== `${board.round} ${slot}`) reveal(list, turn);
+  if (turn && list.dataset.turn !== `${board.round} ${slot}`) {
+    requestAnimationFrame(() => turn.isConnected && reveal(list, turn));
+  }
   list.dataset.turn = `${board.round} ${slot}`;
 }
