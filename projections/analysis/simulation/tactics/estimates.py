@@ -44,6 +44,7 @@ class Estimates:
         self.weapons, self.powers = Weapons(bench, self._kinds), Powers(bench)
         self._worths: dict[tuple[Power, str], Worth] = {}
         self._usual: dict[tuple[str, str], float] = {}
+        self._glances: dict[tuple[str, str], list[object]] = {}
 
     @cached_property
     def weights(self) -> dict[str, float]:
@@ -139,11 +140,15 @@ class Estimates:
         swings = self.weapons.swings(who, (), foe)
         if not swings:
             return 0
-        attack = swings[0].flanking
-        if (who, foe) not in self._usual:
-            self._usual[who, foe] = self._bench.in_a_turn(self._bench.state, attack)
-        usual = self._usual[who, foe]
-        return min(self._bench.in_a_turn(after, attack) / usual - 1, 1) if usual else 0
+        bench, attack, pair = self._bench, swings[0].flanking, (who, foe)
+        if pair not in self._glances:
+            self._glances[pair] = bench.glance(bench.state, attack)
+        if bench.glance(after, attack) == self._glances[pair]:
+            return 0
+        if pair not in self._usual:
+            self._usual[pair] = bench.in_a_turn(bench.state, attack)
+        usual = self._usual[pair]
+        return min(bench.in_a_turn(after, attack) / usual - 1, 1) if usual else 0
 
 
 def _rounds(spec: EffectStep) -> float:

@@ -11,6 +11,7 @@ from .....core.model import actions as a
 from .....core.model import definitions as d
 from .....core.model import outcomes as o
 from .....core.model.conditions import Condition
+from .....core.model.kit import SLOT
 from .....core.model.state import Creature, State
 from .....core.rules.abilities import using
 from .....core.rules.abilities.declaring import declared, scope_for
@@ -122,6 +123,14 @@ def _traits(monster: str) -> tuple[d.Ability, ...]:
     return ()
 
 
+def _wastes_a_slot(me: Creature, ability: d.Ability, use: d.Use, slot: int) -> bool:
+    """A higher slot is spent only on damage and healing, unless it has no other kind."""
+    level = ability.level or 0
+    if slot <= level or ability.lasting or f"{SLOT}{level}" not in me.kit.pools:
+        return False
+    return not any(isinstance(step, d.DamageStep | d.HealStep) for step in walk(use.steps))
+
+
 class Powers:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
@@ -176,6 +185,8 @@ class Powers:
             found.ability, found.use = replace(ability, needs=()), replace(use, needs=())
             using.pay(scope := scope_for(ctx, found), found)
         except Refusal:
+            return None
+        if _wastes_a_slot(me, ability, use, scope.origin.slot):
             return None
         drawn = {e.pool: e.amount for e in ctx.outcomes if isinstance(e, o.Drawn)}
         key = (

@@ -71,16 +71,20 @@ class Bench:
 
     def in_a_turn(self, state: State, attack: a.Attack) -> float:
         """The damage of that attack, made as often as its turn allows."""
+        state = self._facing(state, attack)
+        return self._tried(state, attack, str(attack.target), _again_and_again).damage
 
-        def again_and_again(ctx: RuleContext) -> None:
-            with suppress(Refusal):
-                for _ in range(_MOST_ATTACKS):
-                    carry_out(ctx)
+    def glance(self, state: State, attack: a.Attack) -> list[object]:
+        """One trial of the same, which is enough to tell whether an effect bears on it at all."""
+        ctx = self.context(self._facing(state, attack), attack, lambda sides, *_: max(sides - 1, 1))
+        _again_and_again(ctx)
+        hits = ((e.roll and e.roll.total, e.ac) for e in ctx.outcomes if type(e) is o.Attacked)
+        wounds = (e.amount for e in ctx.outcomes if type(e) is o.Damaged)
+        return [len(ctx.dice.used), *hits, *wounds]
 
-        who, target = attack.actor, str(attack.target)
-        changed = replace(state[who], spent={}), tough(state[target])
-        state = self.staged(who, *changed, state=state)
-        return self._tried(state, attack, target, again_and_again).damage
+    def _facing(self, state: State, attack: a.Attack) -> State:
+        changed = replace(state[attack.actor], spent={}), tough(state[str(attack.target)])
+        return self.staged(attack.actor, *changed, state=state)
 
     def as_time_passes(self, state: State, who: str) -> float:
         """The damage that it takes in a turn of its own in which it does nothing."""
@@ -114,6 +118,12 @@ class Bench:
         )
         damage, lands, healing, sticks = means
         return Result(damage, lands, healing, sticks, stuck.after, stuck.effects, stuck.grants)
+
+
+def _again_and_again(ctx: RuleContext) -> None:
+    with suppress(Refusal):
+        for _ in range(_MOST_ATTACKS):
+            carry_out(ctx)
 
 
 def _spread(nth: int) -> Throw:
