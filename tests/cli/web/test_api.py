@@ -13,6 +13,7 @@ import pytest
 
 from fightlog.cli.web import serving
 from fightlog.core import Note, open_log
+from support.postgres_server import postgres_server, postgres_url  # noqa: F401
 from support.served import CRYPT, served, server_process
 
 
@@ -156,6 +157,18 @@ def test_the_server_and_the_shell_race_and_every_note_is_kept_once(table, api):
     notes = [line["text"] for line in api("players", "log")["lines"] if "Note" in line["text"]]
     assert len(notes) == len(set(notes)) == 50
     assert table.json("audit")["ok"]
+
+
+def test_a_log_in_postgresql_is_served(table, postgres_url, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("FIGHTLOG_LOG", postgres_url)
+    table.run(CRYPT)
+    with server_process() as (_, api):
+        events = api.events("Osk")
+        next(events)
+        api("Mira", "next")
+        assert next(events)["turn"] == "Osk"
+        table("next")
+        assert next(events)["turn"] == "Orc"
 
 
 def test_a_taken_port_is_refused(table):

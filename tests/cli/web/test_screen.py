@@ -5,6 +5,17 @@ import pytest
 from support.browser import figures, is_usable, press, shows, texts
 from support.served import CRYPT, served, server_process
 
+EEL = """Ford Eel
+Small beast, unaligned
+Armor Class 12
+Hit Points 9 (2d6 + 2)
+Speed 30 ft.
+STR DEX CON INT WIS CHA
+10 (+0) 14 (+2) 12 (+1) 2 (-4) 10 (+0) 4 (-3)
+Challenge 1/4 (50 XP)
+Slippery. Nobody can keep hold of it.
+"""
+
 
 @pytest.fixture
 def screen(api, pages):
@@ -37,6 +48,9 @@ def test_round_one_is_reached_without_a_terminal(table, pages):
         }
         page.set_input_files("[type=file]", roster)
         shows(page, "dialog .outcome", "Not read: hat")
+        page.get_by_label("Or paste a stat block").fill(EEL)
+        press(page, "Read it")
+        shows(page, ".imported", "Left to the referee: Slippery")
         assert is_usable(page)
         page.keyboard.press("Escape")
         press(page, "Roll initiative")
@@ -46,6 +60,7 @@ def test_round_one_is_reached_without_a_terminal(table, pages):
         link = page.get_attribute(".link a", "href")
         assert is_usable(page)
         api.fight = "ford"
+        assert not table.creature("Ford Eel")["pc"]
         assert api(link.partition("#")[2], "sheet Ann")["hp"] == 7
 
 
