@@ -48,6 +48,7 @@ KNOWN: dict[str, dict[str, str]] = {
             "conjure-elemental disintegrate fire-shield flame-strike forbiddance symbol"
         ),
         "its shape is free, and ours is one way to lay it": "fire-storm wall-of-ice",
+        "ours is the cells within 10 ft of it, corners included": "guardian-of-faith",
         "the text has only a radius": "sunburst",
     },
     "save": {

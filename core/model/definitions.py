@@ -126,7 +126,8 @@ class Use(Part, frozen=True):
 
     It affects `only` those for whom that holds, and is refused unless it has what it `needs`.
     With `rays` its steps run that often, each time on the next target named. Its targets may have
-    to be in `sight`, and within `spread` of each other.
+    to be in `sight`, and within `spread` of each other. One that acts from a `point` is put or
+    moved there, within its range, and needs no target but has to be beside any.
     """
 
     cost: Literal["", "action", "bonus", "reaction", "attack", "legendary", "free"] = ""
@@ -138,6 +139,7 @@ class Use(Part, frozen=True):
     harmful: bool = False
     sight: bool = False
     spread: int | None = None
+    point: bool = False
     only: When = ()
     needs: When = ()
     choices: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ from ... import limits
 from ...errors import Refusal
 from ...model import definitions as d
 from ...model.actions import AbilityAction, targets
+from ...model.values import Cell
 from ...text.phrasing import counted
 from ..common import grid
 from ..systems.dnd5e.creature.conditions import sees, spare_the_charmer
@@ -22,6 +23,10 @@ _HARMFUL = (d.AttackStep, d.SaveStep, d.DamageStep, d.CheckStep)
 
 def is_harmful(use: d.Use) -> bool:
     return use.harmful or any(isinstance(step, _HARMFUL) for step in walk(use.steps))
+
+
+def takes_the_willing(use: d.Use) -> bool:
+    return any(isinstance(step, d.SaveStep) and step.willing for step in walk(use.steps))
 
 
 def only_strikes(scope: Scope, use: d.Use) -> bool:
@@ -56,7 +61,7 @@ def place(scope: Scope, action: AbilityAction, use: d.Use, area: d.Area | None) 
     wall, both = bool(area and area.shape == "wall"), bool(action.center and action.toward)
     if wall and (not both or action.center == action.toward):
         raise Refusal(f"{name} is a wall.", "Give its two ends, with --center X,Y --toward X,Y.")
-    if not (leaps or (area and area.shape != "aura")) or both != wall:
+    if not (leaps or use.point or (area and area.shape != "aura")) or both != wall:
         raise Refusal(f"{name} has no area to place like that.", "Leave out --center and --toward.")
     if (start := areas.nearest_cell(scope, actor, cell)) is None:
         raise Refusal(
@@ -72,16 +77,48 @@ def place(scope: Scope, action: AbilityAction, use: d.Use, area: d.Area | None) 
             raise Refusal(f"That cell is {actor.name}'s own.", "Name a cell to aim toward.")
         scope.origin = replace(scope.origin, at=start, toward=cell)
         return
-    far = far if area else number(scope, leaps[0].distance)
+    far = number(scope, leaps[0].distance) if leaps and not area else far
     # A lingering area that is moved goes from where it is.
-    if scope.effect and area and not use.area and scope.origin.at:
+    if scope.effect and (area or use.point) and not use.area and scope.origin.at:
         start = scope.origin.at
     apart = grid.length((cell[0] - start[0], cell[1] - start[1]), False) * ctx.rules.cell
     if far is not None and apart > far:
         ctx.refuse(
             f"That is {apart} ft away, and {name} reaches {far} ft.", "Choose a nearer cell."
         )
+    if use.range == 0 and leaps:
+        _must_be_free(scope, cell)
     scope.origin = replace(scope.origin, at=cell, toward=action.toward if wall else None)
+
+
+def _must_be_free(scope: Scope, cell: Cell) -> None:
+    actor = scope.creature("self")
+    wanted = set(areas.cells_of(scope, actor, cell))
+    for other in scope.ctx.state.creatures.values():
+        stands = other.name != actor.name and other.state != "dead"
+        if stands and not wanted.isdisjoint(areas.cells_of(scope, other)):
+            scope.ctx.refuse(f"{other.name} is in that space.", "Choose a free cell.")
+
+
+def approach(scope: Scope, action: AbilityAction, use: d.Use, who: str) -> None:
+    """On a grid, its point goes to the nearest cell beside the target, unless --center says."""
+    ctx, name, target = scope.ctx, scope.origin.ability, scope.ctx.state[who]
+    start = scope.origin.at
+    if target.at and not (start or scope.effect):
+        start = areas.nearest_cell(scope, scope.creature("self"), target.at)
+    if not (start and (near := areas.nearest_cell(scope, target, start))):
+        return
+    (x, y), (x0, y0) = near, start
+    beside = min(max(x0, x - 1), x + 1), min(max(y0, y - 1), y + 1)
+    feet = grid.length((beside[0] - x0, beside[1] - y0), False) * ctx.rules.cell
+    if feet and (action.center or action.toward):
+        ctx.refuse(f"{x0},{y0} is not beside {who}.", "Choose a nearer cell, or leave it out.")
+    elif feet > (far := _range(scope, use) or 0):
+        ctx.refuse(
+            f"{name} would go {feet} ft from {x0},{y0} to reach {who}, and it goes {far} ft.",
+            "Choose a nearer target, or leave it out and give --center X,Y.",
+        )
+    scope.origin = replace(scope.origin, at=beside)
 
 
 def chosen(
@@ -134,9 +171,9 @@ def _unnamed(scope: Scope, use: d.Use, has_zone: bool) -> list[str]:
     aimed = [step for step in use.steps if step.who == "target"]
     if scope.other:
         return [scope.other]
-    if has_zone or not aimed or only_strikes(scope, use):
+    if has_zone or use.point or not aimed or only_strikes(scope, use):
         return []
-    if not use.area and (use.range == 0 or not is_harmful(use)):
+    if not use.area and (use.range == 0 or takes_the_willing(use) or not is_harmful(use)):
         return [scope.bearer]
     hint = "Name them, joined by commas"
     if use.area and use.area.shape == "wall":
@@ -157,6 +194,8 @@ def _within_reach(scope: Scope, action: AbilityAction, use: d.Use, who: str, har
     if who == actor.name:
         return
     apart = max(action.distance or 0, grid.distance(ctx, actor, ctx.state[who]) or 0)
+    if use.point:
+        far = None if scope.effect or far is None else far + ctx.rules.cell
     if far == 0:
         ctx.refuse(f"{name} is for {actor.name} alone.", "Leave the target out.")
     elif far is not None and apart > far:

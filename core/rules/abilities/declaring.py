@@ -8,7 +8,7 @@ from ...model import definitions as d
 from ...model.actions import AbilityAction, Act, Cast, targets
 from ...model.conditions import Condition
 from ...model.state import Creature
-from ...text.matching import find_keyword, match_keyword, suggestion
+from ...text.matching import find_keyword, keyword_key, match_keyword, suggestion
 from ...text.phrasing import listed
 from ..context import RuleContext
 from .hooks.granting import wake
@@ -16,6 +16,8 @@ from .interpreter.modifiers import applying, effect_scope, trait_scope
 from .interpreter.scope import Scope
 from .interpreter.triggers import Happening, other_party
 from .library.completing import acts_of, find_ability, spells_of
+
+_STEM = 4
 
 
 class Declared(Struct):
@@ -59,6 +61,9 @@ def declared(ctx: RuleContext, action: AbilityAction) -> Declared:
         )
     preferred = [habit.text for habit in applying(ctx, actor, "prefers")]
     choices = sorted((*ability.choices, *ability.variants), key=lambda one: one not in preferred)
+    if ability.kind == "spell" and not targets(action):
+        own = [name for name, way in ability.variants.items() if way.range == 0 and not way.area]
+        choices.sort(key=lambda one: one not in own)
     choice = _choice(action, ability.name, tuple(choices))
     return Declared(action, ability, ability.variants.get(choice, ability), choice=choice)
 
@@ -68,7 +73,13 @@ def _choice(action: AbilityAction, name: str, choices: tuple[str, ...]) -> str:
     if action.choose and not choices:
         raise Refusal(f"{name} has nothing to choose.", "Leave out --choose.")
     word = action.choose or next(iter(choices), "")
-    return word and (find_ability(word, choices) or match_keyword(word, choices, "choice"))
+    return word and (_find_choice(word, choices) or match_keyword(word, choices, "choice"))
+
+
+def _find_choice(word: str, choices: tuple[str, ...]) -> str | None:
+    """As an ability is found, or else by its stem: `blindness` is `blinded`, `wisdom` is `wis`."""
+    kin = [one for one in choices if keyword_key(word).startswith(keyword_key(one)[:_STEM])]
+    return find_ability(word, choices) or (kin[0] if len(kin) == 1 else None)
 
 
 def lingering(creature: Creature, name: str) -> Condition | None:

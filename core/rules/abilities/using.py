@@ -16,6 +16,7 @@ from ...text.matching import find_keyword, suggestion
 from ...text.phrasing import counted
 from ..common.commands import acts
 from ..common.effects.bearing import break_concentration
+from ..common.effects.durations import spend_uses
 from ..context import NeedsTrigger, Response, RuleContext
 from . import aiming, paying
 from .casting import legendary_casting, pay_for_spell
@@ -73,8 +74,11 @@ def _hold_in_area(ctx: RuleContext, action: Act) -> bool:
     ctx.emit(Used(action.actor, action.what, targets=targets(action), how="holds"))
     for who in targets(action):
         if zone.covers(ctx.state[who]) is not None:
-            raise Refusal(f"The grid says whether {who} is in it.", "Leave it to the grid.")
-    for who in _admit(ctx, zone, targets(action)):
+            hint = "--center X,Y moves it, with no target." if again else "Leave it to the grid."
+            raise Refusal(f"The grid says whether {who} is in it.", hint)
+    newcomers = _admit(ctx, zone, targets(action))
+    # In its owner's turn it is the area that has come to them.
+    for who in newcomers if ctx.state.acting not in (None, action.actor) else ():
         fire(ctx, "enters", who, moment=Moment(cause=zone.scope.origin))
     return True
 
@@ -144,6 +148,8 @@ def perform(ctx: RuleContext, found: Declared, happening: Happening | None = Non
     aura = kept.aura if kept else None
     aiming.place(scope, action, use, use.area or (aura.area if aura and aura.placed else None))
     named, caught = aiming.chosen(scope, action, use, aura is not None)
+    if use.point and named:
+        aiming.approach(scope, action, use, named[0])
     _vet(scope, use, len(named))
     origin, is_spell = scope.origin, ability.kind == "spell"
     left = (
@@ -162,13 +168,15 @@ def perform(ctx: RuleContext, found: Declared, happening: Happening | None = Non
         if casting.decided_by:
             ctx.remark(who, f"{who}'s {ability.name} is stopped by {casting.decided_by}.")
             return
-    if found.effect and (action.center or action.toward) and aura:
+    if found.effect and (use.point or (aura and (action.center or action.toward))):
         move_area(ctx, who, found.effect, origin)
     elif not found.effect and (ability.concentration or kept):
         apply(
             scope.on(who),
             replace(kept or d.EffectStep(), name=lasting_name(ability.name), quiet=True),
         )
+    if use.point and origin.at:
+        ctx.remark(who, f"{who}'s {ability.name} is at {origin.at[0]},{origin.at[1]}.")
     if aura and (zone := _zone(ctx, who, ability.name)):
         _admit(ctx, zone, targets(action))
     if not named and aiming.only_strikes(scope, use):
@@ -231,7 +239,9 @@ def _affected(scope: Scope, use: d.Use, named: list[str], aimed: bool) -> list[s
     allies = [who for who in named if ctx.state[who].side == actor.side and who != actor.name]
     out = set()
     for who in dict.fromkeys(named):
-        moment = Moment(cause=origin, harmful=aiming.is_harmful(use), area=bool(use.area))
+        welcome = ctx.state[who].side == actor.side and aiming.takes_the_willing(use)
+        harmful = aiming.is_harmful(use) and not welcome
+        moment = Moment(cause=origin, harmful=harmful, area=bool(use.area))
         if spares and who in allies[: spares[0].value]:
             why = f"{who} is spared by {spares[0].name}."
         elif not holds(scope.on(who), use.only):
@@ -258,5 +268,7 @@ def _run(scope: Scope, use: d.Use, named: list[str], happening: Happening | None
     if named and not any(named):
         return
     for nth, group in enumerate([named] if use.rays is None else [[who] for who in named], 1):
+        if nth > 1:
+            spend_uses(scope.ctx)
         with dice_of(scope.ctx, f"ray{nth}" if nth > 1 else ""):
             begin(scope, use.steps, [*filter(None, group)]).finish()

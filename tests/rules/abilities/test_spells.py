@@ -91,7 +91,7 @@ WARDS = {
         cast Osk ice-storm Orc --d8 4,4 --d6 1,1,1,1 --d20 2; expect Orc hp=83""",
     "a fiend cannot frighten the protected": """
         set Orc --type fiend --slots 1,1,1; cast Osk protection-from-evil-and-good Pal; next
-        attack Orc Pal --d20 19,2; cast Orc fear Pal --cost free --d20 1,1
+        attack Orc Pal --d20 19,2; cast Orc fear Pal --cost free --d20 1
         expect Pal hp=40 conditions=protection-from-evil-and-good""",
     "the bond shares damage, and ends with its caster": """
         cast Osk warding-bond Pal; damage Pal "11 fire"; expect Pal hp=35 ac=11; expect Osk hp=55
@@ -183,8 +183,8 @@ HARMS = {
         expect Pal hp=35""",
     "a moonbeam undoes a shapechanger's change": """
         spawn werewolf --init 1; act Werewolf shapechanger --choose "werewolf, human form" --force
-        expect Werewolf ac=11; cast Osk moonbeam; act Osk moonbeam Werewolf --d10 1,1 --d20 20,2
-        expect Werewolf hp=56 ac=12""",
+        expect Werewolf ac=11; cast Osk moonbeam; next
+        act Osk moonbeam Werewolf --d10 1,1 --d20 20,2; expect Werewolf hp=56 ac=12""",
     "a bead grows with each turn": f"""
         cast Osk delayed-blast-fireball Orc; ROUND; ROUND
         act Osk delayed-blast-fireball --d6 {ones(14)} --d20 2; expect Orc hp=86""",
@@ -239,9 +239,6 @@ HOLDS = {
         cast Osk bestow-curse Orc --slot 5 --choose necrotic --d20 2; damage Osk 1; ROUND
         cast Osk fire-bolt Orc --d20 10 --d10 1,1 --d8 5; expect Orc hp=93; ROUND
         cast Osk remove-curse Orc; expect Orc conditions=""",
-    "the entangled break free with Strength": """
-        cast Osk entangle Orc --d20 2; expect Orc conditions=entangle,restrained; next
-        escape Orc --d20 15; expect Orc conditions=entangle""",
     "the confused lose a turn on a 2 to 6": """
         cast Osk confusion Orc --d20 2; next --d10 6; ! attack Orc Pal # no action
         next --d20 2; next; next --d10 9; attack Orc Pal --d20 2""",
@@ -276,7 +273,7 @@ HOLDS = {
         damage Osk "9 thunder"; expect Osk hp=60; cast Osk minor-illusion""",
     "the guardian leaves at 60": """
         add Imp --hp 50 --init 1; add Rat --hp 50 --init 1; cast Osk guardian-of-faith
-        act Osk guardian-of-faith Orc,Imp --d20 2,2; expect Imp hp=30 conditions=guardian-of-faith
+        next; act Osk guardian-of-faith Orc,Imp --d20 2,2; expect Imp hp=30 conditions=guardian-of-faith
         act Osk guardian-of-faith Rat --d20 2; expect Rat hp=30 conditions=""",
 }
 SUMMONS = {

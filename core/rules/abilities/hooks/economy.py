@@ -35,8 +35,18 @@ def pay(usual: Pay, ctx: RuleContext, who: str, cost: str) -> None:
     _not_barred(ctx, creature, cost)
     if cost == "reaction" and 0 < spent.get(cost, 0) < _reactions(ctx, creature):
         ctx.spend(who, cost)
+    elif cost == "action" and _struck_in_haste(ctx, creature):
+        ctx.spend(who, _EXTRA_ACTION)
+        ctx.emit(Restored(who, tuple(r for r in spent if r == "attack" or r.startswith(_MADE))))
     else:
         usual(ctx, who, cost)
+
+
+def _struck_in_haste(ctx: RuleContext, creature: Creature) -> bool:
+    """Its action has gone on one attack, which an extra action can pay for instead."""
+    spent = creature.spent
+    is_one = spent.get("action") == spent.get("attack") == 1 and _EXTRA_ACTION not in spent
+    return is_one and bool(applying(ctx, creature, "extra-action"))
 
 
 def _not_barred(ctx: RuleContext, creature: Creature, cost: str) -> None:

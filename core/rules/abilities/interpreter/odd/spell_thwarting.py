@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from .....model.conditions import Condition
-from .....model.definitions import EffectStep, OddStep, SpendStep
+from .....model.definitions import EffectStep, OddStep, SpendStep, Trigger
 from .....model.outcomes import Drawn, EffectUsed
 from ....common.effects.bearing import end_effect
 from ....systems.dnd5e.actions.attacks import verdict_of
@@ -62,7 +62,10 @@ def delay_casting(scope: Scope, step: OddStep, targets: list[str]) -> None:
     ctx.remark(who, f"{who} must cast {name} again in its next turn, or waste it.")
     owed = tuple(SpendStep(pool=drawn.pool, amount=drawn.amount) for drawn in paid)
     own = replace(scope, origin=replace(moment.cause, spell=None), effect=None)
-    apply(own.on(who), EffectStep(name=f"finishing-{name}", lasts="target-end", ended=owed))
+    # It is finished even if what slowed its caster has ended by then.
+    again = Trigger(("casts",), (step,), (f"by {name}",))
+    waiting = EffectStep(name=f"finishing-{name}", lasts="target-end", ended=owed)
+    apply(own.on(who), replace(waiting, triggers=(again,)))
 
 
 def _can_be_dispelled(effect: Condition, areas: bool) -> bool:
