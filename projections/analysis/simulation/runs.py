@@ -16,6 +16,7 @@ from ..trials import rules_at
 from .bout import Bout, Recent, Record, Tally
 from .tactics.estimates import Estimates
 from .tactics.responses import Responses
+from .tactics.trying import Bench
 from .tactics.turns import after_a_turn, in_reaction, in_turn
 
 if TYPE_CHECKING:
@@ -59,7 +60,8 @@ class Situation:
         return self._bout.allows(self._ctx, self._resolved(action))
 
     def _resolved(self, action: a.Action) -> a.Action:
-        if action is self.__dict__.get("usual"):
+        # The usual one is resolved already. Asking for `usual` itself would work it out.
+        if id(action) == id(self.__dict__.get("usual")):
             return action
         kinds = a.AbilityAction if self.moment == "response" else a.Deed | a.Targeted | a.Wield
         if not isinstance(action, kinds) or action.faces or action.only_if:
@@ -106,7 +108,7 @@ class Arena:
         options = tuple(option for option in state.opened.options if option != "mass-melee")
         free = replace(state, opened=replace(state.opened, options=options))
         rules = rules_at(free, first, setting.version)
-        self._estimates = Estimates(rules, state, setting.past, setting.number)
+        self._estimates = Estimates(Bench(rules, state, setting.past, setting.number))
         self._responses = Responses(state) if self._rules.respond else None
         self._legends = [c.name for c in state.creatures.values() if "legendary" in c.kit.pools]
 
@@ -166,7 +168,8 @@ class Arena:
 
     def _acts(self, bout: Bout, who: str, moment: Moment, tactics: Tactics | None) -> bool:
         ctx = bout.ctx
-        proposals = _USUAL[moment](ctx, ctx.state.creatures[who], self._estimates)
+        me = ctx.state.creatures[who]
+        proposals = _USUAL[moment](ctx, me, self._estimates.of(me))
         if tactics is None:
             return any(map(bout.attempt, proposals))
         situation = Situation(bout, ctx, who, moment, proposals)

@@ -1,13 +1,15 @@
 """The command, its workers and the runs that it keeps."""
 
+import shlex
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pexpect
 import pytest
 
 from fightlog.core import Log
 from fightlog.projections import audit, export, simulate, status
-from support.table import ROOT
+from support.table import FIGHTLOG, ROOT
 
 FORD = """
     add Mira --pc --hp 14 --ac 14 --str 16 --weapon longsword --at 0,0
@@ -57,6 +59,12 @@ def test_progress_counts_every_run(staged):
     simulate(staged(FORD), runs=60, jobs=1, progress=counts.append)
     assert len(counts) > 1
     assert sum(counts) == 60
+
+
+def test_a_terminal_gets_a_progress_bar_and_a_pipe_none(ford):
+    shown = pexpect.run(shlex.join([*FIGHTLOG, "simulate", "--runs", "50"]), encoding="utf-8")
+    assert shown.index("50%") < shown.index("100%") < shown.index("party win")
+    assert ford.call(f"simulate {FEW}").err == ""
 
 
 def test_at_starts_from_an_earlier_moment_even_of_a_fight_that_is_over(ford):
@@ -144,12 +152,10 @@ def test_a_run_is_kept_after_undos_amendments_and_links(ford):
     assert ford.json(f"--fight {kept} audit")["ok"]
 
 
-@pytest.mark.parametrize(
-    "script", sorted((ROOT / "examples").glob("*.fight")), ids=lambda path: path.stem
-)
-def test_every_example_can_be_played_on_from_its_middle_and_kept(table, script):
+@pytest.mark.parametrize("name", ["adnd1e", "ambush", "bridge", "house-rules", "lite", "metric"])
+def test_every_example_can_be_played_on_from_its_middle_and_kept(table, name):
     shutil.copytree(ROOT / "examples", "examples")
-    table(f"run examples/{script.name}")
+    table(f"run examples/{name}.fight")
     lines = table.json("log")["lines"]
     middle = lines[len(lines) * 2 // 3]["action"]
     kept = table.json(f"simulate --runs 3 --at {middle} --keep worst")["kept"]

@@ -88,7 +88,8 @@ def test_a_fighter_uses_all_its_attacks_then_surges_and_gets_its_wind_back(run):
 
 
 def test_a_second_weapon_takes_the_bonus_action(run):
-    script = f"add A --pc --hp 90 --weapon shortsword,dagger\nwield A shortsword dagger\n{OGRE.format('')}"
+    hero = "add A --pc --hp 90 --weapon shortsword,dagger\nwield A shortsword dagger"
+    script = f"{hero}\n{OGRE.format('')}"
     assert deeds(run(f"{script}\nstart --order A"), "A") == ["shortsword Ogre", "dagger Ogre"]
 
 
@@ -180,6 +181,22 @@ def test_a_tables_own_spell_is_weighed_like_any_other(table):
     table.run(OGRE.format(""))
     hero = table.json("simulate --runs 1 --rounds 1")["combatants"][0]
     assert (hero["unused"], hero["slots"]) == (["fire-bolt"], [0])
+
+
+def test_a_druid_that_is_knocked_out_of_its_shape_fights_on_with_its_own_weapon(run):
+    script = f"""
+        add A --pc --hp 90 --str 16 --class druid:2 --spells guidance --weapon scimitar
+        act A wild-shape --choose cat
+        {OGRE.format("")}
+        start --order A"""
+    first, *_, last = deeds(run(script, 5), "A")
+    assert (first, last) == ("claws Ogre", "scimitar Ogre")
+
+
+def test_the_petrified_are_out_of_the_fight(staged):
+    script = f"add A --pc --hp 9\nadd B --pc --hp 9\neffect A petrified\n{OGRE.format('')}"
+    found = simulate(staged(script), runs=5)
+    assert (found.wins["foes"], found.combatants[0].hp) == (1, 9)
 
 
 def test_abilities_that_no_run_used_are_named(staged):

@@ -12,8 +12,6 @@ from msgspec.structs import replace
 
 from .....core.model.definitions import EffectStep
 from .....core.model.state import Creature, State
-from .....core.rules.context import Past
-from .....core.rules.ruleset import Ruleset
 from .powers import Power, Powers, harms
 from .trying import Bench, bearing, tough
 from .weapons import Weapons
@@ -38,13 +36,29 @@ class Worth(Struct, frozen=True):
 
 
 class Estimates:
-    def __init__(self, rules: Ruleset, start: State, past: Past, number: int) -> None:
-        self._bench = bench = Bench(rules, start, past, number)
+    def __init__(self, bench: Bench) -> None:
+        self._bench = bench
+        self._others: dict[object, Estimates] = {}
         self._kinds = _kinds(bench.state)
         self.weapons, self.powers = Weapons(bench, self._kinds), Powers(bench)
         self._worths: dict[tuple[Power, str], Worth] = {}
         self._usual: dict[tuple[str, str], float] = {}
         self._glances: dict[tuple[str, str], list[object]] = {}
+
+    def of(self, me: Creature) -> "Estimates":
+        """For a creature that has since changed its shape or its weapons, there are others."""
+        then = self._bench.state[me.name]
+        if me.weapons is then.weapons or me.weapons == then.weapons:
+            return self
+        key = me.name, tuple(me.weapons.values()), me.main, me.off, tuple(me.kit.abilities)
+        if key not in self._others:
+            now = replace(
+                then, weapons=me.weapons, main=me.main, off=me.off, sheet=me.sheet, kit=me.kit
+            )
+            other = Estimates(self._bench.with_changed(now))
+            other.weights, other._threats = self.weights, self._threats
+            self._others[key] = other
+        return self._others[key]
 
     @cached_property
     def weights(self) -> dict[str, float]:

@@ -54,6 +54,9 @@ class Bench:
             start, creatures=creatures, borne=(), windows=(), round=max(start.round, 1)
         )
 
+    def with_changed(self, creature: Creature) -> "Bench":
+        return Bench(self.rules, self.staged("", creature), self._past, self._number)
+
     def staged(self, acting: str, *changed: Creature, state: State | None = None) -> State:
         state = replace((state or self.state).fork(), acting=acting)
         for creature in changed:
