@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ...core.engine.responses import trigger_of
-from ...core.errors import Refusal
 from ...core.model import actions as a
 from ...core.model import outcomes as o
 from ...core.model.state import State
@@ -23,9 +22,7 @@ from .results import Result, Results, read
 from .trials import Throw, random_throw, trial_dice
 from .unknowns import Branch, Search, TooMuchWork
 
-MOST_BRANCHES, SAMPLES = 2_000, 2_500
-# Branches or samples enough for a rough answer.
-_QUICK = 100
+MOST_BRANCHES, SAMPLES, _FEWEST_SAMPLES = 2_000, 2_500, 100
 # Work is counted in dice while sampling, and in rows of a table otherwise.
 _SAMPLED_DICE, _DICE_AN_OUTCOME, _ROWS_AN_OUTCOME = 1_000_000, 15, 50
 
@@ -104,20 +101,7 @@ def spread(trial: Trial) -> Spread:
                 return _one_by_one(search, trial, victims)
         return Spread(_exact(search, trial), rolls=search.has_dice)
     except TooMuchWork:
-        return _sampled(trial, SAMPLES)
-
-
-def mean_damage(trial: Trial, who: str) -> float:
-    """0 if the action is refused."""
-    try:
-        try:
-            results = _exact(Search(_QUICK), trial)
-        except TooMuchWork:
-            results = _sampled(trial, _QUICK).results
-    except Refusal:
-        return 0
-    damage = ((chance, one.fate(who).damage) for chance, one in results)
-    return sum(chance * n * share for chance, shares in damage for n, share in shares.items())
+        return _sampled(trial)
 
 
 def loaded(d20: int) -> Throw:
@@ -204,7 +188,7 @@ def _marks(outcomes: Iterable[o.Outcome]) -> list[tuple[str, Hashable]]:
     return marks
 
 
-def _sampled(trial: Trial, most: int) -> Spread:
+def _sampled(trial: Trial) -> Spread:
     """The same dice every time, so that one question has one answer."""
     results: list[Result] = []
     random, work = random_throw(0), 0
@@ -214,7 +198,7 @@ def _sampled(trial: Trial, most: int) -> Spread:
         work += 1
         return random(sides, who, purpose)
 
-    while len(results) < (most if work < _SAMPLED_DICE else _QUICK):
+    while len(results) < (SAMPLES if work < _SAMPLED_DICE else _FEWEST_SAMPLES):
         outcomes = trial.run(throw)
         work += len(outcomes) * _DICE_AN_OUTCOME
         results.append(read(outcomes, trial.state, trial.actors))
