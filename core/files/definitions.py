@@ -1,5 +1,6 @@
 """The file of a `define`: our own TOML, or the monsters of another program."""
 
+import re
 from collections.abc import Collection
 
 from msgspec import Struct
@@ -12,9 +13,11 @@ from ..rules.ruleset import Ruleset
 from .creatures.choosing import chosen, monsters
 from .creatures.enrolling import Enroller
 from .creatures.lookalikes import lookalike
-from .creatures.recognise import MOST_TEXT, creatures_in
+from .creatures.recognise import MOST_TEXT, in_json, in_text
 from .imported import Imported
 from .textfile import read_named
+
+_TABLE = re.compile(r"^\[\w+\.[^\[\]\n]+\]$", re.MULTILINE)
 
 
 class Definitions(Struct, frozen=True):
@@ -30,20 +33,24 @@ def read_definitions(
 ) -> Definitions:
     """`only` picks among its monsters. The path `-` is standard input."""
     name, text = read_named(path)
-    if found := creatures_in(name, text):
-        blocks, imports, notes = monsters(name, found, Enroller(rules, state, name), only)
-        return Definitions(Define(name, (), tuple(blocks)), tuple(imports), tuple(notes))
-    try:
-        if len(text) > MOST_TEXT:
-            raise Refusal(f"{name} is past the limit of 2 MB of definitions.", "Split the file.")
-        abilities, own = definitions(text, name)
-    except Refusal as refusal:
-        if name.lower().endswith(".toml") or "\n[" in f"\n{text}".replace("\n[{", ""):
-            raise
-        raise lookalike(name, text) or Refusal(
-            refusal.reason, "Give definitions in TOML, stat blocks, or a file of monsters."
-        ) from None
+    if not (found := in_json(name, text)):
+        try:
+            return Definitions(_own(name, text, only))
+        except Refusal as refusal:
+            if name.lower().endswith(".toml") or _TABLE.search(text):
+                raise
+            if not (found := in_text(name, text)):
+                hint = "Give definitions in TOML, stat blocks, or a file of monsters."
+                raise lookalike(name, text) or Refusal(refusal.reason, hint) from None
+    blocks, imports, notes = monsters(name, found, Enroller(rules, state, name), only)
+    return Definitions(Define(name, (), tuple(blocks)), tuple(imports), tuple(notes))
+
+
+def _own(name: str, text: str, only: Collection[str]) -> Define:
+    if len(text) > MOST_TEXT:
+        raise Refusal(f"{name} is past the limit of 2 MB of definitions.", "Split the file.")
+    abilities, own = definitions(text, name)
     if not (abilities or own):
         raise Refusal(f"{name} defines nothing.", "Start a table with [spell.NAME], for one.")
-    own = tuple(own[at] for at in chosen(name, [block.name for block in own], only))
-    return Definitions(Define(name, abilities, own))
+    picked = chosen(name, [block.name for block in own], only)
+    return Define(name, abilities, tuple(own[at] for at in picked))

@@ -18,13 +18,11 @@ from ...text.matching import find_keyword
 from ...text.phrasing import listed
 from ..imported import Imported
 from ..statblocks.wording import read_entries
-from .figures import Figures, Found, modifier
+from .figures import MOST_ENTRIES, Figures, Found, modifier, within_reason
 from .kit import Kit
 from .known import Known, slug
 from .languages import in_english
 from .report import what_was_read
-
-_MOST_ENTRIES = 200
 
 
 def plain_name(name: str) -> str:
@@ -48,8 +46,7 @@ class Enroller:
         figures = replace(figures, left=[*figures.left])
         base = self._base(figures)
         _check_whole(figures, base, given)
-        if len(figures.entries) > _MOST_ENTRIES:
-            raise limits.past_limit(_MOST_ENTRIES, "traits and actions", "Give one stat block.")
+        within_reason(figures.entries, "traits and actions", MOST_ENTRIES)
         left = figures.left
         entries = [in_english(entry, left) for entry in figures.entries]
         reading = read_entries(entries, figures.name, _flying_speed(figures))

@@ -1,13 +1,16 @@
 """A creature as any of the formats gives it, in that file's own names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from ... import limits
 from ...model.definitions import Back
 from ...model.values import Detail, Weapon
 from ..statblocks.wording import Entry
+
+MOST_ENTRIES = 200
 
 
 class Bonus(NamedTuple):
@@ -98,6 +101,11 @@ class Found(NamedTuple):
     name: str
     source: str
     read: Callable[[], Figures]
+
+
+def within_reason(things: Sized, what: str, most: int = 1_000) -> None:
+    if len(things) > most:
+        raise limits.past_limit(most, f"{what} on one sheet", "Check that the file is whole.")
 
 
 def modifier(score: int) -> int:

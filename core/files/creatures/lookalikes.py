@@ -59,7 +59,7 @@ _KINDS = (
         "Put its labels into English: Armor Class, Hit Points, STR to CHA, Actions.",
     ),
     (
-        r"(?i)(?:weapon attack|attack roll):",
+        r"(?i)\A[^{]*(?:weapon attack|attack roll):",
         "part of a stat block, without its figures",
         "Copy all of it, from its name down.",
     ),

@@ -15,6 +15,8 @@ from .figures import Figures, Found
 
 MOST_JSON = 50_000_000
 MOST_TEXT = 2_000_000
+_MOST_PARTS = 1_000_000
+_MOST_LINES = 50_000
 _BEYOND, _FOUNDRY = "a D&D Beyond character", "a Foundry actor"
 _TRACKER = "an Improved Initiative export"
 # What betrays a file that is too damaged to parse.
@@ -28,29 +30,43 @@ _NOT_RECORDS = re.compile("encounter|spells|^items$", re.I)
 _CLUE = re.compile(r"(?i)armou?r\W{1,9}class|\bAC\b|hit\W{1,9}points|\bHP\b|statblock")
 
 
-def creatures_in(name: str, text: str, whole: bool = True) -> list[Found]:
-    """Nothing for one of our own rosters. Unless `whole`, a stat block may lack its AC or HP."""
-    if re.match(r"\s*(?:\{(?!\{)|\[\s*\{)", text):
-        return _from_json(name, text)
-    if len(text) > MOST_TEXT or not _CLUE.search(text):
+def is_json(text: str) -> bool:
+    return bool(re.match(r"\s*+(?:\{(?!\{)|\[\s*\{)", text))
+
+
+def in_text(name: str, text: str, partly: bool = True) -> list[Found]:
+    """Its stat blocks. Where there is no whole one, `partly` takes one with no AC or no HP."""
+    if is_json(text) or not _CLUE.search(text):
         return []
-    return _from_text(name, text, whole)
+    if len(text) > MOST_TEXT or text.count("\n") > _MOST_LINES:
+        if not re.search(r"Armou?r Class\W{1,9}\d|statblock|\nAC \d", text[:MOST_TEXT]):
+            return []
+        hint = "Give only the stat blocks that you need."
+        raise limits.past_limit(_MOST_LINES, "lines or 2 MB of stat blocks", hint)
+    return _from_text(name, text, whole=True) or (_from_text(name, text, False) if partly else [])
 
 
-def _from_json(name: str, text: str) -> list[Found]:
+def in_json(name: str, text: str) -> list[Found]:
+    """Nothing for one of our own rosters."""
+    if text.startswith(("```json\n", "```\n")):  # as a chat shows it
+        text = text.partition("\n")[2].rstrip().removesuffix("```")
+    if not is_json(text):
+        return []
     marked = (kind for mark, kind in _MARKS.items() if re.search(mark, text[:1_000_000]))
     seems = next(marked, None)
-    if len(text) > MOST_JSON:
+    if len(text) > MOST_JSON or text.count("{") + text.count("[") > _MOST_PARTS:
         if not seems:
             return []
         hint = "Export only the creatures that you need."
-        raise limits.past_limit(MOST_JSON // 10**6, "MB in a file of creatures", hint)
+        raise limits.past_limit(MOST_JSON // 10**6, "MB, or a million parts, of JSON", hint)
     try:
         document = _parsed(text)
     except (msgspec.DecodeError, RecursionError) as error:
         if not seems:
             return []
-        fault = "nested too deeply" if isinstance(error, RecursionError) else "cut short or damaged"
+        place = "".join(re.findall(r" \(byte \d+\)$", str(error)))
+        is_deep = isinstance(error, RecursionError)
+        fault = "nested too deeply" if is_deep else f"cut short or damaged{place}"
         raise Refusal(
             f"{name} seems to be {seems}, but its JSON is {fault}.", "Export it again, whole."
         ) from None
@@ -58,7 +74,7 @@ def _from_json(name: str, text: str) -> list[Found]:
 
 
 def _parsed(text: str) -> Any:
-    with suppress(msgspec.DecodeError):
+    if not re.search(r"\}\s*\n\{", text) or text.lstrip().startswith("["):
         return msgspec.json.decode(text)
     # Foundry's old databases have a record on each line, and a later one replaces an earlier.
     rows = enumerate(map(Node, msgspec.json.Decoder().decode_lines(text)))
@@ -71,7 +87,7 @@ def _within(node: Node, depth: int) -> Iterator[Found]:
         yield found
     elif depth < 4:
         for key, inner in node.pairs or [("", item) for item in node]:
-            if _NOT_RECORDS.search(key):
+            if not inner or _NOT_RECORDS.search(key):
                 continue
             if isinstance(inner.value, str) and re.search(r"(?:Creatures|Characters)\.", key):
                 with suppress(msgspec.DecodeError, RecursionError):

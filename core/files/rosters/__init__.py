@@ -14,7 +14,7 @@ from ...text.phrasing import listed
 from ..creatures.choosing import additions, chosen
 from ..creatures.enrolling import Enroller
 from ..creatures.lookalikes import lookalike
-from ..creatures.recognise import creatures_in
+from ..creatures.recognise import in_json, in_text
 from ..imported import Imported
 from ..textfile import read_named
 from .columns import Columns
@@ -60,15 +60,14 @@ def read_roster(
             "In Foundry, right-click the actor and choose Export Data.",
         )
     name, text = read_named(path)
-    if not (found := creatures_in(name, text)):
+    if not (found := in_json(name, text)):
         columns = Columns(rules, defaults.traits)
         try:
             return _own(name, _listing(name, text, columns), columns, defaults, only)
         except Refusal as refusal:
-            if isinstance(refusal, Misuse) or refusal.reason.startswith(f"{name}, row "):
-                raise
-            if not (found := creatures_in(name, text, whole=False)):
-                raise lookalike(name, text) or refusal from None
+            is_table = isinstance(refusal, Misuse) or refusal.reason.startswith(f"{name}, row ")
+            if not (found := in_text(name, text, partly=not is_table)):
+                raise (None if is_table else lookalike(name, text)) or refusal from None
     rows, imports = additions(name, found, Enroller(rules, state, name), defaults, only)
     return Roster(tuple(rows), imports=tuple(imports))
 

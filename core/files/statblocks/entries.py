@@ -50,7 +50,7 @@ def name_at(lines: list[Line], at: int) -> tuple[str, str] | None:
     line = lines[at]
     if line.bold and line.text.startswith(line.bold):
         rest = line.text.removeprefix(line.bold)
-        remark = re.match(r"[.:]? ?(\([^()]*\))?[.:]? ?", rest)
+        remark = re.match(r"[.:]? ?(\([^()]*\))?[.:]? ?(?:- )?", rest)
         assert remark
         name = f"{line.bold.rstrip('.: ')} {remark[1] or ''}".strip()
         if name[:1].isalpha() and not _NO_NAME.fullmatch(name) and not _SPELL_LIST.match(line.text):
@@ -117,13 +117,16 @@ def entries_of(lines: list[Line], frame: int) -> list[Entry]:
                 break
             found.append([opened, "", ""])
             frame = line.frame
+        elif line.frame != frame and line.is_framed and line.bold and (named := name_at(lines, at)):
+            found.append([section, *named])  # it goes on in a box on the next page
+            frame = line.frame
         elif line.frame != frame or (line.depth and not _heads_an_entry(lines, at)):
             break
         elif line.depth:
             found.append([section, line.text.rstrip("."), ""])
         elif (
-            (line.bold or not in_bold or section == "legendary")
-            and (named := name_at(lines, at))
+            (named := name_at(lines, at))
+            and (line.bold or not in_bold or section == "legendary" or _ATTACK.match(named[1]))
             and (not lines[at - 1].text or _may_follow(text, line, named[1]))
             and (text or not name or line.bold)
         ):
@@ -135,10 +138,15 @@ def entries_of(lines: list[Line], frame: int) -> list[Entry]:
         else:
             entry[2] = _joined(text, line.text, apart=False)
     return [
-        Entry(section, name or ("Lair and other actions" * (section == "other")), text.strip())
+        Entry(section, name or _stand_in(section, text), text.strip())
         for section, name, text in found
-        if name or (text.strip() and section in ("legendary", "other"))
+        if name or text.strip()
     ]
+
+
+def _stand_in(section: str, text: str) -> str:
+    """Text with no name is not lost. The legendary actions' preamble has none."""
+    return "" if section == "legendary" else " ".join(text.replace("(", " ").split()[:6])
 
 
 def _heads_an_entry(lines: list[Line], at: int) -> bool:

@@ -49,6 +49,7 @@ class Line(NamedTuple):
     bold: str = ""
     depth: int = 0
     frame: int = 0
+    is_framed: bool = False
 
 
 def typed(text: str) -> str:
@@ -56,7 +57,15 @@ def typed(text: str) -> str:
     text = re.sub("\xad\n", "", text)
     text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
     text = re.sub(r"(?<=\w)--+(?=\w)", "-", text)
+    text = re.sub(r"(?<=\d) ?ft\b\.?", " ft.", text)
+    text = re.sub(r"(?<=[a-z)]\.)(?=Melee|Ranged|Hit:)", " ", text)
     return re.sub(r"\b[lI] ?(?=d(?:4|6|8|10|12|20)\b)", "1", text)
+
+
+def _untagged(text: str) -> str:
+    for tag, replacement in _TAGS:
+        text = tag.sub(replacement, text)
+    return text
 
 
 def _without_html(text: str) -> str:
@@ -64,8 +73,9 @@ def _without_html(text: str) -> str:
         text = _HIDDEN.sub("", text)
         if re.search("<(?:html|body)\\b", text, re.I):
             text = " ".join(text.split())
-        for tag, replacement in _TAGS:
-            text = tag.sub(replacement, text)
+        # A line that a tag breaks in a quotation is still quoted.
+        text = re.sub(r"(?m)^>.*", lambda line: _untagged(line[0]).replace("\n", "\n>"), text)
+        text = _untagged(text)
     return html.unescape(re.sub(r"&#\d{8,}", "", text))
 
 
@@ -96,7 +106,8 @@ def lines_of(text: str) -> Iterator[Line]:
             yield Line("", frame=frame)
         else:
             bold = _BOLD_START.match(raw)
-            yield Line(_bare(raw.strip("#")), _bare(bold[1]) if bold else "", depth, frame)
+            name = _bare(bold[1]) if bold else ""
+            yield Line(_bare(raw.strip("#")), name, depth, frame, bool(boxes or quoted))
         frame += bool(was_inside and not (boxes or quoted))
 
 

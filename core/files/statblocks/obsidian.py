@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any
 
+from ... import limits
 from ...errors import Refusal
 from ...rules.common.stats import ABILITIES
 from ..nodes import Node
@@ -15,7 +16,9 @@ from .wording import Entry
 _FENCE = re.compile(r"^[> \t]*(?:`{3,}|~{3,})[ \t]*statblock[ \t]*$", re.M | re.I)
 _CLOSE = re.compile(r"^[> \t]*(?:`{3,}|~{3,})", re.M)
 _FRONT = re.compile(r"\s*---[ \t]*\n(.*?)\n---", re.S)
-_MOST_CHARACTERS = 200_000
+_MOST_CHARACTERS = 100_000
+_SPACES = str.maketrans({"\t": "  ", "\xa0": " "})
+_MOST_BLOCKS = 2_000
 _FIELDS = {
     "ac": ("ac",), "hp": ("hp", "hit_dice"), "speed": ("speed",), "senses": ("senses",),
     "cr": ("cr",), "save": ("saves",), "skill": ("skillsaves",), "kind": ("size", "type"),
@@ -39,8 +42,10 @@ def documents_in(name: str, text: str, whole: bool) -> list[Node]:
     has = {*re.findall(r'(?m)^[ \t]*"?(\w+)"?:', front[:_MOST_CHARACTERS])}
     is_enough = not whole or {"stats", "actions"} <= has or ("stats" in has and _FENCE.search(text))
     note = _loaded(name, front) if {"ac", "hp"} <= has and is_enough else {}
-    blocks, end = [], 0
+    blocks, end = list[dict[str, Any]](), 0
     while fence := _FENCE.search(text, end):
+        if len(blocks) == _MOST_BLOCKS:
+            raise limits.past_limit(_MOST_BLOCKS, "stat blocks in a note", "Split the note.")
         close = _CLOSE.search(text, fence.end())
         end = close.start() if close else len(text)
         body = text[fence.end() : end]
@@ -61,17 +66,17 @@ def _loaded(name: str, body: str) -> dict[str, Any]:
     if len(body) > _MOST_CHARACTERS:
         raise Refusal(f"{name} has too long a stat block.", "Give each creature its own block.")
     # As the plugin does, take a link for text. An alias could make a small file huge.
-    body = re.sub(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]*)\]\]", r"\1", body.replace("\t", "  "))
+    body = re.sub(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]|\n]*)\]\]", r"\1", body.translate(_SPACES))
     body = re.sub(r"(?m)^ *(?:image|token|- \.\.\.).*$", "", body)
     # People write a description's colons without quoting it.
     body = re.sub(
-        r"""(?m)^( *(?:- +)?desc: +)(?!["'|>])(.*: .*)$(?!\n +[^-\s][^:\n]*$)""",
+        r"""(?m)^( *+(?:- +)?desc: ++)(?!["'|>])(?=.*: )(.*+)$(?!\n +[^-\s][^:\n]*$)""",
         lambda m: "{}'{}'".format(m[1], m[2].replace("'", "''")),
         body,
     )
     try:
         depth = 0
-        for event in yaml.parse(body := textwrap.dedent(body), yaml.BaseLoader):
+        for event in yaml.parse(body := textwrap.dedent(body), yaml.CSafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > 30 or isinstance(event, yaml.AliasEvent):
@@ -79,7 +84,7 @@ def _loaded(name: str, body: str) -> dict[str, Any]:
                     f"{name} is nested too deeply, or repeats itself with `*`.",
                     "Write each value out, in quotation marks if it starts with `*`.",
                 )
-        table = yaml.load(body, yaml.SafeLoader)
+        table = yaml.load(body, yaml.CSafeLoader)
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" in its line {mark.line + 1}" if mark else ""

@@ -87,6 +87,12 @@ def test_a_rosters_classes_wait_for_traits(table, save):
     assert table.creature("Osk")["slots"] == [1, 3]
 
 
+def test_a_table_with_a_stat_block_in_a_cell_is_still_a_table(table, save):
+    save(f'Name,HP,Notes\nNibbles,7,"{RAT}"\n')
+    table("add --roster creature")
+    assert names(table) == [("Nibbles", 7)]
+
+
 def test_the_example_party(table):
     table(["add", "--roster", str(ROOT / "examples/heroes.csv"), "--traits"])
     assert len(names(table)) == 6
@@ -103,7 +109,7 @@ LAUGHS = "a: &a [x, x]\n" + "".join(f"k{n}: &a [*a, *a, *a]\n" for n in range(40
 REFUSED = {
     "cut short or damaged": '{"name": "Tam", "baseHitPoints": 9, "stats": [{"id"',
     "its JSON is nested too deeply": '{"baseHitPoints":' + "[" * 50_000,
-    "nested too deeply": "```statblock\nstats: " + "[" * 5_000 + "\n```",
+    "nested too deeply": "```statblock\nstats: " + "[" * 500 + "\n```",
     "repeats itself": f"```statblock\n{LAUGHS}```",
     "YAML is not valid in its line 3": "```statblock\nname: Rat\nac: 1: 2\n```",
     "refusal to show a character": {"success": False, "message": "Unauthorized", "data": None},
@@ -114,6 +120,8 @@ REFUSED = {
     "a chat log": {"speaker": {"alias": "Tam"}, "rolls": []},
     "another language": "Rata\nClase de Armadura 10\nPuntos de golpe 1\n",
     "part of a stat block": RAT.partition("Actions")[2],
+    "50,000 lines": RAT + "\n" * 50_000,
+    "200 traits and actions": RAT + "Sniff. The rat sniffs.\n" * 200,
     "has no name": RAT.partition("\n")[2],
 }
 

@@ -226,6 +226,10 @@ FORMS = {
     "dice that are wrapped": PLAIN.replace("1d8 + 3", "1d8\n+ 3"),
     "homebrewery": "# Book\n{{monster,frame,wide\n" + marked("**{}** :: ") + "\n}}" + LORE,
     "gm binder": "___\n" + textwrap.indent(marked("- **{}** "), "> ", lambda _: True) + LORE,
+    "gm binder with tags, on two pages": textwrap.indent(marked("- **{}** "), "> ", lambda _: True)
+    .replace("> ### Actions", "> <div style='margin:1px'></div>\n> ### Actions <br>")
+    .replace("> ***Bite", "\n\\pagebreak\n\n> ***Bite"),
+    "spaces that were lost": PLAIN.replace(" ft.", "ft").replace("Bite. ", "Bite."),
     "markdown": marked("**{}:** ", "**{}**. ") + "\n## Lair" + LORE,
     "small headings": marked("**{}** ", "#### {}\n", "### Actions").replace(
         "#### Magic", "### Traits\n#### Magic"
@@ -246,6 +250,8 @@ FORMS = {
     "5e-bits": [BITS],
     "open5e": {"count": 1, "results": [OPEN5E]},
     "open5e 2": OPEN5E_2,
+    "json in a fence": f"```json\n{json.dumps(OPEN5E)}\n```\n",
+    "yaml from a web page": f"```statblock\n{YAML}```".replace(" ", "\xa0"),
     "improved initiative": {
         "Creatures.a": TRACKED,
         "SavedEncounters.b": {"Combatants": [{"StatBlock": TRACKED}]},
@@ -352,6 +358,11 @@ def test_a_missing_figure_is_asked_for(block, old, new, options):
     with pytest.raises(Refusal, match="does not let") as refused:
         block(PLAIN.replace(old, new))
     assert refused.value.hint == f"Give {options}."
+
+
+def test_text_with_no_name_is_left_and_not_lost(block):
+    hound = block(PLAIN.replace("Actions\n", "Actions\nit howls, and all take 3 (1d6) damage.\n"))
+    assert hound.unapplied[0].startswith("it howls")
 
 
 def test_an_obsidian_variant_of_a_monster(block):

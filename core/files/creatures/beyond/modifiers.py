@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....rules.systems.dnd5e.creature.sheet import ABILITY_NAMES
 from ...nodes import Node
-from ..figures import Bonus, modifier, proficiency
+from ..figures import Bonus, modifier, proficiency, within_reason
 
 # By the site's numbers, from 1.
 STATS = dict(enumerate(ABILITY_NAMES.values(), 1))
@@ -36,6 +36,7 @@ class Character:
         self.classes = sorted(taken, key=lambda row: not row["isStartingClass"])
         self.level = sum(row["level"].whole for row in self.classes)
         self.inventory = [row for row in data["inventory"] if row["definition"]]
+        within_reason(self.inventory, "items")
         # By id: the name and levels of each feature, trait, feat and option that it has.
         self.sources: dict[str, tuple[str, int]] = {}
         self.features: list[str] = []
@@ -43,6 +44,7 @@ class Character:
         self._unreached: set[str] = set()
         self._gather()
         self.modifiers = [*self._own_modifiers(), *self._item_modifiers()]
+        within_reason(self.modifiers, "modifiers")
         self._changed: dict[tuple[int, str], Node] = {
             (row["typeId"].whole, _id(row["valueId"])): row["value"]
             for row in data["characterValues"]

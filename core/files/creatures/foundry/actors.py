@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ....rules.common.stats import ABILITIES
 from ...nodes import Node
 from ...statblocks import fields
-from ..figures import Bonus, modifier, proficiency
+from ..figures import Bonus, modifier, proficiency, within_reason
 from ..known import slug
 from .formulas import Sum, worked_out
 
@@ -63,6 +63,7 @@ class Actor:
             Item(node["name"].text, node["type"].text, node["system"] or node["data"], node)
             for node in document["items"]
         ]
+        within_reason(self.items, "items", 2_000)
         self.classes = [i for i in self.of("class") if i.system["levels"].whole > 0]
         first = self.system["details.originalClass"].text
         self.classes.sort(key=lambda item: item.whole["_id"].text != first)
@@ -79,6 +80,12 @@ class Actor:
 
     def of(self, *kinds: str) -> list[Item]:
         return [item for item in self.items if item.kind in kinds]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Of its items, by their own ids and those that they have in a compendium."""
+        keys = ("_stats.compendiumSource", "_id")
+        return {i.whole[key].text.rpartition(".")[2]: i.name for key in keys for i in self.items}
 
     def _effects(self) -> Iterator[tuple[str, Node]]:
         """Old versions copy an item's effects to the actor. One that soon ends is not counted."""

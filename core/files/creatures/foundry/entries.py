@@ -64,7 +64,7 @@ def _limit(actor: Actor, item: Item) -> str:
 def _described(actor: Actor, item: Item, attack: Attack | None) -> str:
     text = html.unescape(re.sub(r"&#\d{8,}", "", item.system["description.value"].text))
     text = _ENRICHER.sub(lambda m: _enriched(actor, item, attack, m), " ".join(text.split()))
-    text = _LINK.sub(lambda m: m[3] or _linked(actor, item, m[1], m[2]), text)
+    text = _LINK.sub(lambda m: m[3] or _linked(actor, m[1], m[2]), text)
     text = _CHATTER.sub("", prose(text)).strip()
     if not attack:
         return text
@@ -170,7 +170,7 @@ def _enriched(actor: Actor, item: Item, attack: Attack | None, found: re.Match[s
         is_long = "long" in found[2]
         return f"DC {dc} {_FULL.get(ability[:3].lower(), '?')}" + " saving throw" * is_long
     if command == "item":
-        return _linked(actor, item, "item", " ".join(words))
+        return _linked(actor, "item", " ".join(words))
     return " ".join(words) if command in ("r", "roll", "gmr", "br") else command + found[2]
 
 
@@ -186,17 +186,8 @@ def _looked_up(actor: Actor, item: Item, activity: Node, path: str) -> str:
     return _AREAS.get(shown, shown) or actor.lookup(path) or ""
 
 
-def _linked(actor: Actor, item: Item, kind: str, target: str) -> str:
+def _linked(actor: Actor, kind: str, target: str) -> str:
     """A link with no label of its own shows the name of what it leads to."""
     if kind.lower() == "reference":
         return re.sub(r" \w+=\S*|^\w+=", "", target)
-    key = target.rpartition(".")[2]
-    sources = (
-        (
-            other.whole["_id"].text,
-            other.whole["_stats.compendiumSource"].text.rpartition(".")[2],
-            other.name,
-        )
-        for other in actor.items
-    )
-    return next((name for *ids, name in sources if key in ids), target if kind == "item" else "?")
+    return actor.names.get(target.rpartition(".")[2], target if kind == "item" else "?")

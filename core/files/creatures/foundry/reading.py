@@ -6,7 +6,7 @@ from ....rules.common.stats import ABILITIES, SIZES, SKILLS
 from ...nodes import Node
 from ...statblocks import fields
 from ...statblocks.wording import Entry
-from ..figures import Figures, Uses
+from ..figures import MOST_ENTRIES, Figures, Uses, within_reason
 from . import defence, magic
 from .actors import Actor
 from .attacks import arm_of, attack_of, is_magic
@@ -148,6 +148,7 @@ def _monster(one: Actor, figures: Figures) -> None:
     has_spells = bool(figures.spells or figures.innate)
     if has_spells and one.casting:
         figures.sheet["casting"] = one.casting
+    within_reason(one.of("weapon", "feat"), "traits and actions", MOST_ENTRIES)
     for item in sorted(one.of("weapon", "feat"), key=lambda item: item.kind != "feat"):
         if not (has_spells and "spellcasting" in item.name.lower()):
             figures.entries.append(entry_of(one, item))
