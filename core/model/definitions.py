@@ -337,6 +337,8 @@ class Ability(Use, frozen=True, kw_only=True):
     hit_die: int | None = None
     # By class level, the features that come with it.
     grants: dict[int, tuple[str, ...]] = {}
+    # By class level, the spells that are added to its list, if it has one.
+    prepares: dict[int, tuple[str, ...]] = {}
     weapons: tuple[Weapon, ...] = ()
     enchants: Enchantment | None = None
     # Options that it gives a sheet which lacks them, or raises them to.

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from ...errors import Refusal
 from ...model import definitions as d
-from ...model.actions import AbilityAction
+from ...model.actions import AbilityAction, targets
 from ...model.state import Creature
 from ...text.matching import suggestion
 from ..context import RuleContext
 from . import paying
 from .declaring import Declared
+from .interpreter.clauses import in_words, unmet
 from .interpreter.figures import left_in, origin_of
 from .interpreter.formulas import number
 from .interpreter.modifiers import shaping
@@ -59,7 +60,16 @@ def _payer(scope: Scope, action: AbilityAction, spell: d.Ability, own: bool) -> 
     """The ability that pays in place of a slot. An item does unasked only if no `own` slot can."""
     caster = scope.creature("self")
     ways = [a for a in caster.kit.abilities.values() if spell.name in a.casts]
+    named = targets(action) or (caster.name,)
     ways = [a for a in ways if a.cost != "legendary"]
+    for way in ways:
+        failed = next(filter(None, (unmet(scope.on(who), way.only) for who in named)), None)
+        if failed and (way.name in action.use or not own):
+            scope.ctx.refuse(
+                f"{way.name} casts {spell.name} only if {in_words(failed)}.", "Name another target."
+            )
+        elif failed:
+            ways = [a for a in ways if a is not way]
     for word in action.use:
         if name := find_ability(word, [a.name for a in ways]):
             return next(a for a in ways if a.name == name)

@@ -9,7 +9,17 @@ from ..common import attacks as common
 from ..ruleset import Ruleset, swapped
 from ..systems.dnd5e.actions import attacks as fifth
 from . import responding, using
-from .hooks import attacks, d20_tests, economy, granting, motion, standing, turns, wounds
+from .hooks import (
+    attacks,
+    d20_tests,
+    economy,
+    granting,
+    motion,
+    standing,
+    suspending,
+    turns,
+    wounds,
+)
 from .library import completing
 
 _WITH_USES = (a.Attack, a.React, a.Check, a.Save)
@@ -45,7 +55,8 @@ def enabled(rules: Ruleset) -> Ruleset:
         afflict=partial(standing.afflict, rules.afflict),
         relieve=partial(standing.relieve, rules.relieve),
         effect_ended=standing.effect_ended,
-        settle=(*rules.settle, turns.settle),
+        settle=(*rules.settle, turns.settle, suspending.settle),
+        schedule=partial(turns.schedule, rules.schedule),
         fight_start=(*rules.fight_start, turns.fight_start),
         turn_start=(*rules.turn_start, turns.turn_start),
         turn_end=(*rules.turn_end, turns.turn_end),
@@ -66,6 +77,7 @@ def enabled(rules: Ruleset) -> Ruleset:
         speed=partial(motion.speed, rules.speed),
         move_cost=partial(motion.move_cost, rules.move_cost),
         provokes=partial(motion.provokes, rules.provokes),
+        set_off=(*rules.set_off, motion.set_off),
         halts=motion.halts,
         moved=motion.moved,
     )

@@ -47,11 +47,18 @@ def act(ctx: RuleContext, action: Act) -> None:
     actor = ctx.state[action.actor]
     if action.what == RESCUE and RESCUE not in actor.kit.abilities:
         rescue(ctx, action)
-    elif action.what not in actor.kit.abilities and action.what in actor.kit.pools:
+    elif action.what in actor.kit.pools and _is_a_counter(actor.kit.abilities.get(action.what)):
         ctx.emit(Used(actor.name, action.what))
         paying.pay_uses(ctx, actor.name, action.what, action.amount or 1)
     elif not _hold_in_area(ctx, action):
         _declare(ctx, declared(ctx, action))
+
+
+def _is_a_counter(ability: d.Ability | None) -> bool:
+    """It is the table's own, or nothing but uses, as ki is."""
+    return ability is None or ability == d.Ability(
+        name=ability.name, uses=ability.uses, back=ability.back
+    )
 
 
 def _declare(ctx: RuleContext, found: Declared) -> None:

@@ -94,7 +94,7 @@ RULES = {
         ! attack Pal Orc  # out of reach
         next; next --d10 1,1,1,1,1,1,1,1,1,1; expect Orc hp=88 conditions="""),
     "recovery": ("--class wizard:5 --slots 1/4,0/3,2", """
-        act Hero arcane-recovery --amount 2; expect Hero slots=1,1,2
+        rest Hero --short; act Hero arcane-recovery --amount 2; expect Hero slots=1,1,2
         ! act Hero arcane-recovery --amount 2  # has 1 left"""),
     "a sculpted spell": (f"{EVOKER}:5", f"""
         cast Hero fireball Orc,Pal {ONES} --d20 2; expect Orc hp=91; expect Pal hp=10"""),

@@ -64,6 +64,7 @@ def skirmish(file):
     particular = {
         "monk": [Act("Hero", "flurry-of-blows", "Pal", faces={"d20": (19, 19)}, **FREE)],
         "warlock": [Cast("Hero", "eldritch-blast", ("Pal",), faces={"d20": (19,)}, **FREE)],
+        "sorcerer": [Cast("Hero", "fire-bolt", ("Pal",), faces={"d20": (19,)}, **FREE)],
         "paladin": [Cast("Hero", "mage-armor", ("Pal",), **FREE)],
         "common": [Grapple("Hero", "Pal", faces={"d20": (20, 1)}, **FREE)],
         "items-weapons": [attack("Hero", "Pal", 19, "quarterstaff")],

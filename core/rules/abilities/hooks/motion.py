@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from ....model.actions import Move
+from ....model.conditions import Origin
 from ....model.definitions import Passive
 from ....model.state import Creature
 from ....model.values import Cell
@@ -42,14 +43,14 @@ def move_cost(
 ) -> int:
     cost, mover = usual(ctx, action, distance, first), ctx.state[action.actor]
     declared = bool(action.details.get("difficult"))
-    if applying(ctx, mover, "sure-footed"):
-        return cost - distance * declared
-    if declared:
+    if declared and not _sure_footed(ctx, mover, None):
         return cost
+    cost -= distance * declared
     hindered = [
         _toll(a.passive)
         for a in applying(ctx, mover, "difficult-ground")
         if not (a.scope.effect and a.scope.effect.quiet and a.scope.effect.under)
+        and not _sure_footed(ctx, mover, a.scope.origin)
     ]
     if hindered:
         return cost + distance * max(hindered)
@@ -57,7 +58,7 @@ def move_cost(
         (zone, _toll(passive))
         for zone in zones.zones(ctx)
         for passive in zone.aura.inside.modifiers
-        if passive.gives == "difficult-ground"
+        if passive.gives == "difficult-ground" and not _sure_footed(ctx, mover, zone.scope.origin)
     ]
     legs = pairwise((mover.at, *action.to)) if rough and mover.at else ()
     path = (cell for a, b in legs for cell in grid.steps(a, b, False))
@@ -65,6 +66,24 @@ def move_cost(
     return cost + ctx.rules.cell * sum(
         max((toll for zone, toll in rough if zone.covers(mover, cell)), default=0) for cell in cells
     )
+
+
+def _sure_footed(ctx: RuleContext, mover: Creature, cause: Origin | None) -> bool:
+    return bool(applying(ctx, mover, "sure-footed", moment=Moment(cause=cause)))
+
+
+def set_off(ctx: RuleContext, action: Move) -> None:
+    """On the grid, one that must keep away may not come nearer within that distance."""
+    mover = ctx.state[action.actor]
+    for bar in applying(ctx, mover, "keeps-away"):
+        owner = bar.scope.creature("owner")
+        if not (mover.at and owner.at):
+            continue
+        legs = pairwise((mover.at, *action.to))
+        cells = [mover.at, *(cell for a, b in legs for cell in grid.steps(a, b, False))]
+        gaps = [(grid.gap(ctx, mover, owner, cell) or 0) * ctx.rules.cell for cell in cells]
+        if any(after < before and after <= bar.value for before, after in pairwise(gaps)):
+            ctx.refuse(f"Under {bar.name}, {mover.name} keeps away from {owner.name}.", "Move off.")
 
 
 def _toll(ground: Passive) -> int:

@@ -1,9 +1,10 @@
 """Abilities as time passes: the edges of a turn, the end of an action, and rests."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from ....errors import Refusal
 from ....model.outcomes import Gauged, Rolled
+from ....model.values import Slot
 from ...common.d20 import D20Test
 from ...common.damage import pieces_of, restore
 from ...common.effects.bearing import end_effect
@@ -12,6 +13,7 @@ from ...systems.dnd5e.creature.d20_tests import saving_throw
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ..interpreter import zones
 from ..interpreter.consequences import draw
+from ..interpreter.modifiers import applying
 from ..interpreter.scope import dice_of
 from ..interpreter.triggers import fire
 
@@ -21,6 +23,19 @@ _HOUR = 600
 def fight_start(ctx: RuleContext) -> None:
     for who in list(ctx.state.creatures):
         fire(ctx, "initiative", who)
+
+
+def schedule(usual: Callable[[RuleContext], Iterable[Slot]], ctx: RuleContext) -> list[Slot]:
+    """A second turn comes before all who have less initiative; in a fixed order, it comes last."""
+    slots, state = list(usual(ctx)), ctx.state
+    for creature in state.creatures.values() if state.round == 1 else ():
+        for again in applying(ctx, creature, "second-turn")[:1]:
+            count = (creature.initiative or 0) - again.value
+            counts = [getattr(state.creatures.get(s.who), "initiative", None) for s in slots]
+            later = (n for n, other in enumerate(counts) if other is not None and other < count)
+            place = len(slots) if state.fixed_order else next(later, len(slots))
+            slots.insert(place, Slot(creature.name, 1))
+    return slots
 
 
 def turn_start(ctx: RuleContext, who: str) -> None:
@@ -90,8 +105,7 @@ def rest(usual: Callable[[RuleContext, str], None], ctx: RuleContext, who: str) 
     for pool in ctx.state[who].kit.pools.values() if ctx.state[who].state == "up" else ():
         if pool.back in ("short-rest", "turn") or (pool.back == "long-rest" and not short):
             draw(ctx, who, pool.name, -pool.most)
-    if short:
-        fire(ctx, "short-rest", who)
+    fire(ctx, "short-rest" if short else "long-rest", who)
 
 
 def _spend_hit_dice(ctx: RuleContext, who: str, count: int) -> None:

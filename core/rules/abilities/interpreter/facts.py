@@ -104,8 +104,11 @@ def _in_hand(scope: Scope, creature: Creature, words: Words) -> bool:
 
 
 def _proficient(scope: Scope) -> bool:
-    test, skills = _moment(scope).test, sheet_of(scope.creature("self")).skill
-    return bool(test and listed_bonus(skills, test.skill) is not None)
+    test, me = _moment(scope).test, scope.creature("self")
+    if not test:
+        return False
+    by_trait = (f"skill {test.skill}" in p.when for _, p in me.kit.passives.get("proficiency", ()))
+    return listed_bonus(sheet_of(me).skill, test.skill) is not None or any(by_trait)
 
 
 def _backed(scope: Scope, creature: Creature, words: Words) -> bool:
@@ -143,6 +146,7 @@ OF_A_CREATURE = {
     "larger": Fact(
         "is larger", lambda s, c, w: sheet_of(c).bulk > sheet_of(s.creature("self")).bulk
     ),
+    "rated": Fact("has a challenge rating", lambda s, c, w: sheet_of(c).cr),
     "object": Fact("is an object", lambda s, c, w: sheet_of(c).object),
     "state": Fact("is {}", lambda s, c, w: c.state in w, ("up", "dying", "stable", "dead")),
     "hurt": Fact("is hurt", lambda s, c, w: c.hp < c.max_hp),
@@ -261,6 +265,12 @@ def _two_handed(scope: Scope) -> bool:
     )
 
 
+def _doing(scope: Scope, _: Creature, words: Words) -> bool:
+    """The word of an `act`, or `escape`."""
+    action = scope.ctx.action
+    return getattr(action, "what", type(action).__name__.lower()) in words
+
+
 def _lethal(scope: Scope) -> bool:
     me = scope.creature("self")
     return _moment(scope).amount - me.temp_hp - me.hp >= me.max_hp
@@ -292,6 +302,7 @@ OF_THE_MOMENT = {
     "two-handed": _plain("is made with both hands", _two_handed),
     "hit": _kind("hits", _hit),
     "failed": _kind("fails", _failed),
+    "passed": _kind("succeeds", lambda s: _moment(s).passed),
     "critical": _kind("is a critical hit", lambda s: s.attack and s.attack.verdict == "crit"),
     "advantage": _plain("has advantage", lambda s: _edge(s, 1)),
     "disadvantage": _plain("has disadvantage", lambda s: _edge(s, -1)),
@@ -317,5 +328,6 @@ OF_THE_MOMENT = {
     "damage": Fact("deals {}", _damage, DAMAGE_TYPES, True),
     "by": Fact("is {}", lambda s, c, w: (o := _moment(s).cause) and o.ability in w, None, True),
     "school": Fact("is {}", lambda s, c, w: (o := _moment(s).cause) and o.school in w, None, True),
+    "doing": Fact("is {}", _doing, None, True),
     "choice": Fact("is chosen as {}", lambda s, c, w: s.origin.choice in w, None, True),
 }

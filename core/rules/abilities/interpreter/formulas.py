@@ -35,6 +35,7 @@ OF_A_CREATURE: dict[str, Callable[[Creature], Any]] = {
     "hp": lambda c: c.hp,
     "max_hp": lambda c: c.max_hp,
     "speed": lambda c: 30 if (speed := sheet_of(c).speed) is None else speed,
+    "moved": lambda c: c.spent.get("movement", 0),
     "ac": lambda c: c.ac,
     "cr": lambda c: Fraction(sheet_of(c).cr or level_of(c)),
 }
@@ -89,6 +90,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {"min": min, "max": max, "by": _by}
 # These take a name in quotes.
 _LOOKUPS: dict[str, Callable[[Scope, str], int]] = {
     "levels": lambda s, name: sheet_of(s.creature("owner")).class_levels.get(name, 0),
+    "taken": lambda s, name: [*sheet_of(s.creature("owner")).class_levels, name].index(name),
     "left": lambda s, name: left_in(s.creature("owner"), name),
     "held": lambda s, name: len(
         {who for who, e in s.ctx.state.borne if e.name == name and e.by == s.origin.owner}

@@ -56,6 +56,7 @@ EVENTS = {
     "enters": "it enters the area",
     "moves-inside": "it moves in the area",
     "short-rest": "it finishes a short rest",
+    "long-rest": "it finishes a long rest",
 }
 
 
@@ -152,7 +153,7 @@ def _pull(scope: Scope, trigger: Trigger, happening: Happening) -> None:
         return
     ctx, me, name, ability = scope.ctx, scope.creature("self"), scope.origin.ability, scope.ability
     turn, mark = ctx.state.turn, f"{name} used in"
-    now = (turn.round, turn.who)
+    now = (turn.round, turn.who, turn.nth)
     if failed := unmet(scope, trigger.when):
         _list_as_missed(scope, happening, near_miss(failed))
         return

@@ -35,6 +35,7 @@ ON: dict[str, Collection[str]] = {
     **dict.fromkeys(("resist", "vulnerable", "absorbs"), _DEFENCES),
     **dict.fromkeys(("extra-action", "bonus-acts"), ("dash", "disengage", "dodge", "hide", "help")),
     "immune": (*_DEFENCES, *CONDITIONS, "sleep", "disease"),
+    "suspends": tuple(CONDITIONS),
     "weapon-tags": ("magic", "silvered", "adamantine"),
 }
 _SKILLS = (*SKILLS, *ABILITIES, "casting")

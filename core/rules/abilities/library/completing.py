@@ -1,39 +1,37 @@
 """Copying definitions into the action that brings them in, so that no log depends on our data."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from ....errors import Refusal
-from ....model.actions import Act, Action, Add, Cast, Deed, Define, Set, targets
-from ....model.definitions import Ability, StatBlock
+from ....model.actions import (
+    AbilityAction,
+    Act,
+    Action,
+    Add,
+    Attack,
+    Cast,
+    Deed,
+    Define,
+    Set,
+    targets,
+)
+from ....model.definitions import Ability, OddStep, StatBlock
 from ....model.state import Creature, State
-from ....text.matching import find_keyword, keyword_key, suggestion
-from ....text.phrasing import clipped, listed
+from ....text.matching import find_keyword, suggestion
+from ....text.phrasing import clipped
 from ...ruleset import Ruleset
 from ...systems.dnd5e import bestiary
-from ...systems.dnd5e.creature.sheet import class_levels
+from ...systems.dnd5e.creature.sheet import class_levels, sheet_of
 from . import srd
+from .naming import find_ability as find_ability
 
 S = TypeVar("S", Add, Set)
 _NAMED = {"subclass": "subclass", "race": "race", "has": "feature", "spells": "spell"}
 _LISTS = {"spell": "`spells WORD` searches them.", "feature": "`abilities WORD` searches them."}
-
-
-def find_ability(word: str, known: Collection[str]) -> str | None:
-    """By its whole name, else by a unique prefix, else by a unique word of it."""
-    if (exact := find_keyword(word, known)) is not None:
-        return exact
-    key = keyword_key(word)
-    found = [name for name in known if keyword_key(name).startswith(key)] or [
-        name for name in known if f"-{word}" in name
-    ]
-    if len(found) > 1:
-        raise Refusal(
-            f"'{clipped(word)}' could be {listed(found, 'or')}.", "Type more of the name."
-        )
-    return next(iter(found), None)
 
 
 def _full_name(kind: str, word: str, state: State, first: Collection[str] = ()) -> str:
@@ -45,6 +43,8 @@ def _full_name(kind: str, word: str, state: State, first: Collection[str] = ()) 
     if found := find_keyword(word, known) or find_ability(word, first) or find_ability(word, known):
         return found
     hint = suggestion(word, known, _LISTS.get(kind, ""))
+    if kind == "feature" and "+" in word:
+        hint = "weapon-plus-1, armor-plus-1 and shield-plus-1 enchant the one that it has."
     raise Refusal(
         f"There is no {'ability' if kind == 'feature' else kind} '{clipped(word)}'.", hint
     )
@@ -84,6 +84,17 @@ def _with_full_names(sheet: Mapping[str, Any], state: State) -> dict[str, Any]:
     return named
 
 
+def _with_items(
+    given: Mapping[str, Any], sheet: Mapping[str, Any], state: State
+) -> Mapping[str, Any]:
+    """`--uses potion-of-healing=3` is three such potions, and no mere counter."""
+    has = given.get("has", sheet.get("has", ()))
+    counted = (entry.partition("=")[0] for entry in given.get("uses", ()))
+    found = (state.library.get(name) or srd.definition(name) for name in counted if name not in has)
+    items = [ability.name for ability in found if ability and ability.kind == "item"]
+    return {**given, "has": (*has, *items)} if items else given
+
+
 def _srd_unless_homebrew(state: State, key: str) -> Ability | None:
     return None if key in state.homebrew else srd.definition(key)
 
@@ -91,7 +102,7 @@ def _srd_unless_homebrew(state: State, key: str) -> Ability | None:
 def _brought(action: S, sheet: Mapping[str, Any], state: State) -> S:
     if action.abilities:
         return action
-    action = replace(action, sheet=_with_full_names(action.sheet, state))
+    action = replace(action, sheet=_with_full_names(_with_items(action.sheet, sheet, state), state))
     keys = keys_for(
         {**sheet, **action.sheet}, lambda k: _srd_unless_homebrew(state, k) or state.library.get(k)
     )
@@ -121,7 +132,7 @@ def add(rules: Ruleset, action: Add, state: State) -> Add:
 
 
 def set_sheet(rules: Ruleset, action: Set, state: State) -> Set:
-    if action.sheet.keys().isdisjoint((*_NAMED, "class", "level")):
+    if action.sheet.keys().isdisjoint((*_NAMED, "class", "level", "uses")):
         return action
     sheet, classes = state[action.name].sheet.values, action.sheet.get("class")
     if isinstance(classes, tuple) and all(":" in str(entry) for entry in classes):
@@ -167,7 +178,15 @@ def spells_of(
     abilities = (*creature.kit.abilities.values(), *more)
     own = (name for a in abilities if a.casting for name in a.casting.spells)
     paid = (name for a in abilities for name in a.casts if paid_for)
-    return list(dict.fromkeys([*listed, *own, *paid]))
+    return list(dict.fromkeys([*listed, *(_prepared(creature) if listed else ()), *own, *paid]))
+
+
+def _prepared(creature: Creature) -> Iterator[str]:
+    sheet = sheet_of(creature)
+    for ability in creature.kit.abilities.values():
+        for least, names in ability.prepares.items():
+            level = sheet.class_levels.get(next(iter(ability.classes), ""), sheet.total_level)
+            yield from names if level >= least else ()
 
 
 def acts_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
@@ -188,16 +207,50 @@ def acts_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
     )
 
 
-def act(rules: Ruleset, action: Act, state: State) -> Act:
+def act(rules: Ruleset, action: Act, state: State) -> Act | Cast:
     actor = state[action.actor]
     action = replace(action, use=_used(action.use, [action.actor], state))
     if action.abilities or find_keyword(action.what, rules.acts):
         return action
     traits = unused_traits(rules, actor, state)
     if (name := find_ability(action.what, acts_of(actor, traits))) is None:
-        return action
+        return _by_way_of(rules, action, state)
     ability = actor.kit.abilities.get(name) or next((a for a in traits if a.name == name), None)
+    if ability and ability.price == "{amount}" and action.choose and not action.amount:
+        action = replace(action, amount=_least_amount(ability, action.choose))
+    if ability and action.slot and not action.amount and _gives_a_slot(ability):
+        action = replace(action, slot=None, amount=action.slot)
     return replace(action, what=name, abilities=traits, form=_form(rules, ability, action, state))
+
+
+def _least_amount(ability: Ability, choice: str) -> int | None:
+    """What a variant's needs ask for, as `{amount >= 5}`."""
+    variant = ability.variants.get(find_ability(choice, ability.variants) or "")
+    found = re.search(r"\{amount >= ([0-9]+)\}", " ".join(variant.needs if variant else ()))
+    return int(found[1]) if found else None
+
+
+def _gives_a_slot(ability: Ability) -> bool:
+    return any(isinstance(s, OddStep) and s.name.endswith("-slot") for s in ability.steps)
+
+
+def _by_way_of(rules: Ruleset, action: Act, state: State) -> Act | Cast:
+    """A wand stands for its spell, and `channel-divinity --choose turn` for that use of it."""
+    kit = state[action.actor].kit
+    ways = [a.name for a in kit.abilities.values() if a.casts or a.name in kit.pools]
+    if (name := find_ability(action.what, ways)) is None:
+        return action
+    spells = kit.abilities[name].casts
+    options = spells or [a.name for a in kit.abilities.values() if a.spends == name]
+    chosen = find_ability(action.choose, options) if action.choose else None
+    action = replace(action, what=name, choose=None if chosen else action.choose)
+    if not spells:
+        return act(rules, replace(action, what=chosen), state) if chosen else action
+    if not chosen and len(spells) > 1:
+        return action
+    shared = {field: getattr(action, field) for field in AbilityAction.__struct_fields__}
+    spell = Cast(spell=chosen or spells[0], targets=targets(action), **shared)
+    return cast(rules, replace(spell, use=(*action.use, name)), state)
 
 
 def define(rules: Ruleset, action: Define, state: State) -> Define:
@@ -215,7 +268,12 @@ def _used(words: tuple[str, ...], users: Iterable[str], state: State) -> tuple[s
 
 
 def uses(rules: Ruleset, action: Action, state: State) -> Action:
-    """For an attack, a save or a check."""
+    """For an attack, a save or a check. An enchanted weapon goes by the item's name too."""
+    if isinstance(action, Attack) and action.weapon and action.actor in state.creatures:
+        actor = state[action.actor]
+        if action.weapon in actor.kit.abilities and action.weapon not in actor.weapons:
+            named_so = (w.name for w in actor.weapons.values() if action.weapon in w.tags)
+            action = replace(action, weapon=next(named_so, action.weapon))
     if not isinstance(words := action.details.get("use"), tuple):
         return action
     users = (action.actor,) if isinstance(action, Deed) else targets(action)

@@ -9,8 +9,10 @@ from .....model.conditions import Condition
 from .....model.kit import PACT, SLOT, Pool
 from .....model.outcomes import Drawn, Granted
 from .....text.phrasing import ordinal
+from ....common import grid
 from ....common.effects.bearing import end_effect
 from ....common.weapons import needs_hand, usual_weapon
+from ..clauses import in_words, unmet
 from ..consequences import draw
 from ..figures import left_in
 from ..formulas import number
@@ -169,7 +171,33 @@ def attack_another(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
     run(again, [d.AttackStep(weapon=attack.weapon.name)], targets)
 
 
+def beside_the_last(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """The target must be another than one that bears the owner's `mark`, and next to that one."""
+    ctx, target = scope.ctx, scope.creature("target")
+    mark = step.values["mark"], scope.bearer
+    marked = [ctx.state[who] for who, e in ctx.state.borne if (e.name, e.by) == mark]
+    if not any((grid.distance(ctx, target, c) or 0) <= 5 for c in marked if c is not target):
+        ctx.refuse(
+            f"{scope.origin.ability} is for another creature within 5 ft of the first target.",
+            "Name such a one.",
+        )
+
+
+def if_its_dealer_heeds(scope: Scope, step: d.OddStep, targets: list[str]) -> None:
+    """It is refused unless the step's `dealer` clauses hold of whoever deals this damage."""
+    damage = scope.moment.damage if scope.moment else None
+    if damage and damage.by in scope.ctx.state.creatures:
+        clauses = tuple(str(step.values["dealer"]).split("; "))
+        if failed := unmet(scope.on(damage.by), clauses):
+            scope.ctx.refuse(
+                f"{scope.origin.ability} works on {damage.by} only if {in_words(failed)}.",
+                "Let the damage stand.",
+            )
+
+
 ODD = {
+    "if-its-dealer-heeds": if_its_dealer_heeds,
+    "beside-the-last": beside_the_last,
     "goes-with-the-spell": goes_with_the_spell,
     "heal-to-half": heal_to_half,
     "with-hit-dice": with_hit_dice,

@@ -57,7 +57,15 @@ def sees(viewer: Creature, seen: Creature, distance: int | None) -> bool:
         viewer.gets("sees-invisible") or viewer.gets("truesight") or seen.gets("outlined")
     )
     obscured = viewer.name != seen.name and (viewer.gets("obscured") or seen.gets("obscured"))
+    if obscured and viewer.gets("sees-in-darkness") and (distance or 0) <= 120:
+        obscured = any(map(_is_fog, (*viewer.effects, *seen.effects)))
     return not (blind or invisible or obscured or "hidden" in seen.conditions)
+
+
+def _is_fog(effect: Condition) -> bool:
+    """It obscures, and is no mere darkness."""
+    hides = effect.spec and any(passive.gives == "obscured" for passive in effect.spec.modifiers)
+    return bool(hides and effect.origin and "darkness" not in effect.origin.ability)
 
 
 def fears(ctx: RuleContext, creature: Creature) -> bool:
