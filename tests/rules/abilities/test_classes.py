@@ -1,4 +1,4 @@
-"""The features of the classes that fight with weapons: one rule to a script, with every die given."""
+"""The classes that fight with weapons: one rule to a script, with every die given."""
 
 import pytest
 
@@ -11,7 +11,8 @@ SWORD = "--str 16 --cha 16 --weapon longsword"
 BOW = "--dex 16 --weapon longbow --class ranger:15"
 RULES = {
     "rage grows with level": (f"{AXE}:16", """
-        act Hero rage; attack Hero Orc --d20 15 --d12 5; expect Orc hp=87; expect Hero uses.rage=4"""),
+        act Hero rage; attack Hero Orc --d20 15 --d12 5; expect Orc hp=87
+        expect Hero uses.rage=4"""),
     "rage is nothing in heavy armour": (f"{AXE}:1 --armor plate", """
         act Hero rage; attack Hero Orc --d20 15 --d12 5; expect Orc hp=91
         damage Hero "10 slashing"; expect Hero hp=40"""),
@@ -74,7 +75,8 @@ RULES = {
     "martial arts": (f"{FIST}:5", """
         expect Hero ac=15
         ! act Hero martial-arts Orc  # Attack action
-        attack Hero Orc --d20 7 --d6 4; act Hero martial-arts Orc --d20 7 --d6 2; expect Orc hp=87"""),
+        attack Hero Orc --d20 7 --d6 4; act Hero martial-arts Orc --d20 7 --d6 2
+        expect Orc hp=87"""),
     "a flurry at once": (f"{FIST}:2", """
         attack Hero Orc --d20 2; act Hero flurry Orc --d20 15,15 --d4 1,2
         expect Orc hp=90; expect Hero uses.ki=1"""),
@@ -89,9 +91,11 @@ RULES = {
         next; attack Orc Hero --with bow --d20 15 --d8 8; act Hero deflect-missiles --d10 5
         expect Hero hp=50; act Hero return-missile --d20 15 --d4 2
         expect Orc hp=94; expect Hero uses.ki=2"""),
-    "slow fall": (f"{FIST}:4", 'damage Hero "25 bludgeoning"; act Hero slow-fall; expect Hero hp=45'),
+    "slow fall": (
+        f"{FIST}:4", 'damage Hero "25 bludgeoning"; act Hero slow-fall; expect Hero hp=45'),
     "magic fists": (f"{FIST}:6", """
-        set Orc --immune bludgeoning:nonmagical; attack Hero Orc --d20 15 --d6 1; expect Orc hp=95"""),
+        set Orc --immune bludgeoning:nonmagical; attack Hero Orc --d20 15 --d6 1
+        expect Orc hp=95"""),
     "the open hand trips": (f"{FIST}:3 --subclass open-hand", """
         attack Hero Orc --d20 15 --d4 1
         ! act Hero open-hand-technique  # open-hand-technique
@@ -175,9 +179,11 @@ def test_what_a_roll_comes_to(table, hero, roll, total):
         ("--has steel-will", "", "effect Hero frightened --save wis --dc 15", "advantage"),
         ("--class rogue:18", "effect Hero restrained; next", "attack Orc Hero", "plain"),
         ("--class ranger:18", "effect Orc invisible", "attack Hero Orc", "plain"),
-        ("--has grappler", "grapple Hero Orc --d20 9,2", "attack Hero Orc --cost free", "advantage"),
+        ("--has grappler", "grapple Hero Orc --d20 9,2", "attack Hero Orc --cost free",
+         "advantage"),
         ("--has purity-of-spirit", "set Orc --type fey; next", "attack Orc Hero", "disadvantage"),
-        ("--class bard:6", "act Hero countercharm", "effect Hero charmed --save wis --dc 15", "advantage"),
+        ("--class bard:6", "act Hero countercharm", "effect Hero charmed --save wis --dc 15",
+         "advantage"),
     ],
 )  # fmt: skip
 def test_how_a_roll_leans(table, hero, before, roll, how):
@@ -187,7 +193,8 @@ def test_how_a_roll_leans(table, hero, before, roll, how):
 
 @pytest.mark.parametrize(
     ("hero", "feet"),
-    [("barbarian:5", 40), ("barbarian:5 --armor plate", 30), ("monk:10", 50), ("monk:10 --shield", 30)],
+    [("barbarian:5", 40), ("barbarian:5 --armor plate", 30),
+     ("monk:10", 50), ("monk:10 --shield", 30)],
 )  # fmt: skip
 def test_speed(table, hero, feet):
     fight(

@@ -57,7 +57,7 @@ def refusal(table, text):
         (steps('"odd"', 'name = "pin"'), "x: steps[1].name: There is no function", "reshape"),
         (steps('"odd"', 'name = "form"', 'values.cr = "low"'), "steps[1].values: cr:", "1/4"),
         (F + 'variants.hot.steps = [{ do = "heal", die = 1 }]', "variants.hot.steps[1]:", "dice?"),
-        (steps('"damage"', 'dice = "1 {choice}"') + '\nchoices = ["fire", "colt"]', "dice:", "cold"),
+        (steps('"damage"', 'dice = "1 {choice}"') + '\nchoices = ["fire","colt"]', "dice:", "cold"),
         (F + 'modifiers = [{ gives = "advantge" }]', "x: modifiers[1].gives:", "advantage?"),
         (F + 'modifiers = [{ gives = "advantage" }]', "modifiers[1].on: It is missing", "saves"),
         (F + 'modifiers = [{ gives = "ac" }]', "modifiers[1].value: It is missing", "AC"),

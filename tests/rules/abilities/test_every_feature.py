@@ -53,7 +53,8 @@ def arena(log, file, has):
     fight.apply_all([
         Add("Hero", hp=SECRET_HP, weapons=("longsword", "longbow"), sheet=sheet),
         Add("Imp", hp=900),
-        Add("Pal", hp=900, pc=True, weapons=("mace", "sling"), sheet={"size": "large", "type": "undead"}),
+        Add("Pal", hp=900, pc=True, weapons=("mace", "sling"),
+            sheet={"size": "large", "type": "undead"}),
         Start(order=("Hero", "Pal", "Imp")),
     ])  # fmt: skip
     return fight

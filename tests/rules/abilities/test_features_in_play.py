@@ -12,7 +12,8 @@ PLACED = "set Hero --at 0,0; set Orc --at 3,0; set Pal --at 0,1"
 SAGE = "--class wizard:7 --slots 1/4,1/3,1/3,1"
 RULES = {
     "a rage is ended at will": (BERSERKER, f"""
-        act Hero rage; attack Hero Orc --d20 2; {ROUND}; act Hero end-rage; expect Hero conditions="""),
+        act Hero rage; attack Hero Orc --d20 2; {ROUND}; act Hero end-rage
+        expect Hero conditions="""),
     "a mindless rage suspends a fear": (BERSERKER, """
         effect Hero frightened --by Orc; act Hero rage; expect Hero conditions=rage
         next; expect Hero conditions=frightened"""),
@@ -41,7 +42,8 @@ RULES = {
     "divinity is channelled by choice": (PRIEST, """
         act Hero channel-divinity Pal --choose preserve; expect Pal hp=20"""),
     "undead of no known rating are only turned": (PRIEST, """
-        set Orc --type undead; act Hero turn-undead Orc --d20 1; expect Orc conditions=turn-undead"""),
+        set Orc --type undead; act Hero turn-undead Orc --d20 1
+        expect Orc conditions=turn-undead"""),
     "the turned keep away and only run": (PRIEST, f"""
         {PLACED}; set Orc --type undead; act Hero turn-undead --d20 1; next
         ! move Orc --to 2,0  # keeps away
@@ -61,26 +63,31 @@ RULES = {
         ! act Hero horde-breaker Orc  # another creature
         ! attack Hero Pal --use horde-breaker  # another creature
         set Pal --at 4,0; act Hero horde-breaker Pal --d20 19 --d8 1; expect Pal hp=9"""),
-    "a spell is empowered once its dice are seen": ("--cha 14 --class sorcerer:5 --has empowered-spell", """
+    "a spell is empowered once its dice are seen": (
+        "--cha 14 --class sorcerer:5 --has empowered-spell", """
         cast Hero fire-bolt Orc --d20 19 --d10 1,2; act Hero empowered-spell --d10 9,8
         expect Orc hp=82; expect Hero uses.sorcery-points=4"""),
-    "a slot is made by its level": ("--class sorcerer:3", "act Hero create-slot --slot 2; expect Hero slots=4,3"),
+    "a slot is made by its level": (
+        "--class sorcerer:3", "act Hero create-slot --slot 2; expect Hero slots=4,3"),
     "recovery is in one short rest a day": (SAGE, """
         ! act Hero arcane-recovery  # short rest
         rest Hero --short; act Hero arcane-recovery --slot 2; act Hero arcane-recovery
         expect Hero slots=2,2,1,1; rest Hero --short
         ! act Hero arcane-recovery  # 0 left
         rest Hero; expect Hero uses.arcane-recovery=4"""),
-    "shadows armour only the warlock": ("--class warlock:2 --spells bane --has armor-of-shadows", """
+    "shadows armour only the warlock": (
+        "--class warlock:2 --spells bane --has armor-of-shadows", """
         ! cast Hero mage-armor Pal  # only if
         act Hero armor-of-shadows; expect Hero ac=13 slots=2"""),
-    "a thirsting blade is a pact blade": ("--class warlock:5 --weapon mace --has thirsting-blade", """
+    "a thirsting blade is a pact blade": (
+        "--class warlock:5 --weapon mace --has thirsting-blade", """
         attack Hero Orc --d20 2; attack Hero Orc --d20 2"""),
     "counted potions heal": ("--uses potion-of-healing=2", """
         act Hero potion-of-healing --d4 1,1; expect Hero hp=54 uses.potion-of-healing=1"""),
     "a sword goes by its magic name": ("--weapon club --has frost-brand", """
         attack Hero Orc --with frost-brand --d20 19 --d8 1 --d6 2; expect Orc hp=96"""),
-    "a wand is used and recharges": ("--has wand-of-magic-missiles --uses wand-of-magic-missiles=2/7", """
+    "a wand is used and recharges": (
+        "--has wand-of-magic-missiles --uses wand-of-magic-missiles=2/7", """
         act Hero wand Orc --d4 1,1,1; expect Orc hp=93
         rest Hero --d6 2; expect Hero uses.wand-of-magic-missiles=4"""),
     "an empty wand may crumble": ("--uses wand-of-web=0/7", """
@@ -112,10 +119,14 @@ def test_the_books_titles_are_understood(table, options, name):
 @pytest.mark.parametrize(
     ("hero", "before", "roll", "how"),
     [
-        ("--class warlock:3 --has devils-sight", "cast Hero darkness Hero,Orc", "attack Hero Orc --cost free", "advantage"),
-        ("--class druid:3 --has devils-sight", "cast Hero fog-cloud Hero,Orc", "attack Hero Orc --cost free", "plain"),
-        ("--has supreme-sneak --speed 50", "move Hero --distance 25", "check Hero stealth", "advantage"),
-        ("--has supreme-sneak --speed 25", "move Hero --distance 15", "check Hero stealth", "plain"),
+        ("--class warlock:3 --has devils-sight", "cast Hero darkness Hero,Orc",
+         "attack Hero Orc --cost free", "advantage"),
+        ("--class druid:3 --has devils-sight", "cast Hero fog-cloud Hero,Orc",
+         "attack Hero Orc --cost free", "plain"),
+        ("--has supreme-sneak --speed 50", "move Hero --distance 25", "check Hero stealth",
+         "advantage"),
+        ("--has supreme-sneak --speed 25", "move Hero --distance 15", "check Hero stealth",
+         "plain"),
     ],
 )  # fmt: skip
 def test_how_a_roll_leans(table, hero, before, roll, how):

@@ -15,7 +15,8 @@ RULES = {
     "damage carries over": (f"{DRUID}:2", f"""
         {WOLF}; heal Hero 2 --temp; damage Hero 20 --label blow; expect Hero hp=43 conditions=
         amend blow --dice 12; expect Hero hp=1 conditions=wild-shape"""),
-    "and may fell the druid": (f"{DRUID}:2", f"{WOLF}; damage Hero 61; expect Hero hp=0 state=dying"),
+    "and may fell the druid": (
+        f"{DRUID}:2", f"{WOLF}; damage Hero 61; expect Hero hp=0 state=dying"),
     "concentration is against the whole blow": (f"{DRUID}:2", f"""
         cast Hero bless Pal --cost free; {WOLF}; expect Pal conditions=bless
         damage Hero 30 --d20 13; expect Hero hp=31; expect Pal conditions="""),
@@ -36,9 +37,11 @@ RULES = {
     "a beast casts nothing": (f"{DRUID}:17", f"""
         {WOLF}
         ! cast Hero healing-word Pal  # cannot cast"""),
-    "until 18th level": (f"{DRUID}:18", f"{WOLF}; cast Hero healing-word Pal --d4 1; expect Pal hp=14"),
+    "until 18th level": (
+        f"{DRUID}:18", f"{WOLF}; cast Hero healing-word Pal --d4 1; expect Pal hp=14"),
     "sleep ends it": (f"{DRUID}:2", f"{WOLF}; effect Hero unconscious; expect Hero hp=50"),
-    "so does death": (f"{DRUID}:2", f"{WOLF}; set Hero --state dead; expect Hero hp=0 ac=15 state=dead"),
+    "so does death": (
+        f"{DRUID}:2", f"{WOLF}; set Hero --state dead; expect Hero hp=0 ac=15 state=dead"),
     "features stay and items merge": (f"{DRUID}:2 --race dwarf --has ring-of-fire-resistance", f"""
         {WOLF}; damage Hero "4 poison + 4 fire"; expect Hero hp=5
         act Hero leave-shape; damage Hero "4 fire"; expect Hero hp=48"""),

@@ -7,7 +7,8 @@ from support.rules import leaning
 
 SWORD = "--str 16 --attacks 3 --weapon longsword --weapon dagger --has"
 RULES = {
-    "a halfling rolls a 1 again": ("--race halfling", "attack Hero Orc --d20 1,15; expect Orc hp=98"),
+    "a halfling rolls a 1 again": (
+        "--race halfling", "attack Hero Orc --d20 1,15; expect Orc hp=98"),
     "a half-orc endures once": ("--race half-orc", """
         damage Hero 60; expect Hero hp=1; damage Hero 1; expect Hero state=dying"""),
     "but not a blow that kills": ("--race half-orc", "damage Hero 150; expect Hero state=dead"),
@@ -26,8 +27,10 @@ RULES = {
         ! act Hero potion-of-healing --cost free  # has 0 left"""),
     "a giant's strength wears off": (f"{SWORD} potion-of-fire-giant-strength", """
         act Hero potion --cost free; attack Hero Orc --d20 15 --d8 1; expect Orc hp=91
-        clear Hero potion-of-fire-giant-strength; attack Hero Orc --d20 15 --d8 1; expect Orc hp=87"""),
-    "a belt": (f"{SWORD} belt-of-hill-giant-strength", "attack Hero Orc --d20 6 --d8 1; expect Orc hp=93"),
+        clear Hero potion-of-fire-giant-strength; attack Hero Orc --d20 15 --d8 1
+        expect Orc hp=87"""),
+    "a belt": (
+        f"{SWORD} belt-of-hill-giant-strength", "attack Hero Orc --d20 6 --d8 1; expect Orc hp=93"),
     "a plus is for one weapon": (f"{SWORD} weapon-plus-2", """
         attack Hero Orc --d20 6 --d8 1; attack Hero Orc --with dagger --d20 6; expect Orc hp=93"""),
     "a flame tongue must be lit": (f"{SWORD} flame-tongue", """
@@ -48,11 +51,13 @@ RULES = {
         act Hero dagger-of-venom --cost free; attack Hero Orc --d20 15,14 --d4 1 --d10 2,2
         attack Hero Orc --d20 15 --d4 1; expect Orc hp=91 conditions=poisoned"""),
     "a mace disrupts": ("--has mace-of-disruption", """
-        set Orc --type undead --hp 28; attack Hero Orc --d20 15,14 --d6 1,1,1; expect Orc state=dead"""),
+        set Orc --type undead --hp 28; attack Hero Orc --d20 15,14 --d6 1,1,1
+        expect Orc state=dead"""),
     "protections add up": ("--armor plate --has armor-plus-1,shield-plus-2,ring-of-protection", """
         expect Hero ac=24; damage Hero 10 --save dex --dc 11 --d20 10; expect Hero hp=50"""),
     "a given AC is final": ("--ac 15 --has cloak-of-protection", "expect Hero ac=15"),
-    "adamantine": ("--has adamantine-armor", "next; attack Orc Hero --d20 20 --d12 1; expect Hero hp=46"),
+    "adamantine": (
+        "--has adamantine-armor", "next; attack Orc Hero --d20 20 --d12 1; expect Hero hp=46"),
     "displacement lapses with damage": ("--has cloak-of-displacement", """
         next; attack Orc Hero --d20 15,15 --d12 1; attack Orc Hero --d20 2
         next; next; next; attack Orc Hero --d20 15,2; expect Hero hp=46"""),

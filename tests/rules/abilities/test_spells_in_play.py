@@ -40,6 +40,8 @@ OFF_THE_GRID = {
     "a choice is known by its stem": """
         cast Osk blindness-deafness Orc --choose deafness --d20 2
         expect Orc conditions=blindness-deafness,deafened""",
+    "half of a spell's name is a choice too": """
+        cast Osk reduce Pal; next; next; attack Pal Orc --d20 15 --d4 4,1; expect Orc hp=97""",
     "an enhancement is known by its beast": """
         cast Osk enhance-ability Pal --choose bear --d6 2,3; damage Pal 5; expect Pal hp=40""",
     "an area that comes to a creature waits for its turn": """

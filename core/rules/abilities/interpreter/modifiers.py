@@ -90,7 +90,7 @@ GIVES = {
     "prefers": "chooses {value} unless told otherwise",
     "blind-fighting": "has no disadvantage for not seeing its target",
     "spell-rounds": "its spell lasts {value} times as long",
-    "suspends": "is not {on} meanwhile, if it was",
+    "suspends": "has {on} suspended",
     "keeps-away": "may not walk nearer within {value} ft of whoever did this",
     "second-turn": "has a second turn in the first round, at {value} less initiative",
     "sees-in-darkness": "sees in magical darkness",

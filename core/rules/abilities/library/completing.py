@@ -166,7 +166,12 @@ def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
     traits = unused_traits(rules, caster, state)
     name = _full_name("spell", action.spell, state, spells_of(caster, traits))
     spell = _srd_unless_homebrew(state, f"spell:{name}")
-    form = _form(rules, spell or state.library[f"spell:{name}"], action, state)
+    ability = spell or state.library[f"spell:{name}"]
+    # `reduce` names a choice as well as a spell.
+    if not (action.choose or name.startswith(action.spell.lower())):
+        kin = (c for c in ability.choices if c[:4] == action.spell[:4].lower() and c[:4] in name)
+        action = replace(action, choose=next(kin, None))
+    form = _form(rules, ability, action, state)
     return replace(action, spell=name, definition=spell, abilities=traits, form=form)
 
 
