@@ -10,11 +10,10 @@ from ..model.actions import Define
 from ..model.state import State
 from ..rules.abilities.library.reading import definitions
 from ..rules.ruleset import Ruleset
-from .creatures.choosing import chosen, monsters
-from .creatures.enrolling import Enroller
 from .creatures.lookalikes import lookalike
 from .creatures.recognise import MOST_TEXT, in_json, in_text
 from .imported import Imported
+from .picking import chosen
 from .textfile import read_named
 
 _TABLE = re.compile(r"^\[\w+\.[^\[\]\n]+\]$", re.MULTILINE)
@@ -42,6 +41,9 @@ def read_definitions(
             if not (found := in_text(name, text)):
                 hint = "Give definitions in TOML, stat blocks, or a file of monsters."
                 raise lookalike(name, text) or Refusal(refusal.reason, hint) from None
+    from .creatures.choosing import monsters
+    from .creatures.enrolling import Enroller
+
     blocks, imports, notes = monsters(name, found, Enroller(rules, state, name), only)
     return Definitions(Define(name, (), tuple(blocks)), tuple(imports), tuple(notes))
 

@@ -1,7 +1,7 @@
 """The creatures of a file that are wanted, as actions or as monsters to spawn."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -9,23 +9,11 @@ from ... import limits
 from ...errors import Misuse, Refusal
 from ...model.actions import Add, Set
 from ...model.definitions import StatBlock
-from ...text.matching import match_name, name_key
-from ...text.phrasing import listed
+from ...text.matching import name_key
 from ..imported import Imported
+from ..picking import chosen
 from .enrolling import Enroller, plain_name
 from .figures import Found
-
-
-def chosen(file: str, names: Sequence[str], only: Collection[str]) -> list[int]:
-    """The places of those that `only` names, or of all."""
-    if not only:
-        return [*range(len(names))]
-    try:
-        wanted = {match_name(word, dict.fromkeys(names), "creature", "") for word in only}
-    except Refusal as refusal:
-        refusal.hint = refusal.hint or f"It holds {listed(names)}."
-        raise refusal.at(file) from None
-    return [at for at, name in enumerate(names) if name in wanted]
 
 
 def _picked(file: str, found: list[Found], only: Collection[str]) -> list[Found]:

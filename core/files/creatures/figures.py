@@ -1,14 +1,16 @@
 """A creature as any of the formats gives it, in that file's own names."""
 
 from collections.abc import Callable, Sized
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
 from ... import limits
 from ...model.definitions import Back
 from ...model.values import Detail, Weapon
-from ..statblocks.wording import Entry
+
+if TYPE_CHECKING:
+    from ..statblocks.wording import Entry
 
 MOST_ENTRIES = 200
 
@@ -51,6 +53,8 @@ class Uses(NamedTuple):
     left: int
     most: int
     back: Back = "long-rest"
+    # The level that a spell is cast at, if that is not its own.
+    level: int | None = None
 
 
 class Figures(Struct):
@@ -73,7 +77,7 @@ class Figures(Struct):
     besides: list[str] = []
 
     # A monster's.
-    entries: list[Entry] = []
+    entries: list["Entry"] = []
     base: str = ""
     without: list[str] = []
     caster_level: int | None = None

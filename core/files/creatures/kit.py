@@ -95,7 +95,7 @@ class Kit:
 
     def _counters(self) -> None:
         """Uses of what is not known become a plain counter."""
-        for name, left, most, back in self.figures.uses:
+        for name, left, most, back, _ in self.figures.uses:
             found, pool = self.known.find(name), slug(name)
             if found and found.name in self.abilities and name not in self.left:
                 pool = found.spends or found.name
@@ -120,7 +120,7 @@ class Kit:
             else:
                 unknown.append(name)
         paid = {name for ability in self.abilities.values() for name in ability.casts}
-        for name, left, most, back in figures.innate:
+        for name, left, most, back, level in figures.innate:
             if not (found := self.known.find(name, "spell")):
                 unknown.append(name)
             elif not found.level:
@@ -128,7 +128,8 @@ class Kit:
             elif found.name not in paid:
                 paid.add(found.name)
                 payer = Ability(name=f"innate-{found.name}", casts=(found.name,), uses=most or None)
-                self.own.append(replace(payer, back=back))
+                higher = level if level and found.level < level <= 9 else None
+                self.own.append(replace(payer, back=back, casts_at=higher))
                 if most:
                     self.uses[payer.name] = f"{min(max(left, 0), most)}/{most}"
         self.sheet["spells"] = [*dict.fromkeys(spells)]

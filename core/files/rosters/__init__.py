@@ -11,11 +11,10 @@ from ...model.actions import Add, Set
 from ...model.state import State
 from ...rules.ruleset import Ruleset
 from ...text.phrasing import listed
-from ..creatures.choosing import additions, chosen
-from ..creatures.enrolling import Enroller
 from ..creatures.lookalikes import lookalike
 from ..creatures.recognise import in_json, in_text
 from ..imported import Imported
+from ..picking import chosen
 from ..textfile import read_named
 from .columns import Columns
 from .documents import read_document
@@ -68,6 +67,9 @@ def read_roster(
             is_table = isinstance(refusal, Misuse) or refusal.reason.startswith(f"{name}, row ")
             if not (found := in_text(name, text, partly=not is_table)):
                 raise (None if is_table else lookalike(name, text)) or refusal from None
+    from ..creatures.choosing import additions
+    from ..creatures.enrolling import Enroller
+
     rows, imports = additions(name, found, Enroller(rules, state, name), defaults, only)
     return Roster(tuple(rows), imports=tuple(imports))
 

@@ -289,6 +289,22 @@ def test_an_npc_casts_at_its_own_level(fight):
     assert (table.creature("Dummy")["hp"], table.creature("Tam")["slots"]) == (198, [4, 3, 2])
 
 
+def test_a_new_npc_casts_as_its_activities_say(block):
+    casts = {
+        "a": {"_id": "a", "type": "cast", "spell": {"level": 5}},
+        "b": {"_id": "b", "type": "cast", "uses": {"max": "2", "spent": 1}},
+    }
+    copies = [
+        item("spell", name, level=3)
+        | {"flags": {"dnd5e": {"cachedFor": f".Item.x.Activity.{key}"}}}
+        for key, name in (("a", "Fireball"), ("b", "Haste"), ("other", "Fear"))
+    ]
+    tam = block(npc(item("feat", "Spellcasting", activities=casts), *copies))
+    found = [(one.casts, one.casts_at, one.uses) for one in tam.abilities]
+    assert found == [(("fireball",), 5, None), (("haste",), None, 2)]
+    assert tam.sheet["uses"] == ("innate-haste=1/2",)
+
+
 def test_an_old_database_keeps_each_actors_last_line(blocks):
     rows = [
         npc() | {"_id": "a"},

@@ -43,9 +43,8 @@ def entry_of(actor: Actor, item: Item) -> Entry:
 
 
 def _limit(actor: Actor, item: Item) -> str:
-    uses = next(
-        (h["uses"] for h in (item.system, *item.activities) if h["uses.max"]), item.system["uses"]
-    )
+    own = [activity for activity in item.activities[:1] if activity["type"].text != "cast"]
+    uses = next((h["uses"] for h in (item.system, *own) if h["uses.max"]), item.system["uses"])
     recovery = uses["recovery"].first
     period = (uses["per"] or recovery["period"]).text
     if face := item.system["recharge.value"].whole or (

@@ -95,9 +95,8 @@ def spells(actor: Actor, figures: Figures) -> None:
         mode = (system["method"] or system["preparation.mode"]).text
         uses, origin = uses_of(actor, item), item.whole["flags.dnd5e.cachedFor"].text
         if origin:  # a copy, kept for the feature or item that casts it
-            if actor.is_npc:
-                uses = granted.get(origin.rpartition(".")[2])
-                figures.innate.append((uses or Uses("", 0, 0))._replace(name=name))
+            if uses := granted.get(origin.rpartition(".")[2]):
+                figures.innate.append(uses._replace(name=name))
         elif mode in ("innate", "atwill"):
             figures.innate.append(uses or Uses(name, 0, 0))
         else:
@@ -114,12 +113,18 @@ def spells(actor: Actor, figures: Figures) -> None:
 
 
 def _cast_by_features(actor: Actor) -> dict[str, Uses]:
-    """By the id of each activity that casts a spell, how often it can."""
+    """By the id of each activity that casts a spell with no slot: how often, and at what level.
+
+    Of an NPC's only Spellcasting counts, since its other entries say in words what they cast.
+    """
     found = {}
-    for item in actor.items:
-        for activity in item.activities:
+    for item in actor.of("feat"):
+        if actor.is_npc and "spellcasting" not in item.name.lower():
+            continue
+        for activity in (one for one in item.activities if one["type"].text == "cast"):
             own = item._replace(system=activity if activity["uses.max"] else item.system)
             spends = activity["uses.max"] or activity["consumption.targets"]
-            if activity["type"].text == "cast" and spends and (uses := uses_of(actor, own)):
-                found[activity["_id"].text] = uses
+            uses = uses_of(actor, own) if spends else Uses("", 0, 0)
+            if uses:
+                found[activity["_id"].text] = uses._replace(level=activity["spell.level"].number)
     return found
