@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ..errors import Refusal
 from ..model.actions import Define
@@ -32,9 +33,11 @@ def read_definitions(
 ) -> Definitions:
     """`only` picks among its monsters. The path `-` is standard input."""
     name, text = read_named(path)
+    # As it was typed, so that an exported script finds the file again.
+    file = name if path == "-" else path
     if not (found := in_json(name, text)):
         try:
-            return Definitions(_own(name, text, only))
+            return Definitions(replace(_own(name, text, only), file=file))
         except Refusal as refusal:
             if name.lower().endswith(".toml") or _TABLE.search(text):
                 raise
@@ -45,7 +48,7 @@ def read_definitions(
     from .creatures.enrolling import Enroller
 
     blocks, imports, notes = monsters(name, found, Enroller(rules, state, name), only)
-    return Definitions(Define(name, (), tuple(blocks)), tuple(imports), tuple(notes))
+    return Definitions(Define(file, (), tuple(blocks)), tuple(imports), tuple(notes))
 
 
 def _own(name: str, text: str, only: Collection[str]) -> Define:

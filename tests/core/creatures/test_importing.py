@@ -71,6 +71,13 @@ def test_defined_monsters_can_be_spawned_without_their_file(table, save):
     assert names(table) == [("Sewer Rat", 4)]
 
 
+def test_an_exported_script_finds_the_file_that_was_defined(table):
+    table(["define", str(ROOT / "examples/hound.txt")])
+    table("spawn 'ash hound'")
+    table.run(table("export --format script"))
+    assert names(table) == [("Ash Hound", 45)]
+
+
 def test_the_api_reads_them_too(save):
     with open_log(":memory:") as log:
         fight = log.new("sewer")
