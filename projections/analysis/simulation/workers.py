@@ -72,16 +72,17 @@ def _pool(jobs: int) -> Iterator["Executor"]:
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    context = get_context("spawn" if threading.active_count() > 1 else None)
+    serving = threading.active_count() > 1
+    context = get_context("spawn" if serving else None)
     try:
-        with ProcessPoolExecutor(jobs, context, _as_a_worker) as pool:
+        with ProcessPoolExecutor(jobs, context, _as_a_worker, (serving,)) as pool:
             yield pool
     except BrokenExecutor:
         raise Refusal("A process that was playing runs has stopped.", "Try --jobs 1.") from None
 
 
-def _as_a_worker() -> None:
-    """It leaves Ctrl-C to its parent, gives way to other work, and does not outlive the parent."""
+def _as_a_worker(serving: bool) -> None:
+    """It leaves Ctrl-C to its parent, gives way to a server, and does not outlive the parent."""
     from multiprocessing import parent_process
 
     def follow() -> None:
@@ -90,6 +91,6 @@ def _as_a_worker() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    if serving and hasattr(os, "nice"):
         os.nice(10)
     threading.Thread(target=follow, daemon=True).start()
