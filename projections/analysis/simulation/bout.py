@@ -203,6 +203,7 @@ class Bout:
             before = ctx.responses
             ctx.responses = [*before, Response(number, number, _LISTENING, dice)]
             respond(ctx, new, happening)
-            ctx.responses = before
+            # The rules see to it that one ability answers one moment once.
+            ctx.responses = [*before, new] if new.answered else before
             if not new.answered:
                 self._taken.pop()

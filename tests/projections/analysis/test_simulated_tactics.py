@@ -98,6 +98,12 @@ def test_a_barbarian_rages_once_and_before_it_strikes(run):
     assert deeds(run(f"{script}\nstart --order A", 2), "A") == ["rage A", *["mace Ogre"] * 2]
 
 
+def test_a_barbarian_saves_its_rage_until_it_can_strike(run):
+    hero = "add A --pc --hp 90 --str 16 --class barbarian:1 --weapon mace --at 0,0"
+    events = run(f"{hero}\n{OGRE.format('--at 9,0')}\nstart --order A", 2)
+    assert deeds(events, "A") == ["move", "dash", "move", "rage A", "mace Ogre"]
+
+
 WIZARD = "add A --pc --hp 90 --int 16 --class wizard:5 --spells fire-bolt,fireball --at 0,0"
 
 
@@ -171,6 +177,12 @@ def test_shield_is_cast_only_where_it_turns_a_hit_into_a_miss(staged):
 def test_plainly_good_responses_are_taken(run, hero, foe, response):
     events = run(f"add A --pc --hp 200 --str 20 {hero}\n{OGRE.format(foe)}\nstart --order A", 3)
     assert response in [e.ability for e in events if isinstance(e, Used) and e.how == "response"]
+
+
+def test_a_response_with_several_variants_answers_each_hit_once(run):
+    monk = "add A --pc --hp 200 --dex 20 --class monk:3 --subclass open-hand"
+    events = run(f"{monk}\n{OGRE.format('')}\nstart --order A")
+    assert deeds(events, "A").count("open-hand-technique") == 2
 
 
 def test_a_tables_own_spell_is_weighed_like_any_other(table):

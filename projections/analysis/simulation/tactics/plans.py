@@ -157,8 +157,11 @@ class Planner:
     def _is_past_swaying(self, creature: Creature, power: Power) -> bool:
         """It is under that ability or has shrugged it off for good, or it is helpless anyway."""
         for effect in creature.effects:
-            if effect.origin and effect.origin.ability == power.name:
-                return True
+            if effect.origin and effect.origin.ability == power.name and (spec := effect.spec):
+                # On a friend, one that does nothing is only the ability's own bookkeeping.
+                does = spec.modifiers or spec.triggers or spec.conditions or spec.again
+                if does or creature.side != self.me.side:
+                    return True
         return bool(creature.conditions and self.ctx.rules.hindrance(creature))
 
     def _aimed(self, power: Power, worths: dict[str, float]) -> Plan | None:

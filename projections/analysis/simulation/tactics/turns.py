@@ -46,7 +46,7 @@ def _in_turn(
         yield from _carried_out(ctx, me, planner.cures(powers))
         plans += planner.uses(powers, max(map(_WORTH, plans), default=0))
     plans.sort(key=_WORTH, reverse=True)
-    yield from _carried_out(ctx, me, _prepared(plans) if powers else plans)
+    yield from _carried_out(ctx, me, _prepared(plans, "attack" in me.spent) if powers else plans)
     if powers and me.spent.get("action") and (me.at is None or planner.attacks(())):
         yield from _carried_out(ctx, me, planner.surges(powers))
     if not _HELD.isdisjoint(me.conditions) and a.Escape in ctx.rules.actions:
@@ -81,13 +81,15 @@ def _affordable(me: Creature, powers: list[Power]) -> list[Power]:
     ]
 
 
-def _prepared(plans: list[Plan]) -> list[Plan]:
+def _prepared(plans: list[Plan], has_attacked: bool) -> list[Plan]:
     """A rage or a mark goes before an attack, but not before something that it would rule out."""
     rest = [plan for plan in plans if not plan.prepares]
     first = [plan for plan in plans if plan.prepares]
-    if not first or (rest and rest[0].goal):
+    if not rest:
+        return first if has_attacked else []
+    if not first or rest[0].goal:
         return rest
-    if rest and not (rest[0].power and rest[0].power.limited):
+    if not (rest[0].power and rest[0].power.limited):
         return first + rest
     return sorted(
         [*rest, *(p for p in first if p.power and p.power.cost)], key=_WORTH, reverse=True
