@@ -15,6 +15,7 @@ from .hooks.granting import wake
 from .interpreter.modifiers import applying, effect_scope, trait_scope
 from .interpreter.scope import Scope
 from .interpreter.triggers import Happening, other_party
+from .library import srd
 from .library.completing import acts_of, find_ability, spells_of
 
 _STEM = 4
@@ -104,8 +105,11 @@ def _unknown(ctx: RuleContext, actor: Creature, what: str) -> Refusal:
     hint = suggestion(
         what, [*acts_of(actor), *ctx.rules.acts], f"`sheet {actor.name}` shows what it can do."
     )
-    if find_keyword(what, spells_of(actor)):
-        hint = f"It is a spell: `cast {actor.name} {what}`."
+    if spell := find_keyword(what, [*spells_of(actor), *srd.names("spell")]):
+        return Refusal(
+            f"{actor.name} has no {spell} to go on with.",
+            f"It is a spell: `cast {actor.name} {spell}`.",
+        )
     return Refusal(f"{ctx.rules.name} has no action '{what}'.", hint)
 
 

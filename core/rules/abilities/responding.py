@@ -5,13 +5,16 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import Refusal
-from ...model.actions import Action, Deed, targets
+from ...model.actions import Action, AttackAction, Deed, targets
+from ...model.state import Creature
+from ...text.matching import find_keyword, keyword_key
 from ..context import Response, RuleContext
 from . import using
 from .declaring import declared, scope_for
 from .interpreter.clauses import holds
 from .interpreter.scope import Cancelled, dice_of
 from .interpreter.triggers import Happening, concerns
+from .library.completing import acts_of, spells_of
 
 
 def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:
@@ -43,6 +46,8 @@ def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:
 
 def with_uses(usual: Callable[[RuleContext, Any], None], ctx: RuleContext, action: Action) -> None:
     """An attack, save or check, with the abilities that --use names."""
+    if isinstance(action, AttackAction) and action.weapon:
+        _not_an_ability(ctx.state[action.actor], action.weapon)
     slot = ctx.detail("slot")
     users = (action.actor,) if isinstance(action, Deed) else targets(action)
     if not using.bring(ctx, users, ctx.detail("use", ()), slot) and slot:
@@ -51,3 +56,11 @@ def with_uses(usual: Callable[[RuleContext, Any], None], ctx: RuleContext, actio
         )
     with suppress(Cancelled):
         usual(ctx, action)
+
+
+def _not_an_ability(actor: Creature, word: str) -> None:
+    if any(keyword_key(name).startswith(keyword_key(word)) for name in (*actor.weapons, "unarmed")):
+        return
+    for verb, names in (("act", acts_of(actor)), ("cast", spells_of(actor))):
+        if name := find_keyword(word, names):
+            raise Refusal(f"{name} is not a weapon.", f"`{verb} {actor.name} {name} TARGET`.")

@@ -183,3 +183,13 @@ def test_a_simple_action_takes_its_target_as_an_argument(fight):
 def test_a_class_with_its_level_replaces_an_earlier_level(table):
     play(table, "add Osk --hp 30 --int 10 --class wizard --level 3\nset Osk --class wizard:9")
     assert "10 + 4 = 14" in go_on(table, "save Osk int --d20 10")
+
+
+def test_the_referees_healing_is_the_most_under_a_beacon_of_hope(table):
+    play(table, CAST, "set Osk --hp 1/30\ncast Ilsa beacon-of-hope Osk")
+    go_on(table, "heal Osk 2d4+2 --d4 1,1\nexpect Osk hp=11")
+
+
+def test_a_lingering_spell_is_no_weapon_and_the_hint_says_how_to_use_it(table):
+    play(table, CAST, "cast Ilsa spiritual-weapon\nstart --order Ilsa --d20 1,1,1,1", spares=True)
+    assert "`act Ilsa spiritual-weapon" in table.refused("attack Ilsa Osk --with spiritual-weapon")

@@ -4,14 +4,16 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from ....model.actions import Heal
 from ....model.conditions import Condition, Origin
 from ....model.outcomes import Healed
 from ....model.state import Creature
 from ....model.values import Modifier
-from ...common.damage import DamageTotals, PendingDamage, restore, take
+from ...common.damage import DamageTotals, PendingDamage, pieces_of, restore, take
 from ...context import RuleContext
 from ...systems.dnd5e.creature.conditions import incapacity
 from ..interpreter.formulas import DIED_IN, filled
+from ..interpreter.hit_points import the_most
 from ..interpreter.modifiers import applying
 from ..interpreter.scope import Moment
 from ..interpreter.triggers import fire
@@ -77,7 +79,7 @@ def wound(
         excess = max(totals.total - left.temp_hp - left.hp + 1, 0)
         for kind, amount in totals.amounts.items():
             if cut := min(amount, excess):
-                totals.change(kind, amount - cut, f"{moment.decided_by}:", "it stays at 1 HP")
+                totals.change(kind, amount - cut, f"{moment.decided_by} cuts", "it stays at 1 HP")
                 excess -= cut
     if not ctx.state[who].hp and applying(ctx, before, "stays-stable"):
         take(ctx, who, damage, totals)
@@ -116,6 +118,8 @@ def heal(ctx: RuleContext, healed: Healed, origin: Origin | None) -> None:
     if bars := applying(ctx, ctx.state[who], "no-healing"):
         ctx.remark(who, f"{who} cannot regain HP, under {bars[0].name}.")
         return
+    if isinstance(ctx.action, Heal) and not (origin or healed.cause):
+        healed = _at_the_most(ctx, ctx.action, healed)
     ctx.emit(healed)
     if healed.amount:
         ctx.rules.recover(ctx, who)
@@ -123,3 +127,14 @@ def heal(ctx: RuleContext, healed: Healed, origin: Origin | None) -> None:
         fire(ctx, "is-healed", who, by, moment)
         if by in ctx.state.creatures and not incapacity(ctx.state[by]):
             fire(ctx, "heals", by, who, moment)
+
+
+def _at_the_most(ctx: RuleContext, action: Heal, healed: Healed) -> Healed:
+    """The referee's healing is raised as a spell's is."""
+    creature = ctx.state[healed.who]
+    for hope in applying(ctx, creature, "max-healed")[:1]:
+        pieces = pieces_of(ctx, action.dice, the_most(hope.scope), "", hope.name)
+        amount = max(sum(piece.value for _, piece in pieces), 0)
+        gained = min(amount, creature.max_hp - creature.hp)
+        return replace(healed, amount=amount, gained=gained, pieces=tuple(p for _, p in pieces))
+    return healed

@@ -63,5 +63,5 @@ def _change_damage(totals: DamageTotals, change: int, label: str, source: str) -
     """A cut comes off each type in turn."""
     for kind, amount in totals.amounts.items():
         if (new := max(amount + change, 0)) != amount:
-            totals.change(kind, new, f"{label}:", source)
+            totals.change(kind, new, f"{label} {'cuts' if change < 0 else 'adds'}", source)
             change -= new - amount

@@ -16,7 +16,7 @@ from .scope import Moment, Scope
 Pieces = list[tuple[str, Modifier]]
 
 
-def _the_most(scope: Scope) -> Evaluator:
+def the_most(scope: Scope) -> Evaluator:
     return Evaluator(lambda sides: 0, scope.ctx.overrun, worth=lambda sides, face: sides)
 
 
@@ -38,9 +38,9 @@ def _dice(scope: Scope, step: DamageStep) -> str:
 def _thrown(scope: Scope, step: DamageStep, evaluator: Evaluator, kind: str = "") -> Pieces:
     origin = scope.origin
     if scope.declared and _owners(scope, "max-damage"):
-        evaluator = _the_most(scope)
+        evaluator = the_most(scope)
     if _dice(scope, step) != (own := filled(scope, step.dice)):
-        kind = pieces_of(scope.ctx, own, _the_most(scope), "", "")[0][0]
+        kind = pieces_of(scope.ctx, own, the_most(scope), "", "")[0][0]
     dice, source = _dice(scope, step), source_in(scope)
     pieces = pieces_of(scope.ctx, dice, evaluator, origin.ability, source, kind)
     for luck in _owners(scope, "reroll-low")[:1] if _is_first(scope, step) else ():
@@ -153,7 +153,7 @@ def _healing(scope: Scope, step: HealStep) -> list[Modifier]:
         ]
     )
     if most:
-        pieces = pieces_of(ctx, dice, _the_most(scope), origin.ability, most[0].name)
+        pieces = pieces_of(ctx, dice, the_most(scope), origin.ability, most[0].name)
     else:
         if key not in rolled:
             evaluator = ctx.evaluator(origin.owner, "healing", "actor")
