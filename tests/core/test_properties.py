@@ -267,11 +267,13 @@ def test_every_projection_at_an_action_equals_what_it_showed_then(sample):
     projections = (status, hit_points, conditions, initiative, transcript)
     compared = 0
     for fight, rng in sample.amended_fights(12):
-        seen = {
-            receipt.action: [projection(fight) for projection in projections]
-            for _ in range(8)
-            for receipt in play(fight, rng)
-        }
+        seen = {}
+        for receipt in (receipt for _ in range(8) for receipt in play(fight, rng)):
+            # A response changes the past as an amendment does, and takes its place there.
+            if any(getattr(event, "on", None) for event in receipt.events):
+                seen.clear()
+            else:
+                seen[receipt.action] = [projection(fight) for projection in projections]
         for number, shown in seen.items():
             assert [projection(fight, at=number) for projection in projections] == shown
         compared += len(seen)

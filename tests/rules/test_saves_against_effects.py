@@ -1,6 +1,5 @@
 """`effect --save`, the repeated save, and saves that are made all at once."""
 
-from itertools import permutations
 
 import pytest
 
@@ -58,7 +57,7 @@ def test_a_controlled_mount_repeats_its_save_with_its_riders_turn(table):
     play(table, DUEL, script)
 
 
-@pytest.mark.parametrize("names", map(",".join, permutations("AB")))
+@pytest.mark.parametrize("names", ["A,B", "B,A"])
 @pytest.mark.parametrize("rules", ["5e", "5e-house", "metric"])
 def test_a_spell_lost_to_one_blast_still_protects_against_it(table, rules, names):
     script = f"""

@@ -193,3 +193,8 @@ def test_the_referees_healing_is_the_most_under_a_beacon_of_hope(table):
 def test_a_lingering_spell_is_no_weapon_and_the_hint_says_how_to_use_it(table):
     play(table, CAST, "cast Ilsa spiritual-weapon\nstart --order Ilsa --d20 1,1,1,1", spares=True)
     assert "`act Ilsa spiritual-weapon" in table.refused("attack Ilsa Osk --with spiritual-weapon")
+
+
+def test_a_fear_that_is_suspended_can_be_cleared(table):
+    play(table, "add Grok --hp 9 --class barbarian:6 --subclass berserker\neffect Grok frightened")
+    go_on(table, "act Grok rage\nclear Grok frightened\nclear Grok rage\nexpect Grok conditions=")

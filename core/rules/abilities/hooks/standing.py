@@ -24,6 +24,7 @@ from ..interpreter.modifiers import applying, effect_scope
 from ..interpreter.scope import Moment
 from ..interpreter.steps import begin
 from ..interpreter.triggers import fire
+from .suspending import SUSPENDED
 
 RESCUE = "rescue"
 _FINAL = "--ac is final"
@@ -82,6 +83,7 @@ def relieve(
     """`clear` takes an ability's name for what is not listed: a rider, or a spell kept up."""
     key, effects = keyword_key(name), ctx.state[who].effects
     unlisted = [e for e in effects if e.quiet and e.origin and keyword_key(e.origin.ability) == key]
+    unlisted += [e for e in effects if e.name == SUSPENDED + name]
     if key == "concentration":
         unlisted = [e for e in effects if e.concentration and e.by == who and e.quiet]
     # If it was among its own spell's targets, it was that which was meant.

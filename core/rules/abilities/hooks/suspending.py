@@ -7,18 +7,18 @@ from ....model.outcomes import EffectAdded, EffectEnded
 from ...context import RuleContext
 from ..interpreter.modifiers import applying
 
-_HELD = "suspended "
+SUSPENDED = "suspended "
 
 
 def settle(ctx: RuleContext) -> None:
     for who, effect in ctx.state.borne:
-        held = effect.name.startswith(_HELD) and effect.quiet
+        held = effect.name.startswith(SUSPENDED) and effect.quiet
         if not (held or (effect.known and ctx.state[who].gets("suspends"))):
             continue
-        name = effect.name.removeprefix(_HELD)
+        name = effect.name.removeprefix(SUSPENDED)
         causes = applying(ctx, ctx.state[who], "suspends", _essence(ctx, who, effect, name))
         if causes and not held:
-            _swap(ctx, who, effect, replace(effect, name=_HELD + name, quiet=True))
+            _swap(ctx, who, effect, replace(effect, name=SUSPENDED + name, quiet=True))
             ctx.remark(who, f"{who} is not {name} while {causes[0].name} holds.")
         elif held and not causes:
             _swap(ctx, who, effect, replace(effect, name=name, quiet=False))

@@ -86,6 +86,9 @@ def _check_in_full(rules: Ruleset, ability: d.Ability, known: set[str]) -> None:
     for level, names in ability.grants.items():
         with at(f"grants.{level}"):
             _defined("feature", names, known)
+    for level, names in ability.prepares.items():
+        with at(f"prepares.{level}"):
+            _defined("spell", names, known)
 
 
 def _defined(kind: str, names: Iterable[str], known: set[str]) -> None:
