@@ -12,6 +12,7 @@ import argparse
 import itertools
 import json
 import os
+import random
 import shutil
 import statistics
 import subprocess
@@ -26,7 +27,7 @@ from processes import FIGHTLOG, long_fight
 
 from fightlog.core import Attack, Next, open_log
 
-PAGES, PAUSE, IDLE_SECONDS = 20, 0.3, 5
+PAGES, PAUSE, IDLE_SECONDS = 20, 1.0, 5
 _WATCH = """window.arrivals = {};
 new MutationObserver((changes) => {
   const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
@@ -91,7 +92,7 @@ def delays(give, count, arrivals):
     for _ in range(count):
         began = time.time()
         sent[str(give())] = began
-        time.sleep(PAUSE)
+        time.sleep(PAUSE + random.random() / 10)  # out of step with the server's polling
     time.sleep(1)
     seen = arrivals()
     return [1000 * (max(page[action] for page in seen) - began) for action, began in sent.items()]
@@ -139,6 +140,7 @@ def measure(watch, count, folder):
 
             print(f"| idle, nothing open | {idle_share(server):.1%} of a core | next to none |")
             with watch(**found) as arrivals:
+                time.sleep(IDLE_SECONDS)
                 for how, give in (("sent to the server", posted), ("of another process", recorded)):
                     assert fight.seal
                     took = delays(give, count, arrivals)
@@ -156,7 +158,7 @@ def measure(watch, count, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["streams", "pages"])
-    parser.add_argument("--actions", type=int, default=100, help="how many to time, each way")
+    parser.add_argument("--actions", type=int, default=60, help="how many to time, each way")
     given = parser.parse_args()
     print("| measure | found | target |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
