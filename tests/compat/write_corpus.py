@@ -3,13 +3,15 @@
     PYTHONPATH=tests python tests/compat/write_corpus.py tests/compat/format-N
 
 `corpus.sqlite.xz` is a log of the cases and of random fights. `corpus.json.xz` holds what the
-release made of each fight: see `observed`.
+release made of each fight: see `observed`. One fight is kept unpacked too, as a sample to read.
+What the release exports is added to `surface.json`.
 """
 
 import hashlib
 import json
 import lzma
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,21 +19,39 @@ from pathlib import Path
 
 from fightlog.core import Die, open_log
 from fightlog.projections import export, rule_systems, status, transcript
-from support.compat import as_json, outcomes, standing
+from support import random_abilities
+from support.compat import as_json, outcomes, standing, surface
 from support.random_play import (
     CASTS,
     LINES,
     NAMES,
     SYSTEMS,
+    WITH_ABILITIES,
     action,
     amend_at_random,
     attempt,
     play,
 )
+from support.table import Table
 
 FIGHTLOG = Path(sys.executable).with_name("fightlog")
 HERE = Path(__file__).parent
-SCRIPTS = sorted(HERE.parent.rglob("*.fight"))
+# The cases that no earlier format's corpus holds.
+CASES = ("5e-spells", "5e-features", "5e-monsters", "table")
+SCRIPTS = [HERE.parent / "rules" / "cases" / f"{name}.fight" for name in CASES]
+SAMPLE = """
+    new crypt
+    add Osk --pc --hp 22 --int 16 --class wizard:3
+    spawn ghoul
+    start --order Ghoul,Osk
+    attack Ghoul Osk --with bite --d20 10
+    cast Osk shield
+    next
+    cast Osk magic-missile Ghoul
+    contest 5 "It was dark."
+    amend 5 --add -b=-2 --why "the torch was out"
+    contest last "One dart too many?"
+"""
 
 # Rulings that are likely to be revised. The fights that hold them have `edge` in their names.
 EDGES = (
@@ -64,10 +84,11 @@ def random_fight(log, system, nth):
     """Odd ones have no seed. The first has no options, and the third `table-dice`."""
     rng = random.Random(f"{system} {nth}")
     edge = nth >= 3
+    system, _, abilities = system.partition(" ")
     own = sorted(rule_systems()[system]["options"].keys() - {"table-dice", "no-overrides"})
     options = [option for option in own if nth and rng.random() < 0.35]
     options += {2: ["table-dice"], 5: ["no-overrides"]}.get(nth, [])
-    name = f"{system}-{'edge' if edge else 'random'}-{nth}"
+    name = f"{system}-{'abilities' if abilities else 'edge' if edge else 'random'}-{nth}"
     fight = log.new(name, rules=system, options=options, seed=None if nth % 2 else nth + 1)
     lines = (*LINES[system], *EDGES * 2) if edge else LINES[system]
     opening = list(CASTS[system])
@@ -79,12 +100,17 @@ def random_fight(log, system, nth):
         ]
     if rng.random() < 0.6:
         opening += [f"set {who} --at {n // 2},{n % 2}" for n, who in enumerate(NAMES)]
+    if abilities:
+        placed = [line for line in opening if "--at " in line]
+        opening, lines = [*random_abilities.cast(rng), *placed], None
     for line in (*opening, "start"):
         fight.apply(action(line), ask=lambda die: rng.randint(1, die.sides))
     for _ in range(6):
         play(fight, rng, rng.randint(6, 14), lines)
         for _ in range(rng.randint(1, 2)):
             amend_at_random(fight, rng, lines)
+        if rng.random() < 0.3:
+            attempt(fight.contest, "last", "Really?", user="Wren", key=str(rng.random()))
         if (conflicts := status(fight).conflicts) and rng.random() < 0.4:
             attempt(rng.choice([fight.accept, fight.drop]), rng.choice(conflicts).action)
         if rng.random() < 0.5 and attempt(fight.undo, rng.randint(1, 3)) and rng.random() < 0.6:
@@ -109,7 +135,9 @@ def observed(fight, folder):
         return {"action": number, "changes": changes, "standing": now}
 
     numbers = [line.action for line in transcript(fight)]
-    tries = ((n, c) for c in ({"rule": "miss"}, {"dice": "1"}, {"hp": 33}) for n in numbers)
+    tries = (
+        (n, c) for c in ({"rule": "miss"}, {"dice": "1"}, {"hp": 33}, {"ac": 3}) for n in numbers
+    )
     return {
         "status": as_json(status(fight)),
         "export_sha256": hashlib.sha256(exported).hexdigest(),
@@ -124,8 +152,8 @@ def write(target, folder):
         command = [FIGHTLOG, "--log", path, "run", "--quiet", script]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     with open_log(path) as log:
-        for system in SYSTEMS:
-            for nth in range(6):
+        for system in (*SYSTEMS, *WITH_ABILITIES):
+            for nth in range(6) if system in WITH_ABILITIES else (1, 4):
                 random_fight(log, system, nth)
         fights = {name: observed(log.fight(name), folder) for name in log.fights()}
         log.backup(folder / "whole.db")
@@ -142,6 +170,30 @@ def write(target, folder):
             file.write(data)
 
 
+def write_sample(target, folder):
+    def call(*words, **more):
+        log = ["--log", folder / "sample.db", "--user", "Referee"]
+        return subprocess.check_output([FIGHTLOG, *log, *words], **more)
+
+    call("run", "-", input=SAMPLE.encode())
+    call("backup", target / "log.sqlite")
+    (target / "crypt.jsonl").write_bytes(call("export"))
+    (target / "crypt.status.json").write_bytes(call("status", "--json"))
+
+
+def add_to_surface():
+    file = HERE / "surface.json"
+    released = json.loads(file.read_text(encoding="utf-8"))
+    for line in sorted(surface(Table())):
+        stem = re.match(r"fightlog [\w-]+|\w+", line)[0]
+        if (rest := line.removeprefix(stem)) not in released.setdefault(stem, []):
+            released[stem].append(rest)
+    rows = (f"{json.dumps(stem)}: {json.dumps(rests)}" for stem, rests in sorted(released.items()))
+    file.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         write(Path(sys.argv[1]), Path(scratch))
+        write_sample(Path(sys.argv[1]), Path(scratch))
+    add_to_surface()

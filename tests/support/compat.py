@@ -1,8 +1,13 @@
 """Comparing today's results with those that a release gave."""
 
+import inspect
+import re
+
 import msgspec
 
+from fightlog import core, projections
 from fightlog.core import Action, Die
+from fightlog.core.language import catalogue
 
 
 def holds(new, old):
@@ -35,3 +40,39 @@ def standing(status):
 
 def outcomes(fight):
     return [event for event in fight.events() if not isinstance(event, Action | Die)]
+
+
+def python_surface():
+    def parameters(name, function):
+        found = inspect.signature(function).parameters.values()
+        for place, p in enumerate(found):
+            yield f"{name}({p.name})" if p.kind >= p.KEYWORD_ONLY else f"{name}({place}: {p.name})"
+
+    for package in (core, projections):
+        for name in package.__all__:
+            found = getattr(package, name)
+            yield name
+            if inspect.isfunction(found):
+                yield from parameters(name, found)
+            elif issubclass(found, core.Action):
+                yield from (line for line in parameters(name, found) if "block" not in line)
+            elif issubclass(found, msgspec.Struct):
+                yield from (
+                    f"{name}.{field}" for field in found.__struct_fields__ if field[0] != "_"
+                )
+            else:
+                for member, value in vars(found).items():
+                    if member[0] != "_" and inspect.isfunction(value):
+                        yield from parameters(f"{name}.{member}", value)
+
+
+def command_surface(table):
+    for name in catalogue.names():
+        yield f"fightlog {name}"
+        for flag in re.findall(r"^  (?:-\w, )?(--[\w-]+)", table(f"{name} --help"), re.MULTILINE):
+            yield f"fightlog {name} {flag}"
+
+
+def surface(table):
+    """A line for each name, argument, field, command and flag."""
+    return {*python_surface(), *command_surface(table)}
