@@ -53,6 +53,10 @@ def declared(ctx: RuleContext, action: AbilityAction) -> Declared:
             choice = _choice(action, action.what, again.choices) if action.choose else usual
             return Declared(action, d.Ability(name=action.what), again, effect, choice)
         if ability is None or action.what not in acts_of(actor):
+            if actor.monster and action.what in actor.weapons and targets(action):
+                strike = d.AttackStep(weapon=action.what)
+                ability = d.Ability(name=action.what, cost="attack", steps=(strike,))
+                return Declared(action, ability, ability, choice=_choice(action, action.what, ()))
             raise _unknown(ctx, actor, action.what)
     if ability.form and action.form:
         return Declared(action, ability, ability, choice=action.form.name)
@@ -97,11 +101,14 @@ def _unknown(ctx: RuleContext, actor: Creature, what: str) -> Refusal:
             f"`cast {actor.name} {spells[0]} --use {what}`.",
         )
     if what in actor.kit.abilities:
-        left = listed(actor.kit.abilities[what].left)
-        return Refusal(
-            f"{what} is not declared.",
-            f"Left to the referee: {left}." if left else "It applies by itself.",
-        )
+        ability, hint = actor.kit.abilities[what], "It applies by itself."
+        if ability.left:
+            hint = f"Left to the referee: {listed(ability.left)}."
+        elif ability.routines:
+            hint = f"`attack {actor.name} TARGET --all` makes its attacks."
+        elif any(c.startswith("moved ") for trigger in ability.triggers for c in trigger.when):
+            hint = f"It follows a `move`, or `attack {actor.name} TARGET --use {what}` says so."
+        return Refusal(f"{what} is not declared.", hint)
     hint = suggestion(
         what, [*acts_of(actor), *ctx.rules.acts], f"`sheet {actor.name}` shows what it can do."
     )

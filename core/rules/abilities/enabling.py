@@ -8,7 +8,7 @@ from ...model import actions as a
 from ..common import attacks as common
 from ..ruleset import Ruleset, swapped
 from ..systems.dnd5e.actions import attacks as fifth
-from . import responding, using
+from . import responding, stat_blocks, using
 from .hooks import (
     attacks,
     d20_tests,
@@ -46,7 +46,13 @@ def enabled(rules: Ruleset) -> Ruleset:
             a.Act: using.act,
             a.Define: granting.define,
             **{kind: partial(responding.with_uses, rules.actions[kind]) for kind in _WITH_USES},
-            a.Escape: partial(standing.escape, rules.actions[a.Escape]),
+            a.Attack: partial(
+                stat_blocks.attack, partial(responding.with_uses, rules.actions[a.Attack])
+            ),
+            a.Escape: partial(
+                stat_blocks.escape, partial(standing.escape, rules.actions[a.Escape])
+            ),
+            a.Release: partial(stat_blocks.release, rules.actions[a.Release]),
         },
         commands={**rules.commands, "rest": replace(rest, do=partial(turns.rest, rest.do))},
         respond=responding.respond,

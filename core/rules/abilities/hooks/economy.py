@@ -92,7 +92,7 @@ def pay_attack(ctx: RuleContext, who: str, name: str) -> None:
         ctx.refuse(
             f"Under {slowed[0].name}, {who} makes one attack a turn.", "`next` ends the turn."
         )
-    if not (begun and _has_room(ctx, creature, name)):
+    if not (begun and has_room(ctx, creature, name)):
         if is_attack and spent.get(EXTRA_ATTACK, 0) < 0:
             ctx.spend(who, EXTRA_ATTACK)
             return
@@ -136,7 +136,7 @@ def attacks_of(ctx: RuleContext, creature: Creature) -> int:
     return max([own, *(more.value for more in applying(ctx, creature, "attacks"))])
 
 
-def _has_room(ctx: RuleContext, creature: Creature, name: str) -> bool:
+def has_room(ctx: RuleContext, creature: Creature, name: str) -> bool:
     if ways := _routines(creature):
         made = [*_made(creature), name]
         return any(next(_fittings(creature, way, made), None) is not None for way in ways)

@@ -90,6 +90,10 @@ def rest(usual: Callable[[RuleContext, str], None], ctx: RuleContext, who: str) 
         raise Refusal("Hit dice are spent in a short rest.", "Add --short.")
     if short and ctx.state[who].state != "up":
         raise Refusal(f"{who} is {ctx.state[who].state}.", "A short rest is for those who are up.")
+    for bar in applying(ctx, ctx.state[who], "no-rest")[:1]:
+        cause = bar.scope.effect.name if bar.scope.effect else bar.name
+        ctx.remark(who, f"{who} gains nothing from a rest, under {cause}.")
+        return
     until = ctx.state.round + _HOUR * (1 if short else 8) + 1
     for effect in ctx.state[who].effects if ctx.state[who].state != "dead" else ():
         over = effect.expiry and (effect.expiry.at != "turn" or effect.expiry.turn.round <= until)

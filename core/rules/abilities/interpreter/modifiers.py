@@ -59,6 +59,7 @@ GIVES = {
     "max-healing": "heals the most that the dice allow",
     "max-healed": "is healed the most that the dice allow",
     "no-healing": "cannot regain HP",
+    "no-rest": "gains nothing from a rest",
     "no-temp-hp": "cannot gain temporary HP",
     "speed": "speed {value}",
     "least-speed": "speed at least {value}",

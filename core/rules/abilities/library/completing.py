@@ -155,6 +155,8 @@ def _form(
     if action.form or not (ability and ability.form):
         return action.form
     name = action.choose or next(iter(ability.choices), "")
+    shapes = {c.partition("-")[2]: c for c in ability.choices if c.endswith("-form")}
+    name = shapes.get(find_ability(name, shapes) or "", name)
     return _block(rules, name, state) if name else None
 
 
@@ -218,6 +220,8 @@ def act(rules: Ruleset, action: Act, state: State) -> Act | Cast:
     if action.abilities or find_keyword(action.what, rules.acts):
         return action
     traits = unused_traits(rules, actor, state)
+    if actor.monster and (meant := _as_printed(action, actor, traits, state)):
+        return replace(meant, abilities=traits)
     if (name := find_ability(action.what, acts_of(actor, traits))) is None:
         return _by_way_of(rules, action, state)
     ability = actor.kit.abilities.get(name) or next((a for a in traits if a.name == name), None)
@@ -226,6 +230,27 @@ def act(rules: Ruleset, action: Act, state: State) -> Act | Cast:
     if ability and action.slot and not action.amount and _gives_a_slot(ability):
         action = replace(action, slot=None, amount=action.slot)
     return replace(action, what=name, abilities=traits, form=_form(rules, ability, action, state))
+
+
+def _as_printed(
+    action: Act, monster: Creature, traits: tuple[Ability, ...], state: State
+) -> Act | None:
+    """It names an attack, one of several breaths, or what a legendary action makes."""
+    own, word = (*monster.kit.own, *traits), action.what
+    acts = acts_of(monster, traits)
+    if state.acting not in (None, monster.name) and not (action.cost or action.force):
+        for ability in (a for a in own if a.cost == "legendary"):
+            if find_keyword(f"legendary-{word}", [ability.name]):
+                return replace(action, what=ability.name)
+            if not action.choose and (variant := find_keyword(word, ability.variants)):
+                return replace(action, what=ability.name, choose=variant)
+    elif (weapon := find_keyword(word, monster.weapons)) and weapon not in acts:
+        return replace(action, what=weapon)
+    if action.choose or find_ability(word, acts):
+        return None
+    ways = {variant: a.name for a in own if a.cost != "legendary" for variant in a.variants}
+    variant = find_ability(word, ways)
+    return replace(action, what=ways[variant], choose=variant) if variant else None
 
 
 def _least_amount(ability: Ability, choice: str) -> int | None:
