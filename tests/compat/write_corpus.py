@@ -155,7 +155,8 @@ def write(target, folder):
         for system in (*SYSTEMS, *WITH_ABILITIES):
             for nth in range(6) if system in WITH_ABILITIES else (1, 4):
                 random_fight(log, system, nth)
-        fights = {name: observed(log.fight(name), folder) for name in log.fights()}
+        played = [name for name in log.fights() if len(transcript(log.fight(name))) > 1]
+        fights = {name: observed(log.fight(name), folder) for name in played}
         log.backup(folder / "whole.db")
     script = "".join(f"use {name}\nstatus\n" for name in fights).encode()
     shown = subprocess.check_output([FIGHTLOG, "--log", path, "run", "--json", "-"], input=script)
