@@ -34,10 +34,10 @@ def holds_creature(
     x0, y0 = origin.at
     way = origin.toward and (origin.toward[0] - x0, origin.toward[1] - y0)
     offsets = (((x - x0) * cell, (y - y0) * cell) for x, y in cells_of(scope, creature, at))
-    return any(_inside(area, size, way, x, y, cell) for x, y in offsets)
+    return any(inside(area, size, way, x, y, cell) for x, y in offsets)
 
 
-def _inside(area: Area, size: int, way: Cell | None, x: int, y: int, cell: int) -> bool:
+def inside(area: Area, size: int, way: Cell | None, x: int, y: int, cell: int) -> bool:
     if way is None:
         return 2 * max(abs(x), abs(y)) <= size if area.shape == "cube" else x * x + y * y <= size**2
     # Both are scaled by the length of `way`, so that all stays in whole numbers.

@@ -11,7 +11,7 @@ from .....core.model import actions as a
 from .....core.model.definitions import Area
 from .....core.model.state import Creature
 from .....core.model.values import Cell
-from .....core.rules.abilities.interpreter.areas import _inside as inside
+from .....core.rules.abilities.interpreter.areas import inside
 from .....core.rules.common import grid
 from .....core.rules.context import RuleContext
 from .powers import Power
