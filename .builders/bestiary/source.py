@@ -26,9 +26,12 @@ FIELDS: dict[str, Record] = {
     # The data has it swim, and neither Open5e nor Foundry does.
     "Giant Wasp": {"speed": {"walk": "10 ft.", "fly": "50 ft."}},
 }
-# Open5e and Foundry agree on these against the data. The kraken's is its Strength and proficiency.
+# Open5e and Foundry agree on these against the data. Other copies have the kraken's.
 TO_HIT = {"Black Bear": 4, "Brown Bear": 6, "Gynosphinx": 8, "Purple Worm": 14, "Kraken": 17}
+# So have they these words.
 WORDS = {
+    "Iron Golem": ('"min_value":5', '"min_value":6'),
+    "Lich": ("Each living creature", "Each non-undead creature"),
     "Purple Worm": ("with its stinger", "with its tail stinger"),
     "Shield Guardian": ("1 hit. point", "1 hit point"),
     "Solar": ("190 hit points", "100 hit points"),
@@ -45,6 +48,7 @@ def records(wheel: Path) -> list[Record]:
 
 def corrected(name: str, text: str) -> Record:
     if name in WORDS:
+        assert WORDS[name][0] in text, name
         text = text.replace(*WORDS[name])
     if name in TO_HIT:
         text = re.sub(r'(Attack: \+|"attack_bonus": ?)\d+', rf"\g<1>{TO_HIT[name]}", text)

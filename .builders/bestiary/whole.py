@@ -39,7 +39,9 @@ SIZES = {
     "Weretiger, Tiger Form": "large",
 }
 # What these spells leave to the referee changes a roll, hit points or a condition.
-PARTLY_LEFT = ("blade-barrier", "calm-emotions", "time-stop", "wall-of-fire", "wall-of-force")
+PARTLY_LEFT = (
+    "blade-barrier", "calm-emotions", "telekinesis", "time-stop", "wall-of-fire", "wall-of-force",
+)  # fmt: skip
 
 
 @cache
@@ -66,7 +68,8 @@ def _standard(record: Record) -> Iterator[tuple[str, Record]]:
     """What its speeds and senses give it."""
     if "truesight" in record["senses"]:
         within = f"target within {plain.feet(record['senses']['truesight'])}"
-        yield "truesight", {"modifiers": [{"gives": "truesight", "when": [within]}]}
+        sight = [{"gives": "truesight", "when": [within]}, {"gives": "sees-in-darkness"}]
+        yield "truesight", {"modifiers": sight}
     if (more := plain.feet(record["speed"].get("fly", "0")) - plain.speeds(record)[0]) > 0:
         faster = [{"gives": "speed", "value": f"+{more}"}]
         flying = {"do": "effect", "quiet": True, "lasts": "turn", "modifiers": faster}

@@ -142,3 +142,74 @@ def test_nothing_of_a_rider_is_applied_from_its_first_unknown_sentence(rider):
 def test_what_is_not_understood_is_left_by_name(section, name, text):
     reading = read(name, text, section, *ARMS)
     assert (reading.left, reading.abilities) == ((name,), ())
+
+
+@pytest.mark.parametrize(
+    ("text", "routines"),
+    [
+        (
+            "two Fang attacks. It can replace one attack with a use of (A) Spellcasting to cast"
+            " Bane (level 2 version) or (B) Spur.",
+            [{"fang": 1, "fang or spell or spur": 1}],
+        ),
+        ("two attacks, using Fang and Spur in any combination.", [{"fang or spur": 2}]),
+        ("one Fang attack and two other attacks, using Spur.", [{"fang": 1, "spur": 2}]),
+        (
+            "two Fang attacks.It can replace the Fang attack with a use of Spur if available.",
+            [{"fang": 1, "fang or spur": 1}],
+        ),
+    ],
+)
+def test_a_multiattack_of_2024_is_read(text, routines):
+    found = ability("Multiattack", f"The grue makes {text}", "action", *ARMS)
+    assert found["routines"] == routines
+
+
+@pytest.mark.parametrize(
+    ("section", "text", "part"),
+    [
+        (
+            "action",
+            f"{NEW} The target has Disadvantage on the next attack roll it makes before the end of"
+            " its next turn.",
+            "'uses': 1",
+        ),
+        (
+            "action",
+            f"{NEW} If the target is a creature or a flammable object, it starts burning.",
+            "1d4 fire",
+        ),
+        (
+            "action",
+            f"{NEW} If the target is a non-Ooze creature, it has the Grappled condition (escape DC"
+            " 9) from both paws.",
+            "['not target type ooze', 'not target marked thing', \"{held('thing') < 1}",
+        ),
+        (
+            "bonus",
+            "Dexterity Saving Throw: DC 9, one creature within 5 feet that has the Prone condition."
+            " Failure: 3 (1d6) Cold damage.",
+            "'needs': ['target is prone']",
+        ),
+        (
+            "trait",
+            "If the grue takes Acid damage, its Speed decreases by 5 feet until the end of its next"
+            " turn.",
+            "'-5'}], 'lasts': 'target-end', 'who': 'self'",
+        ),
+        (
+            "trait",
+            "Wisdom Saving Throw: DC 9, any creature (other than a grue) that starts its turn in a"
+            " 5-foot Emanation originating from the grue. Failure: 3 (1d6) Cold damage.",
+            "not target monster grue",
+        ),
+    ],
+)
+def test_a_phrase_of_2024_is_read(section, text, part):
+    assert part in str(ability("Thing", text, section))
+
+
+def test_a_return_to_life_elsewhere_is_besides_the_fight():
+    text = "If the grue dies outside the marsh, it wakes there with all its Hit Points."
+    reading = read("Boggy Restoration", text, "trait")
+    assert (reading.left, reading.besides) == ((), ("Boggy Restoration",))

@@ -367,6 +367,113 @@ CASES = {
         ! move M --distance 45  # 40 ft
         move M --distance 40
     """),
+    "an iron golem's breath comes back only on a 6": ("iron-golem", """
+        set M --uses poison-breath=0
+        next
+        next
+        next --d6 5
+        expect M uses.poison-breath=0
+    """),
+    "a lich disrupts a construct, and no undead": ("lich", """
+        set A --type construct
+        set B --type undead
+        next
+        act M disrupt-life party --d6 1,1,1,1,1,1 --d20 2
+        expect A hp=94
+        expect B hp=100
+    """),
+    "a dragon in another shape has no Multiattack of its own": ("adult-gold-dragon", f"""
+        act M change-shape --choose lion
+        {ROUND}
+        attack M A --with claw --d20 2
+        ! attack M A --with claw  # one attack
+    """),
+    "a devil sees through magical darkness": ("lemure", """
+        cast B darkness A,M --force
+        attack M A --d20 2,15 --d4 1
+        expect A hp=99
+    """),
+    "truesight sees through magical darkness": ("couatl", """
+        cast B darkness A,M --force
+        attack M A --with bite --d20 1,15,20 --d6 1
+        expect A hp=94
+    """),
+    "no web holds a spider": ("giant-wolf-spider", """
+        next
+        cast A web M --force
+        next
+        next --d20 1
+        expect M conditions=web
+    """),
+    "a spell that is self only is not cast on another": ("night-hag", """
+        ! cast M plane-shift A  # only
+    """),
+    "a harpy's song takes no concentration, and ends when it is stunned": ("harpy", """
+        act M luring-song A --d20 2
+        damage M 5
+        expect A conditions=charmed,incapacitated
+        effect M stunned
+        expect A conditions=
+    """),
+    "an otyugh slams whomever it holds": ("otyugh", """
+        attack M A --with tentacle --d20 15 --d8 1,1
+        act M tentacle-slam --cost free --d20 2 --d6 1,1
+        expect A hp=90 conditions=grappled,restrained,stunned
+    """),
+    "a second wind closes no infernal wound, and a spell does": ("bearded-devil", """
+        set A --class fighter:1
+        attack M A --with glaive --d20 15,2 --d10 1
+        next --d10 1
+        act A second-wind --d10 1
+        expect A conditions=infernal-wound
+        cast B cure-wounds A --force --d8 1
+        expect A conditions=
+    """),
+    "whoever walks into a cube saves with disadvantage": ("gelatinous-cube --at 3,0", """
+        set A --at 0,0
+        next
+        move A --to 3,0 --d20 19,2 --d6 1,1,1
+        expect A hp=97 conditions=restrained
+    """),
+    "off the grid, whoever walks into a cube is named": ("gelatinous-cube", """
+        next
+        act M ooze-cube A --d20 19,2 --d6 1,1,1
+        expect A hp=97 conditions=restrained
+        escape A --d20 12
+        expect A conditions=
+    """),
+    "a fire elemental burns the one whose space it enters": ("fire-elemental --at 3,0", """
+        set A --at 0,0
+        move M --to 0,0 --d10 4
+        expect A hp=96 conditions=burning
+    """),
+    "a stirge goes where its victim goes, and lets go by moving": ("stirge --at 1,0", """
+        set A --at 0,0
+        attack M A --d20 15 --d4 1
+        move A --to 0,4 --forced
+        expect M at=0,4
+        move M --to 1,4
+        expect A conditions=
+    """),
+    "a nightmare goes along with those that it takes": ("nightmare", """
+        act M ethereal-stride A
+        expect A conditions=ethereal
+        expect M conditions=ethereal
+    """),
+    "the possessed is incapacitated": ("ghost", """
+        act M possession A --d20 2
+        expect A conditions=incapacitated,possessed
+    """),
+    "a wraith need not choose its specter": ("wraith", """
+        damage B 200
+        act M create-specter B --d20 5
+        expect Specter1 hp=22
+    """),
+    "nimble escape can be named": ("goblin", """
+        act M nimble-escape --choose hide
+        attack M A --d20 2,15 --d6 1
+        expect A hp=97
+    """),
 }  # fmt: skip
 
 

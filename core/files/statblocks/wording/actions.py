@@ -25,6 +25,11 @@ def _borrows(draft: Draft, name: str) -> None:
         draft.borrows.append(slug(name))
 
 
+@phrase(f"@ makes 1 ({_NAME})(?<! attack) or ({_NAME}) attack$")
+def _one_of_two(draft: Draft, *names: str) -> None:
+    draft.borrows += map(draft.weapon, names)
+
+
 @phrase(f"or ({_NAME}) attack$")
 def _or_another(draft: Draft, name: str) -> None:
     draft.borrows.append(draft.weapon(name))

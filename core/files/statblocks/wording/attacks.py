@@ -34,6 +34,7 @@ _SITUATIONS = {
     "if @ is bloodied": "bloodied",
     "if the target is bloodied": "target bloodied",
     "if the attack roll had advantage": "advantage",
+    "if @ had advantage on the attack roll": "advantage",
 }
 _SITUATION = "|".join(_SITUATIONS)
 _HIT = re.compile(

@@ -43,7 +43,7 @@ def _condition(draft: Draft, names: str) -> None:
 
 
 @phrase(
-    f"while {CONDITION}(?: in this way)?(?=, (?!or ))",
+    f"while (?:{CONDITION}|cursed)(?: in this way)?(?=, (?!or ))",
     "until (?:this|the) (?:poison|grapple|curse) ends",
     "in addition",
 )
@@ -175,11 +175,42 @@ def _each_turn_it_takes(draft: Draft, edge: str, whose: str, amount: str) -> Non
     each_turn(draft, amount, edge, whose)
 
 
-@phrase("if the target is a creature or a flammable object, it ignites")
+_FLAMMABLE = "if the target is a creature or a flammable object"
+
+
+@phrase(f"{_FLAMMABLE}, it ignites")
 def _ignites(draft: Draft) -> None:
     draft.new_effect(
         name="burning", lasts="always", rescue=["action"], when=["not target has burning"]
     )
+
+
+@phrase(f"{_FLAMMABLE}(?: that isn't being worn or carried)?, it starts burning")
+def _starts_burning(draft: Draft) -> None:
+    """The 2024 rules' hazard."""
+    _ignites(draft)
+    each_turn(draft, "1d4 fire damage", "start", "its")
+
+
+@phrase(
+    f"{WHO}has disadvantage on the next attack roll it makes before the end of its next turn",
+)
+def _next_attack(draft: Draft) -> None:
+    draft.new_effect(uses=1, lasts="target-end")
+    draft.give("disadvantage", on=["attacks"])
+
+
+@phrase(
+    "the next attack roll made against the target before the start of @'s next turn has advantage"
+)
+def _next_attack_on_it(draft: Draft) -> None:
+    draft.new_effect(uses=1, lasts="owner-start")
+    draft.give("advantage", on=["attacks-against"])
+
+
+@phrase(f"{WHO}gains no benefit from finishing a short or long rest")
+def _no_rest(draft: Draft) -> None:
+    draft.give("no-rest")
 
 
 @phrase("until a (?:creature|target) takes an action to douse the fire")
@@ -202,6 +233,7 @@ def _nameless_curse(draft: Draft) -> None:
 @phrase(f"{WHO}(?:magically )?begins to turn to stone and is restrained")
 def _turning_to_stone(draft: Draft) -> None:
     """Its next turn is not the one in progress."""
+    draft.add("note", text="$target begins to turn to stone.", when=["not target immune petrified"])
     draft.add("effect", name="newly stiff", quiet=True, lasts="turn", when=["target acting"])
     draft.new_effect(name="turning to stone", quiet=True, conditions=["restrained"], lasts="always")
 
@@ -209,7 +241,7 @@ def _turning_to_stone(draft: Draft) -> None:
 @phrase(
     f"{WHO}(?:must repeat|repeats) the saving throw at the end of its next turn"
     "(?: if it is still [a-z]+)?(?:, ending the effect on itself on a success)?",
-    "until the end of its next turn, at which point it repeats the saving throw",
+    "until the end of its next turn, (?:at which point|when) it repeats the saving throw",
 )
 def _second_save(draft: Draft) -> None:
     """From here on, a failure or a success is that of the second save."""

@@ -37,7 +37,10 @@ def _at_most(draft: Draft, count: str) -> None:
     _hold(draft)["when"].append(_room(draft.name, count))
 
 
-@phrase("if @ isn't already (?:grappling|constricting) a creature")
+@phrase(
+    "if @ isn't already (?:grappling|constricting) a creature",
+    f"from (?:all {N}|both(?: of @'s)?(?: front)?) {_LIMBS}",
+)
 def _just_one(draft: Draft) -> None:
     _at_most(draft, "1")
 
@@ -102,6 +105,7 @@ def _if_it_hits(draft: Draft) -> None:
 @phrase(f"{WHO}(?:is|be) (?:also )?swallowed(?: by @)?(?:, and the grapple ends)?")
 def _swallowed(draft: Draft) -> None:
     draft.add("end", names=["grappled"], own=True)
+    draft.add("note", text="$target is swallowed.")
     along = {"on": ["moves"], "of": "owner", "steps": [{"do": "odd", "name": "is-carried-along"}]}
     draft.new_effect(name="swallowed", quiet=True, lasts="always", triggers=[along])
 

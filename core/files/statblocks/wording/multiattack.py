@@ -12,8 +12,8 @@ Way = Counter[str]
 _PART = r"<([^<>]+)>"
 _ITS = "(?:its |an? |1 |a use of |1 use of )?"
 _ITEM = re.compile(
-    rf"(?:(?:makes? )?(\d\d?) (?:(?:melee |ranged )?attacks?,? )?(?:either )?(?:with|to|using) "
-    rf"{_ITS}{_PART}(?: in any combination)?"
+    rf"(?:(?:makes? )?(\d\d?) (?:(?:melee |ranged |other )?attacks?,? )?"
+    rf"(?:either )?(?:with|to|using) {_ITS}{_PART}(?: in any combination)?"
     rf"|(?:makes? )?(\d\d?) {_PART}(?: attacks?)?(?: in any combination)?"
     r"|(?:makes? )?(\d\d?) (?:(melee|ranged) )?(?:weapon )?attacks?"
     rf"|(?:can )?(?:also )?uses? {_ITS}{_PART}(?: (once|twice|\d times))?)"
@@ -22,7 +22,7 @@ _ITEM = re.compile(
 _TOTAL = re.compile(r"makes? (?:either )?(\d\d?) (?:melee |ranged )?attacks(?::|--) ?")
 _NEW = f"{_ITS}<(?P<new>[^<>]+)>(?: attack)?"
 _SWAPS = (
-    r"(?:@|it) can replace (?P<count>\d|any) "
+    r"(?:@|it) can replace (?P<count>\d|any|the) "
     rf"(?:of (?:those|these|the|its) attacks|(?:{_PART} )?attacks?) with {_NEW}(?: if available)?",
     rf"(?:@|it) can (?:use|make) {_NEW} (?:in place|instead) of (?P<count>its \d|\d|any|its) "
     rf"(?:other |melee )?(?:{_PART} ?)?(?:attacks?)?",
@@ -49,13 +49,13 @@ def _marked(sentence: str, names: list[str]) -> str:
         for name in names
         for form in (name.removesuffix("s"), f"{name}s")
     } | {name.replace("-", " "): name for name in names}
-    text = re.sub(
-        r"spellcasting to cast [a-z' ]+(?: \(level \d version\))?|spellcasting", "<spell>", sentence
-    )
+    text = re.sub(r"\([a-c]\) | \(level \d version\)|(?<=uses )either ", "", sentence)
+    text = re.sub(r"spellcasting(?: to cast (?:(?! or | and it )[a-z' ])+)?", "<spell>", text)
     text = text.replace("casts 1 spell", "1 <spell>").replace(", if it can,", "")
     if spellings:
         pattern = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
         text = re.sub(rf"(?<![\w<])(?:{pattern})\b", lambda m: f"<{spellings[m[0]]}>", text)
+    text = re.sub(r"> and <(?=[^<>]+> in any combination)", " or ", text)
     return re.sub(r">(?:,? or|,) (?:its )?<", " or ", text)
 
 

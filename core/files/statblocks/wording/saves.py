@@ -134,6 +134,14 @@ def _repeated(draft: Draft, in_sight: str) -> None:
         draft.effect["modifiers"].append({"gives": "disadvantage", "on": ["saves"], "when": when})
 
 
+@phrase(
+    f"at the end of each of its turns, {TARGET} repeats {_THROW}, "
+    "ending the effect on itself on a success"
+)
+def _repeated_at_each_end(draft: Draft) -> None:
+    _repeated(draft, "")
+
+
 @phrase(f"after {TIME}, it succeeds automatically")
 def _at_the_latest(draft: Draft, count: str, unit: str) -> None:
     draft.effect["rounds"] = rounds(count, unit)

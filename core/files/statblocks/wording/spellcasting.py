@@ -33,6 +33,10 @@ def _spells(text: str) -> dict[str, int | None]:
     return found
 
 
+def _only_on_itself(text: str) -> list[str]:
+    return [slug(name) for name in re.findall(r"([a-z'/ ]{1,40})\(self only\)", text)]
+
+
 def _figure(pattern: str, text: str) -> int | None:
     found = re.search(pattern, text)
     return int(found[1]) if found else None
@@ -54,8 +58,10 @@ def read_spellcasting(name: str, text: str, own: Table) -> tuple[dict[str, Table
         if always:
             at_will |= spells
         for spell, at in spells.items():
-            if daily or (always and at):
-                tables[spell] = {"casts": [spell], "casts-at": at, "uses": daily and int(daily)}
+            only = ["target is-owner"] * (spell in _only_on_itself(names))
+            if daily or (always and (at or only)):
+                uses = int(daily) if daily else None
+                tables[spell] = {"casts": [spell], "casts-at": at, "uses": uses, "only": only}
                 at_will.pop(spell, None)
             listed.append(spell)
     if not (listed or at_will):

@@ -78,11 +78,13 @@ def _around(draft: Draft, words: str, reach: str, radius: str) -> None:
 
 
 @phrase(
-    f"(?:any|each) ({_ONE}(?: hostile to @)?)(?: \\(other than @\\))? that starts its turn "
+    f"(?:any|each) ({_ONE}(?: hostile to @)?)(?: \\(other than (?:@|an? ([a-z]+))\\))? "
+    "that starts its turn "
     f"(?:within ({N}) ft of {IT}|in an? ({N})-ft emanation originating from @)"
 )
-def _aura(draft: Draft, words: str, reach: str, radius: str) -> None:
+def _aura(draft: Draft, words: str, kin: str, reach: str, radius: str) -> None:
     _area(draft, "aura", reach or radius, words)
+    draft.listed("only").extend([f"not target monster {kin}"] * bool(kin))
     draft.aura = True
 
 
@@ -97,11 +99,11 @@ def _round_the_point(draft: Draft, size: str) -> None:
 
 
 @phrase(
-    f"each creature in an? ({N})-ft-radius(?:, {N}-ft-(?:high|tall))? (sphere|cylinder) "
+    f"each (creature|enemy) in an? ({N})-ft-radius(?:, {N}-ft-(?:high|tall))? (sphere|cylinder) "
     f"(?:centered on|originating from) a point{_SEEN} within ({N}) ft"
 )
-def _sphere(draft: Draft, size: str, shape: str, reach: str) -> None:
-    _area(draft, shape, size)
+def _sphere(draft: Draft, words: str, size: str, shape: str, reach: str) -> None:
+    _area(draft, shape, size, words)
     draft.table["range"] = int(reach)
 
 
@@ -119,9 +121,26 @@ def _held(draft: Draft, words: str, how: str) -> None:
     draft.listed("needs").extend([*limits(words), f"target marked {how}"])
 
 
-@phrase("that is grappled by @")
-def _that_is_held(draft: Draft) -> None:
-    draft.listed("needs").append("target marked grappled")
+@phrase("that is ((?:charmed or )?grappled) by @")
+def _that_is_held(draft: Draft, how: str) -> None:
+    draft.listed("needs").append(f"target marked {how.replace(' or ', ',')}")
+
+
+@phrase(f"that is ({CONDITION})$")
+def _that_is(draft: Draft, name: str) -> None:
+    draft.listed("needs").append(f"target is {name}")
+
+
+@phrase(f"(1|each) ({_ONE}) in @'s space")
+def _in_its_space(draft: Draft, count: str, words: str) -> None:
+    draft.table.update(range=5, targets=1 if count == "1" else 4)
+    draft.listed("only").extend(limits(words))
+
+
+@phrase(f"each creature that isn't currently affected by this breath in an? ({N})-ft cone")
+def _each_unaffected(draft: Draft, size: str) -> None:
+    _area(draft, "cone", size)
+    draft.listed("only").append(f"not target marked {draft.name}")
 
 
 @phrase("@ touches another creature(?: with its [a-z]+)?")
@@ -167,7 +186,8 @@ def _empty_handed(draft: Draft) -> None:
 
 
 @phrase(
-    f"if {TARGET} is (?:an? )?((?:{SIZE} or smaller ?)?(?:creature|{several(TYPE)})?)"
+    f"if {TARGET} is (?:an? )?((?:{SIZE} or smaller ?|non-{TYPE} )?"
+    f"(?:creature|{several(TYPE)})?)"
     f"(?: (?:other than|that isn't) ({_KINDS}))?( grappled by @)?"
     f"(?: that has ({N}) hit points or fewer)?(?=,| and @ moved)"
 )
@@ -185,7 +205,7 @@ def _charging(draft: Draft, far: str) -> None:
     draft.when.append(f"moved {far}")
 
 
-@phrase(f"{TARGET} is subjected to the following effect")
+@phrase(f"{TARGET} (?:is subjected to the following effect|must make the following saving throw)")
 def _what_follows(draft: Draft) -> None:
     draft.section = draft.add("if", then=[])["then"]
 
@@ -196,7 +216,8 @@ def is_colour(sentence: str) -> bool:
 
 
 no_change(
-    "if the target is a flammable object that isn't being worn or carried, it also catches fire",
+    "if the target is a flammable object that isn't being worn or carried, "
+    "it (?:also catches fire|starts burning)",
     "flammable objects (?:that aren't being worn or carried in that area are ignited"
     "|in the aura that aren't being worn or carried ignite)",
     "the [a-z]+ spreads? around corners",

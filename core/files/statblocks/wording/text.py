@@ -46,6 +46,7 @@ _SPELLINGS = [
         (r"\b(?:feet|foot|ft\b\.?)", "ft"),
         (rf"\b{N} ?\( ?({N}d{N}) ?(?:([+-]) ?({N}) ?)?\)", r"[\1\2\3]"),
         (rf"\b(?:has|have) the ({several(CONDITION)}) conditions?", r"is \1"),
+        (r"\bdoesn't is\b", "isn't"),
         (r"\b(?:she|he|him)\b", "it"),
         (r"\b(?:herself|himself)\b", "itself"),
         (r"\bher(?=$|[,;]| (?:and|or|that|must)\b)", "it"),
@@ -56,7 +57,7 @@ _SPELLINGS = [
         (r" ([,;:])", r"\1"),
     )
 ]
-_SENTENCE_END = re.compile(r"(?<!\bft)\s?\.+\s+|(?<=\bft)\.+\s+(?=[A-Z0-9])")
+_SENTENCE_END = re.compile(r"(?<!\bft)\s?\.+(?:\s+|(?=[A-Z][a-z]))|(?<=\bft)\.+\s+(?=[A-Z0-9])")
 _SUBJECT = re.compile(
     r"(?:if )?the ([a-z-]+)(?: head)?( makes| can use| magically| exhales| "
     r"regains| casts| moves at)?"

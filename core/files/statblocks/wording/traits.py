@@ -33,6 +33,7 @@ _BY_NAME = {
     "assassinate": "advantage.*taken a turn.*critical hit",
     "blood-frenzy": "advantage.*all its hit points",
     "cunning-action": "dash, disengage,? or hide",
+    "devils-sight": "magical darkness doesn't impede",
     "duergar-resilience": "poison, spells.*charmed or paralyzed",
     "evasion": "dexterity saving throw.*no damage",
     "flyby": "provoke (?:an )?opportunity attack",
@@ -56,10 +57,11 @@ _BY_NAME = {
     "swarm": "can't regain hit points",
     "turn-resistance": "advantage on saving throws.*turns? undead",
     "undead-fortitude": r"constitution saving throw.*\b5 ?(?:\+|plus).*radiant",
+    "web-walker": "ignores movement restrictions caused by web",
 }
 # They change no roll, hit points or condition.
 _HARMLESS = (
-    "air-form", "amorphous", "amphibious", "beast-of-burden", "devils-sight", "divine-awareness",
+    "air-form", "amorphous", "amphibious", "beast-of-burden", "divine-awareness",
     "earth-glide", "elemental-demise", "ephemeral", "ethereal-sight", "false-appearance",
     "faultless-tracker", "hold-breath", "ice-walk", "ignited-illumination",
     "illumination", "iron-scent", "labyrinthine-recall", "limited-amphibiousness",
@@ -67,7 +69,7 @@ _HARMLESS = (
     "sense-magic", "shark-telepathy", "shielded-mind", "speak-with-beasts-and-plants",
     "spider-climb", "standing-leap", "telepathic-bond", "treasure-sense", "tunneler",
     "unusual-nature", "variable-illumination", "wakeful", "water-breathing", "water-form",
-    "web-sense", "web-walker",
+    "web-sense",
 )  # fmt: skip
 _OF_A_FIGHT = re.compile(f"damage|advantage|saving throw|attack|hit points|{CONDITION}")
 
@@ -82,8 +84,9 @@ def is_the_usual(name: str, said: list[str]) -> bool:
 
 
 def is_harmless(name: str, said: list[str]) -> bool:
-    days_later = name.endswith("rejuvenation") and re.search("days|hours", " ".join(said))
-    return bool(days_later) or (name in _HARMLESS and not _OF_A_FIGHT.search(" ".join(said)))
+    reborn = name.endswith(("rejuvenation", "restoration")) or name == "spirit-jar"
+    out_of_the_fight = reborn and re.search("days|hours|dies outside", " ".join(said))
+    return bool(out_of_the_fight) or (name in _HARMLESS and not _OF_A_FIGHT.search(" ".join(said)))
 
 
 @phrase(
@@ -125,6 +128,23 @@ def _hurts_to_touch(draft: Draft, reach: str, amount: str) -> None:
     draft.listed("triggers").append(
         {"on": ["was-hit"], "when": ["melee", f"target within {reach}"], "steps": steps}
     )
+
+
+@phrase(f"a creature that hits @ with a melee attack roll takes ({DAMAGE})")
+def _hurts_to_hit(draft: Draft, amount: str) -> None:
+    draft.set_off_by("was-hit", "melee")
+    draft.add("damage", dice=damage(amount))
+
+
+@phrase(f"if @ takes ({KIND}) damage(?=, (?:it has disadvantage|its speed))")
+def _when_hurt_by(draft: Draft, kind: str) -> None:
+    draft.set_off_by("takes-damage", f"damage {kind}")
+    draft.new_effect(who="self")
+
+
+@phrase("@ doesn't provoke an opportunity attack when it moves out of an enemy's reach")
+def _agile(draft: Draft) -> None:
+    draft.own("no-provoking")
 
 
 @phrase("at the (start|end) of each of (?:@'s|its) turns(?=, each )")
@@ -253,6 +273,8 @@ def _magic_weapons(draft: Draft) -> None:
 _INCLUDED = r"\((?:already )?included in (?:the|its) attacks?\)"
 no_change(
     f"(?:when @ hits with|any metal|a melee weapon deals|deal an extra) [^()]{{1,120}} {_INCLUDED}",
+    f"@ can move through a space as narrow as {N} inch without expending extra movement to do so$",
+    "@'s jump distance is determined using its dexterity rather than its strength",
     f"{IT} can breathe (?:air and water|only underwater)",
     f"@ can hold its breath for {N} (?:minute|hour)s?",
     f"@ sheds bright light in a {N}-ft radius and dim light (?:for|in) an additional {N} ft",

@@ -61,7 +61,6 @@ def grows_heads(scope: Scope, step: OddStep, targets: list[str]) -> None:
     ctx.note(me.name, "heads lost", None)
     if targets and isinstance(lost, int) and (grown := lost * figure(scope, step, "each")):
         ctx.emit(Drawn(me.name, name, -grown))
-        ctx.remark(me.name, f"{me.name} grows {grown} heads.")
         healing = Modifier(name, grown * figure(scope, step, "healing"), source_in(scope))
         restore(ctx, me.name, [healing], cause=name)
 

@@ -12,6 +12,7 @@ from ....common.damage import PendingDamage, deal, pieces_of
 from ....common.effects.stacking import refresh_armour
 from ....systems.dnd5e.creature import d20_tests
 from ....systems.dnd5e.creature.hands import captives
+from ..areas import cells_of
 from ..effects import move_area
 from ..formulas import filled, number
 from ..modifiers import source_in
@@ -47,6 +48,35 @@ def is_carried_along(scope: Scope, step: OddStep, targets: list[str]) -> None:
     if captive.at and holder.at and captive.at != holder.at:
         far = scope.moment.amount if scope.moment else 0
         scope.ctx.emit(Moved(captive.name, "carried", holder.at, far))
+
+
+def takes_it_along(scope: Scope, step: OddStep, targets: list[str]) -> None:
+    """The one that clings to the bearer goes where the bearer is."""
+    bearer, clinger = scope.creature("self"), scope.creature("owner")
+    if bearer.at and clinger.at and bearer.at != clinger.at:
+        far = scope.moment.amount if scope.moment else 0
+        scope.ctx.emit(Moved(clinger.name, "carried", bearer.at, far))
+
+
+def if_in_its_space(scope: Scope, step: OddStep, targets: list[str]) -> None:
+    """Its steps run on those who share a cell with it."""
+    space = set(cells_of(scope, scope.creature("self")))
+    others = (scope.ctx.state[who] for who in targets if who != scope.bearer)
+    run(scope, step.steps, [c.name for c in others if space.intersection(cells_of(scope, c))])
+
+
+def takes_its_own_steps(scope: Scope, step: OddStep, targets: list[str]) -> None:
+    """A trigger does what declaring its ability would."""
+    if scope.ability and targets:
+        run(scope, scope.ability.steps, targets)
+
+
+def along_with_itself(scope: Scope, step: OddStep, targets: list[str]) -> None:
+    run(scope, step.steps, list(dict.fromkeys([scope.bearer, *targets])))
+
+
+def on_those_it_holds(scope: Scope, step: OddStep, targets: list[str]) -> None:
+    run(scope, step.steps, list(captives(scope.ctx, scope.bearer)))
 
 
 def _tallied(scope: Scope) -> tuple[str, tuple[int | str, ...], int]:
@@ -175,5 +205,6 @@ def by_name(*functions: Odd) -> dict[str, Odd]:
 ODD = by_name(
     makes_a_check, uses, is_carried_along, counts_the_damage, if_it_counted, counts_only,
     leaves_it_stable, regains_its_reaction, doubles_its_own_damage, rolls_once_more,
-    passes_on_half, at_the_casters_dc, on_whoever_holds_it, deepens, reels_in,
+    passes_on_half, at_the_casters_dc, on_whoever_holds_it, deepens, reels_in, takes_it_along,
+    if_in_its_space, takes_its_own_steps, along_with_itself, on_those_it_holds,
 )  # fmt: skip
