@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ... import projections
 from ...core.errors import Misuse
 from ...projections.visibility.bands import SEEDED
-from ..render.output import columns, say, say_all, styled, wrapped
+from ..render.output import say, say_all, styled, table, wrapped
 from ..render.results import conflict_lines, numbered
 from ..render.tracker import tracker_lines
 from ..session import TerminalSession
@@ -88,7 +88,10 @@ def explain(session: TerminalSession, ref: str, players: bool) -> None:
 
 def _explained(told: "Explanation", fixes: bool) -> Iterator[str]:
     standing = "" if told.standing == "in force" else f" [{told.standing}]"
-    yield from wrapped(styled(f"{told.action}  ", bold=True), told.text + standing)
+    *opening, last = told.rows or (told.text,)
+    for place, text in enumerate((*opening, last + standing)):
+        number = f"{told.action}  "
+        yield from wrapped(" " * len(number) if place else styled(number, bold=True), text)
     when = f"in round {told.round}" if told.round else "before the start"
     turn = f", on {told.turn}'s turn" if told.turn else ""
     yield from wrapped("", f"Declared {when}{turn}: {told.declared}")
@@ -106,7 +109,7 @@ def _explained(told: "Explanation", fixes: bool) -> Iterator[str]:
             )
             faces.setdefault(row, []).append(str(die.face))
         rows = [(die, ",".join(shown), *rest) for (die, *rest), shown in faces.items()]
-        yield from columns(rows, ">", "  ")
+        yield from table(rows, "  ")
     for working in told.workings:
         yield from ("", styled(working.title, bold=True))
         first = next((term for term in working.terms if term.value is not None), None)
@@ -118,7 +121,7 @@ def _explained(told: "Explanation", fixes: bool) -> Iterator[str]:
             )
             for t in working.terms
         ]
-        yield from columns(terms, ">", "  ")
+        yield from table(terms, "  ")
     if told.revisions:
         yield from ("", styled("Revisions", bold=True))
     for revision in told.revisions:

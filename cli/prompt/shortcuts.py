@@ -1,6 +1,6 @@
 """At the prompt an ability's name is enough: `fireball kobolds`, `rage`, `shield`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ from ...core.language.tokens import split
 from ...core.model.state import Creature, State
 from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.rules import ruleset
-from ...core.text.matching import find_keyword, find_name, keyword_key
+from ...core.text.matching import find_keyword, find_name, keyword_key, match_name
 from ...core.text.phrasing import listed
 from ...projections.view import View
 
@@ -37,7 +37,23 @@ def spelled_out(words: list[str], session: Session, viewer: Viewer = THE_REFEREE
     first = words[place].lower() if place < len(words) else "expect"
     if first in ("cast", "act") or not (first in COMMANDS or first == "expect" or first in names()):
         words = [*words[:place], *_with_ability(words[place:], session, viewer)]
-    return in_full(words, lambda: View(session.fight, viewer=viewer).state)
+
+    def state() -> State:
+        return View(session.fight, viewer=viewer).state
+
+    return in_full([*_with_cells(words, state)], state)
+
+
+def _with_cells(words: list[str], state: Callable[[], State]) -> Iterator[str]:
+    """`--center Orc` is the cell where the orc stands, or the middle one of a giant's."""
+    for option, word in zip(["", *words], words, strict=False):
+        if option in ("--center", "--toward") and word[:1].isalpha():
+            creatures = state().creatures
+            who = creatures[match_name(word, creatures, "creature", "A cell is written like 3,4.")]
+            if who.at is None:
+                raise Refusal(f"{who.name} is not on the grid.", "Name the targets instead.")
+            word = ",".join(str(corner + (who.span - 1) // 2) for corner in who.at)
+        yield word
 
 
 def _with_ability(words: list[str], session: Session, viewer: Viewer) -> list[str]:
@@ -66,9 +82,19 @@ def _with_ability(words: list[str], session: Session, viewer: Viewer) -> list[st
                 after = way.after
                 for option in {"--on", "--choose"}.intersection(rest, after):
                     after = after[: after.index(option)] + after[after.index(option) + 2 :]
+                # The word as typed may hold the choice: `reduce` for enlarge-reduce.
+                named = (word,) if word.lower() in _choices(state, way) else way.words
                 # The space keeps a name that starts with a dash from reading as an option.
-                return [way.verb, f" {way.who}", *way.words, *rest, *after]
+                return [way.verb, f" {way.who}", *named, *rest, *after]
     return ["act", f" {who}", word, *rest] if who and simple else words
+
+
+def _choices(state: State, way: _Way) -> list[str]:
+    """The halves of the name of a spell that is really two."""
+    from ...projections.repertoire.spellbook import spell_named
+
+    spell = spell_named(state, way.name) if way.verb == "cast" else None
+    return way.name.split("-") if spell and spell.choices else []
 
 
 def _is_exactly(word: str, name: str) -> bool:

@@ -91,6 +91,23 @@ def columns(rows: Sequence[Sequence[str]], align: str = "", indent: str = "") ->
     return lines
 
 
+def table(rows: Sequence[Sequence[str]], indent: str = "") -> list[str]:
+    """Columns, the first set to the right. A row too long for a terminal is wrapped instead."""
+    import shutil
+
+    room = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else sys.maxsize
+    kept = [*rows]
+    while max(map(width, lines := columns(kept, ">", indent)), default=0) > room:
+        longest = max(range(len(kept)), key=lambda place: sum(map(width, kept[place][1:])))
+        kept[longest] = kept[longest][:1]
+    told: list[str] = []
+    for line, short, row in zip(lines, kept, rows, strict=True):
+        lead = indent + " " * (max(width(one[0]) for one in rows) - width(row[0]))
+        rest = "  ".join(click.unstyle(cell) for cell in row[1:] if cell)
+        told += [line] if short is row else wrapped(joined(lead, row[0], "  "), rest)
+    return told
+
+
 def wrapped(prefix: str, text: str, stream: TextIO | None = None) -> list[str]:
     """On a terminal, long text breaks between words and stays clear of the prefix."""
     text = printable(text)

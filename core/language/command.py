@@ -105,6 +105,10 @@ def parse_declaration(words: Sequence[str]) -> a.Action:
     return _action(verb, parsed)
 
 
+# These read the same whether or not they were quoted.
+_PHRASES = ("DICE", "TEXT", "WORDS", "WORD", "MONSTER")
+
+
 def usage(form: Verb | Signature) -> str:
     names = (o.name if o.required else f"[{o.name}]" for o in form.arguments)
     return " ".join([form.name, *names])
@@ -112,8 +116,7 @@ def usage(form: Verb | Signature) -> str:
 
 def _arguments(form: Verb | Signature, given: list[str]) -> dict[str, Any]:
     wanted = form.arguments
-    # Dice and notes read the same whether or not they were quoted.
-    if len(given) > len(wanted) and wanted and wanted[-1].name in ("DICE", "TEXT", "WORDS"):
+    if len(given) > len(wanted) and wanted and wanted[-1].name in _PHRASES:
         given[len(wanted) - 1 :] = [" ".join(given[len(wanted) - 1 :])]
     if len(given) > len(wanted):
         raise Misuse(

@@ -169,6 +169,8 @@ def _unknown(form: Verb | Signature, name: str, table: Iterable[str]) -> Unknown
         hint = "Ask for help at the shell or the prompt."
     elif isinstance(form, Signature):
         pass
+    elif name in ("--to", "--at") and "--center" in known:
+        hint = "The place where a spell goes, or takes someone, is --center X,Y."
     elif re.fullmatch("-d[0-9]+", name):
         dice = f"more damage, -d 1{name[1:]}" if "-d" in known else f"a die to roll, 1{name[1:]}"
         hint = f"For a face rolled at the table write -{name} FACE; for {dice}."

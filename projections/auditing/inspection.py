@@ -132,8 +132,11 @@ class Inspection:
                     self._mistyped.add(replaced.id)
 
     def dice(self) -> list[Die]:
-        """Every face once, but for entered ones that an amendment corrected: those were typos."""
-        return [die for die in self._dice.values() if die.id not in self._mistyped]
+        """Every face once, but for typos: those corrected, and corrections that were undone."""
+        standing = {die.id for entry in self.timeline.entries for die in entry.all_dice}
+        restored = self._mistyped & standing
+        typos = self._mistyped | {d.id for d in self._dice.values() if d.replaces in restored}
+        return [die for die in self._dice.values() if die.id in standing or die.id not in typos]
 
 
 def count_deeds(entries: Iterable[Entry], deeds: dict[str, Deeds]) -> None:

@@ -10,14 +10,14 @@ from ...core.dice.die import Die
 from ...core.history.commits import Amended, Commit, Objection, Played, Redone, Stamp, Undone
 from ...core.history.entry import Entry
 from ...core.history.timeline import Timeline
-from ...core.language.printer import declaration, option_words
+from ...core.language.printer import declaration, option_words, quoted
 from ...core.model import actions as a
 from ...core.model.outcomes import InitiativeSet, Overridden
 from ...core.model.state import State
 from ...core.text.phrasing import counted, listed
 from ..narration.changes import NOTHING_SEEN, difference_of, each_die_once
 from ..narration.contests import AnsweredContest
-from ..narration.phrases import faces_line, in_brackets
+from ..narration.phrases import faces_line, in_brackets, typed_damage
 from ..narration.times import byline, duration, time_of, user_of
 from ..scenes import folded, scenes_of
 from ..visibility.bands import anonymous
@@ -70,9 +70,9 @@ def _in_play(timeline: Timeline, whole: Entry, hiding: _Hiding) -> Iterator[Find
     yield from _overrides(entry, None)
     yield from _corrections(timeline, entry, whole.all_dice, hiding)
     if changes_a_sheet and isinstance(action, a.Set) and (action.hp is not None or action.state):
-        yield Finding("override", number, f"Set by hand: {declaration(action)}")
+        yield Finding("override", number, f"Set by hand: {_with_the_old(action, state)}")
     elif changes_a_sheet and isinstance(action, a.Set | a.Arm):
-        yield Finding("sheet", number, f"Changed after the start: {declaration(action)}")
+        yield Finding("sheet", number, f"Changed after the start: {_with_the_old(action, state)}")
     if isinstance(action, a.Define):
         names = listed(
             [x.name for x in action.abilities] + [x.name for x in action.monsters], most=12
@@ -83,6 +83,34 @@ def _in_play(timeline: Timeline, whole: Entry, hiding: _Hiding) -> Iterator[Find
         yield Finding("reroll", number, f"Rolled afresh{in_brackets(action.why)}: {faces}.")
     earlier = (e for e in reversed(timeline.entries) if not isinstance(e.action, a.Note))
     yield from _made_again(entry, state, next(earlier, None))
+
+
+def _with_the_old(action: a.Set | a.Arm, before: State) -> str:
+    """`set Orc --ac 30 (was --ac 13)`."""
+    creature = before.creatures.get(action.name)
+    old: dict[str, object] = {}
+    if creature and isinstance(action, a.Set):
+        figures = {
+            "hp": f"{creature.hp}/{creature.max_hp}", "ac": creature.ac, "at": creature.at,
+            "side": creature.side, "state": creature.state, "temp-hp": creature.temp_hp,
+            **creature.sheet.values,
+        }  # fmt: skip
+        old = {name: figures.get(name) for name in (*option_words(action), *action.unset)}
+    elif creature and isinstance(action, a.Arm) and (weapon := creature.weapons.get(action.weapon)):
+        old = {
+            "to-hit": weapon.to_hit,
+            "damage": typed_damage(weapon),
+            "magic": weapon.magic or None,
+        }
+    told = " ".join(_as_typed(name, value) for name, value in old.items() if value is not None)
+    return declaration(action) + in_brackets(told and f"was {told}")
+
+
+def _as_typed(option: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"--{'' if value else 'no-'}{option}"
+    words = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    return f"--{option} {quoted(words)}"
 
 
 def _shown(entry: Entry, before: State, hiding: "ViewerFilter") -> Entry | None:

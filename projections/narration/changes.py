@@ -26,7 +26,7 @@ from ...core.text.phrasing import listed
 from ..scenes import Rewrite, filter_after, rewrite_of, scenes_of
 from ..tracking.status import Combatant, combatant
 from ..visibility.bands import anonymous
-from .narrator import OutcomeNarrator
+from .outcomes.narrator import OutcomeNarrator
 from .phrases import faces_line, in_brackets
 from .sentences import sentence
 

@@ -14,28 +14,19 @@ from ...core.engine.responses import trigger_of
 from ...core.history.entry import Entry
 from ...core.model import outcomes as o
 from ...core.model.state import State
-from ...core.model.values import Modifier
 from ...core.model.viewer import THE_REFEREE, Viewer
+from ..scenes import Scene
 from ..view import Version, View
+from ..visibility.bands import is_veiled
+from ..visibility.dcs import setters_of
 from .changes import ruling_of, told
 from .contests import AnsweredContest, contests_in
-from .phrases import amounts, declared, faces_of, in_brackets
+from .phrases import declared
 from .times import byline, time_of, user_of
 from .transcript import line_of, old_line
-
-
-class Term(Struct, frozen=True):
-    """One line of a calculation. `source` is its rule, and `ignored` why it did not apply."""
-
-    value: int | None
-    label: str
-    source: str = ""
-    ignored: str = ""
-
-
-class Calculation(Struct, frozen=True):
-    title: str
-    terms: tuple[Term, ...] = ()
+from .workings import Calculation, workings_in
+from .workings import Term as Term
+from .workings import workings_of as workings_of
 
 
 class ExplainedDie(Struct, frozen=True):
@@ -79,6 +70,8 @@ class Explanation(Struct, frozen=True):
     by: str | None = None
     time: str | None = None
     contests: tuple[AnsweredContest, ...] = ()
+    # A long text, cut into a row for each target or turn.
+    rows: tuple[str, ...] = ()
 
 
 def explain(
@@ -101,18 +94,50 @@ def explain(
     )
     inherited = {die.id for version in undone for die in version.entry.dice}
     later_dice, later_outcomes = _once_it_went_on(view, entry) if scene else ([], [])
-    answers = _responses_to(view, entry) if scene else []
-    dice = _latest([*entry.all_dice, *later_dice], versions)
+    dice = [
+        _explained(die, entry, inherited, view.seeded)
+        for die in _latest([*entry.all_dice, *later_dice], versions)
+    ]
+    workings = [*workings_in([*entry.all_outcomes, *later_outcomes])]
+    rows = line.rows or (line.text,)
+    if scene and (within := _decided_within(view, scene)):
+        first, *rest = (now := line_of(within)).rows or (now.text,)
+        rows += (f"Action {within.entry.number} now reads: {first}", *rest)
+        dice += (_explained(d, entry, set(), view.seeded) for d in within.entry.all_dice)
+        workings += (*workings_in(within.entry.all_outcomes), *_dcs(within))
+    elif scene:
+        dice += _responses_to(view, entry)
+        workings += _dcs(scene)
     stamp = view.stamps().get(number)
     return Explanation(
-        number, line.standing, entry.turn.round, entry.turn.who or None, line.text,
-        declared(entry),
-        (*(_explained(die, entry, inherited, view.seeded) for die in dice), *answers),
-        tuple(w for event in (*entry.all_outcomes, *later_outcomes) for w in workings_of(event)),
-        open_conflicts([entry]) if scene else (),
+        number, line.standing, entry.turn.round, entry.turn.who or None, " ".join(rows),
+        declared(entry), tuple(dice), tuple(workings), open_conflicts([entry]) if scene else (),
         tuple(_revisions(versions, scene.after if scene else state)) if revised else (),
         user_of(stamp), time_of(stamp), tuple(c for c in contests_in(view) if c.action == number),
+        rows if len(rows) > 1 else (),
     )  # fmt: skip
+
+
+def _decided_within(view: View, response: Scene) -> Scene | None:
+    """The action that a response answers, or that the response which it answers does."""
+    answer = next((x for x in response.entry.outcomes if isinstance(x, o.Responded)), None)
+    answered = view.scene(answer.to) if answer else None
+    return answered and (_decided_within(view, answered) or answered)
+
+
+def _dcs(scene: Scene) -> Iterator[Calculation]:
+    """Once for each ability that called for a save."""
+    outcomes, state = scene.entry.all_outcomes, scene.settled
+    saves = (x for x in outcomes if isinstance(x, o.Tested) and x.kind == "save" and x.cause)
+    for save in {(x.cause, x.dc): x for x in saves if x.dc is not None}.values():
+        from .dcs import dc_terms
+
+        for name in sorted(setters_of(save, outcomes, state)):
+            setter = state.creatures.get(name)
+            if setter and not is_veiled(setter):
+                if terms := dc_terms(save, setter, scene.entry.action, state):
+                    yield Calculation(f"The DC of {name}'s {save.cause}: {save.dc}", terms)
+                    break
 
 
 def _once_it_went_on(view: View, entry: Entry) -> tuple[list[Die], list[o.Outcome]]:
@@ -164,65 +189,6 @@ def _explained(die: Die, entry: Entry, inherited: set[int], seeded: bool) -> Exp
     return ExplainedDie(
         die.sides, die.face, die.who, die.purpose, source, die.use, "; ".join(notes)
     )
-
-
-def _terms(modifiers: Iterable[Modifier]) -> tuple[Term, ...]:
-    return tuple(Term(m.value, m.label, m.source, m.ignored) for m in modifiers)
-
-
-def _d20(event: o.Attacked | o.Tested, name: str, verdict: str) -> Calculation:
-    roll, verdict = event.roll, verdict + in_brackets(event.remark)
-    if roll is None:
-        return Calculation(f"{event.who}'s {name.strip()}: no roll{verdict}")
-    label = "d20"
-    if faces := faces_of(roll):
-        label += ", " + faces.replace("disadvantage:", "the worse of").replace(
-            "advantage:", "the better of"
-        )
-    edges = (
-        Term(None, f"{'' if e.value > 0 else 'dis'}advantage: {e.label}", e.source, e.ignored)
-        for e in roll.edges
-    )
-    terms = (*edges, Term(roll.face, label), *_terms(roll.modifiers))
-    return Calculation(f"{event.who}'s {name.strip()}: {roll.total}{verdict}", terms)
-
-
-def workings_of(event: o.Outcome) -> Iterator[Calculation]:
-    match event:
-        case o.Attacked():
-            needs = "" if event.needs is None else f", needs {event.needs} against AC {event.ac}"
-            kind = f"{event.how} {event.range} {event.kind} attack"
-            yield _d20(event, kind, f"{needs}, a {event.verdict}")
-            if event.armour:
-                yield Calculation(f"{event.target}'s AC: {event.ac}", _terms(event.armour))
-        case o.Tested():
-            dc = f" against DC {event.dc}" if event.dc is not None else ""
-            cause = f" against {event.cause}" if event.cause else ""
-            verdict = {None: "", True: ", made", False: ", failed"}[event.passed]
-            yield _d20(event, f"{event.what} {event.kind}{cause}", dc + verdict)
-        case o.Damaged():
-            terms = _terms((*event.pieces, *event.steps))
-            if event.absorbed:
-                terms += (Term(None, f"{event.absorbed} of it comes off temporary HP"),)
-            if beyond := event.amount - event.absorbed - event.lost:
-                terms += (Term(None, f"{beyond} of it is left over at 0 HP"),)
-            yield Calculation(f"Damage to {event.who}: {amounts(event, notes=False)}", terms)
-        case o.Healed() if event.pieces:
-            terms = _terms(event.pieces)
-            if event.gained < event.amount:
-                terms += (Term(event.gained - event.amount, "no more than the maximum"),)
-            yield Calculation(f"Healing for {event.who}: {event.gained}", terms)
-        case o.TempHpSet():
-            title = f"Temporary HP for {event.who}: {event.offered}"
-            yield Calculation(title, _terms(event.pieces))
-        case o.Offered() if event.window.kind == "shot":
-            yield Calculation("The shot is rolled by the `react` or `pass` that answers last.")
-        case o.Responded():
-            yield Calculation(
-                f"It is worked into action {event.to}: `explain {event.to}` shows how."
-            )
-        case o.ArmourSet():
-            yield Calculation(f"{event.who}'s AC: {event.total}", _terms(event.parts))
 
 
 def _revisions(versions: list[Version], state: State) -> Iterator[Revision]:

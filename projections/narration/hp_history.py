@@ -6,7 +6,7 @@ from ...core.app.fight import Fight
 from ...core.engine.requests import Ref
 from ...core.model.values import Life
 from ..view import View
-from .narrator import HP_CHANGES
+from .outcomes.narrator import HP_CHANGES
 from .sentences import sentence
 
 

@@ -1,6 +1,7 @@
 """A response as ordinary play: what it is, then what is now different in what it answers."""
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -8,15 +9,19 @@ from msgspec.structs import replace
 from ...core.app.receipt import Change
 from ...core.engine.responses import trigger_of
 from ...core.model import outcomes as o
+from ...core.model.state import State
+from ...core.text.phrasing import listed
 from ..scenes import Scene, folded, scenes_of
 from ..visibility.bands import is_veiled
-from . import abilities
+from .outcomes import abilities
 from .phrases import health
 from .sentences import whole_rows
 from .transcript import Line, line_of
 
 if TYPE_CHECKING:
     from ..visibility.viewer_filter import ViewerFilter
+
+_LONGEST_ROW = 150
 
 
 def answered_together(change: Change, number: int) -> list[int]:
@@ -41,31 +46,47 @@ def response_line(change: Change, number: int, hiding: "ViewerFilter | None") ->
     )
     if not (was and now and own and answer):
         return None
-    said, told = _sentences(was), list[str]()
-    for sentence in _sentences(now):
-        if sentence in said:
-            said.remove(sentence)
-        elif re.fullmatch(
-            rf"{re.escape(answer.who)} .*{re.escape(answer.ability)}.* in response\.", sentence
-        ):
-            told.insert(0, f"{sentence[:-1]} to {answer.to}.")
-        else:
-            told.append(sentence)
+    said = [sentence for row in _sentences(was) for sentence in row]
+    opening, rows = "", list[list[str]]()
+    for row in _sentences(now):
+        rows.append([])
+        for sentence in row:
+            # A roll that stands may have had its damage at the end of its sentence.
+            if same := [
+                old for old in said if old == sentence or old.startswith(f"{sentence[:-1]},")
+            ]:
+                said.remove(same[0])
+            elif not opening and re.fullmatch(
+                rf"{re.escape(answer.who)} .*{re.escape(answer.ability)}.* in response\.", sentence
+            ):
+                opening = f"{sentence[:-1]} to {answer.to}."
+            else:
+                rows[-1].append(sentence)
     before, after = (folded(change.base, entries) for entries in (change.old, change.new))
     if hiding:
         before, after = hiding.state(before), hiding.state(after)
-    for name, creature in after.creatures.items():
-        earlier = before.creatures.get(name, creature)
-        if health(earlier) != health(creature) or earlier.state != creature.state:
-            told.append(f"{name}{' is' * is_veiled(creature)} {health(creature)}.")
-        told += [
-            abilities.left_in(creature, pool)
-            for pool in creature.kit.pools.values()
-            if earlier.drawn.get(pool.name, 0) != creature.drawn.get(pool.name, 0)
-        ]
-    return replace(line_of(own), text=" ".join(filter(None, told)), rows=())
+    parts = [opening, *map(" ".join, rows), " ".join(_as_it_leaves_them(before, after))]
+    told = tuple(filter(None, parts))
+    text = " ".join(told)
+    return replace(line_of(own), text=text, rows=told if len(text) > _LONGEST_ROW else ())
 
 
-def _sentences(scene: Scene) -> list[str]:
+def _as_it_leaves_them(before: State, after: State) -> Iterator[str]:
+    """The hit points, slots and uses that are not what they were a moment ago."""
+    pairs = [(before.creatures.get(name, now), now) for name, now in after.creatures.items()]
+    if changed := [
+        f"{now.name} {'' if is_veiled(now) else 'at '}{health(now)}"
+        + f" ({now.state})" * (was.state != now.state and not is_veiled(now))
+        for was, now in pairs
+        if (health(was), was.state) != (health(now), now.state)
+    ]:
+        yield f"That leaves {listed(changed, most=20)}."
+    for was, now in pairs:
+        for pool in now.kit.pools.values():
+            if was.drawn.get(pool.name, 0) != now.drawn.get(pool.name, 0):
+                yield from filter(None, [abilities.left_in(now, pool)])
+
+
+def _sentences(scene: Scene) -> list[list[str]]:
     rows = whole_rows(scene.entry, scene.settled, scene.after, totals=False)
-    return re.split(r"(?<=\.) ", " ".join(rows))
+    return [re.split(r"(?<=\.) ", row) for row in rows]

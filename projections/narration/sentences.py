@@ -11,7 +11,8 @@ from ...core.model.state import State
 from ...core.model.values import Weapon
 from ...core.rules import ruleset
 from ...core.text.phrasing import listed
-from .narrator import OutcomeNarrator
+from .outcomes.layout import Sentence
+from .outcomes.narrator import OutcomeNarrator
 from .phrases import typed_damage
 
 
@@ -28,7 +29,7 @@ def _rows(entry: Entry, state: State, totals: bool) -> list[str]:
     narrator = OutcomeNarrator(entry.outcomes, state, totals, entry.action, entry.turn.round)
     opening = _OPENINGS.get(type(entry.action))
     if opening and (text := opening(entry.action, narrator)):
-        narrator.said.append(text)
+        narrator.said.append(Sentence(text))
     return [row for row in narrator.rows() if row] or ["Nothing changes."]
 
 
@@ -39,7 +40,7 @@ def _auto_pass_sentence(auto_pass: AutoPass, state: State, totals: bool = True) 
 
 
 def whole_rows(entry: Entry, settled: State, after: State, totals: bool = True) -> list[str]:
-    """With whatever followed it by itself. There are several rows only for several targets."""
+    """With whatever followed it by itself."""
     rows = _rows(entry, settled, totals)
     passes = [_auto_pass_sentence(auto_pass, after, totals) for auto_pass in entry.auto_passes]
     return [*rows, *filter(None, passes)] if len(rows) > 1 else [" ".join((*rows, *passes))]

@@ -26,7 +26,7 @@ from .times import time_of, user_of
 class Line(Struct, frozen=True):
     """`standing` is `in force`, or else `undone`, `dropped` or `superseded`.
 
-    With several targets, `rows` is the text cut into one for each. `by` and `time` (ISO 8601) say
+    `rows` is a long text cut into one for each target or turn. `by` and `time` (ISO 8601) say
     who recorded the action and when, where that is known.
     """
 

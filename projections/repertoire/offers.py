@@ -177,6 +177,10 @@ class _Hearing:
             ctx = self._decide_again(Entry(self.timeline.last_number + 1, action), d20=face)
             if ctx is None or not ctx.responses[-1].answered or ctx.responses[-1].refusal:
                 break
+            # It cannot take back a response that it has made, as by spending its reaction sooner.
+            made = (r for r in ctx.responses[:-1] if r.action.actor == action.actor)
+            if any((r.refusal or not r.answered) and not self._is_void(r.number) for r in made):
+                break
             used = [*ctx.dice.used, *(die for r in ctx.responses for die in r.dice.used)]
             new = Counter((die.purpose, die.sides) for die in used if die.source == "average")
             old, exact = self.entry.outcomes, self.viewer.referee
@@ -184,6 +188,9 @@ class _Hearing:
             if change or all(sides != 20 for _, sides in new):
                 return change
         return ""
+
+    def _is_void(self, number: int) -> bool:
+        return any(one.number == number and (one.void or one.idle) for one in self.answers)
 
     def _decide_again(
         self,

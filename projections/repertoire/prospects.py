@@ -91,6 +91,8 @@ class Prospect:
     def tests(self) -> Iterator[str]:
         for was, now in zip(_each(o.Tested, self.old), _each(o.Tested, self.new), strict=False):
             same = (was.who, was.kind, was.what) == (now.who, now.kind, now.what)
+            if same and self.is_harmless(was):
+                continue
             if same and was.passed != now.passed and now.passed == self.is_friend(was.who):
                 whose = "the" if was.who == self.who else f"{was.who}'s"
                 name = (
@@ -99,6 +101,13 @@ class Prospect:
                 verb = "succeed" if now.passed else "fail"
                 name = name.replace("concentration", "concentration save").replace("-", " ")
                 yield f"{whose} {name} {f'might {verb}' if self.is_a_gamble else f'{verb}s'}"
+
+    def is_harmless(self, save: o.Tested) -> bool:
+        """All that it failed against was damage, to which it is immune."""
+        own = [x for x in self.old if isinstance(x, o.About) and x.who == save.who]
+        wounds = _each(o.Damaged, own)
+        more = any(isinstance(x, o.EffectAdded | o.Moved | o.StateChanged) for x in own)
+        return bool(wounds) and not more and not any(x.amount for x in wounds)
 
     def damage(self) -> Iterator[str]:
         before, after = Counter[str](), Counter[str]()

@@ -15,7 +15,7 @@ from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.text.matching import find_name
 from ...core.text.phrasing import counted, duration
 from ..view import View
-from ..visibility.bands import band, is_veiled
+from ..visibility.bands import band, is_veiled, lingers
 
 
 class ActiveEffect(Struct, frozen=True, gc=False):
@@ -187,7 +187,7 @@ def _shown(
             [
                 ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, round_now))
                 for e in c.effects
-                if not e.quiet
+                if not e.quiet or lingers(e)
             ]
         )
     gauges: dict[str, int | None] = {**zeros, **c.gauges}
@@ -212,6 +212,8 @@ def _shown(
 
 
 def what_is_left(effect: Condition, round_now: int) -> str:
+    if effect.under == "an area":
+        return "in its area"
     parts, expiry = [], effect.expiry
     if expiry and expiry.at == "turn":
         rounds = expiry.turn.round - max(round_now, 1)

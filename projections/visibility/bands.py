@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from ...core.dice.die import Die
+from ...core.model.conditions import Condition
 from ...core.model.kit import NO_KIT
 from ...core.model.state import Creature, Sheet
 
@@ -38,6 +39,13 @@ def veiled(creature: Creature) -> Creature:
 
 def is_veiled(creature: Creature) -> bool:
     return "band" in creature.notes
+
+
+def lingers(effect: Condition) -> bool:
+    """It stands for a zone or a weapon that its bearer keeps up with no concentration."""
+    spec = effect.spec
+    is_there = spec is None or bool(spec.again or spec.aura)
+    return effect.name.startswith(KEEPING_UP) and not effect.concentration and is_there
 
 
 def anonymous(die: Die) -> Die:

@@ -14,6 +14,7 @@ from ...core.model.state import State
 from ...core.model.values import D20, REFEREE, Modifier
 from . import states
 from .bands import KEEPING_UP, anonymous, band
+from .dcs import setters_of
 from .secrets import Secrets
 
 _PLAIN = (
@@ -32,9 +33,10 @@ class OutcomeFilter:
 
     def __init__(self, secrets: Secrets, before: State, after: State) -> None:
         self._secrets, self._before, self._after = secrets, before, after
+        self._whole: Sequence[o.Outcome] = ()
 
-    def outcomes(self, outcomes: Iterable[o.Outcome]) -> tuple[Any, ...]:
-        tells = self._secrets.tells
+    def outcomes(self, outcomes: Sequence[o.Outcome]) -> tuple[Any, ...]:
+        tells, self._whole = self._secrets.tells, outcomes
         shown = filter(None, map(self._outcome, outcomes))
         return tuple([event for event in shown if isinstance(event, o.Opened) or not tells(event)])
 
@@ -85,7 +87,21 @@ class OutcomeFilter:
 
     def _tested(self, event: o.Tested) -> o.Outcome:
         cause = "" if self._secrets.tells(event.cause) else event.cause
-        return replace(event, roll=self._roll(event.roll, event.who), cause=cause)
+        dc = event.dc if self._is_open(event) else None
+        return replace(event, roll=self._roll(event.roll, event.who), cause=cause, dc=dc)
+
+    def _is_open(self, event: o.Tested) -> bool:
+        """The DC of a foe's ability is not, nor one that gives away the level of a foe's spell."""
+        if event.kind == "check":
+            holds = (
+                e for _, e in self._before.borne if e.spec and (e.spec.escape or e.spec.rescue)
+            )
+            is_an_ability = any(isinstance(x, o.Used) for x in self._whole)
+            return not is_an_ability and all(e.by in self._secrets.characters for e in holds)
+        if event.kind != "save" or not event.cause:
+            return True
+        setters = setters_of(event, self._whole, self._before, self._after)
+        return bool(setters) and setters <= {*self._secrets.characters}
 
     def _used(self, event: o.Used) -> o.Outcome:
         """A foe's ability is named, but not its slot, nor what is left to the referee."""

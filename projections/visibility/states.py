@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ...core.model.conditions import Condition, Origin, RepeatedSave
 from ...core.model.state import Creature, State
 from ...core.model.values import Turn, Window
-from .bands import veiled
+from .bands import lingers, veiled
 from .secrets import Secrets
 
 
@@ -43,7 +43,7 @@ def creature(whole: Creature, secrets: Secrets) -> Creature:
 
 def is_told(whole: Condition, secrets: Secrets) -> bool:
     """Of the effects that only keep books, those that others can be told by."""
-    leads = whole.concentration or (whole.spec and whole.spec.conditions)
+    leads = whole.concentration or (whole.spec and whole.spec.conditions) or lingers(whole)
     return not whole.quiet or (bool(leads) and whole.by in secrets.seen)
 
 

@@ -75,7 +75,7 @@ def test_an_offer_is_a_command_that_does_what_it_says(fight):
     printed = fight(offer["command"])
     assert printed.startswith(f"11  Osk casts shield (1st level) in response to {offer['on']}.")
     assert "Orc misses Osk" in printed
-    assert "Osk 40/40" in printed
+    assert "That leaves Osk at 40/40." in printed
     assert " was " not in printed
 
 

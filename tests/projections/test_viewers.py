@@ -10,7 +10,7 @@ from fightlog.core.model.outcomes import AnyOutcome
 from fightlog.core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from fightlog.projections import difference, result, status
 from fightlog.projections.commands import refusals_for, resolved_for, shown_receipt
-from fightlog.projections.narration.narrator import SENTENCES, SILENT
+from fightlog.projections.narration.outcomes.narrator import SENTENCES, SILENT
 from fightlog.projections.visibility.outcomes import RULES
 
 MIRA = Viewer("Mira")

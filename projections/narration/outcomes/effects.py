@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from ...core.model import actions as a
-from ...core.model import outcomes as o
-from ...core.model.conditions import Condition
-from ...core.model.state import State
-from ...core.text.phrasing import listed
-from ..tracking.status import what_is_left
-from ..visibility.bands import KEEPING_UP
-from .phrases import in_brackets
+from ....core.model import actions as a
+from ....core.model import outcomes as o
+from ....core.model.conditions import Condition
+from ....core.model.state import State
+from ....core.text.phrasing import listed
+from ...tracking.status import what_is_left
+from ...visibility.bands import KEEPING_UP
+from ..phrases import in_brackets
 
 # The conditions whose names follow "is".
 _ADJECTIVES = frozenset((
@@ -43,7 +43,10 @@ class EffectNarrator:
         if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
             return ""
         if effect.under == "an area":
-            return f"{event.who} is in {effect.name}."
+            inside = self.together(event)
+            verb = "are" if len(inside) > 1 else "is"
+            text = f"{listed((x.who for x in inside), most=20)} {verb} in {effect.name}."
+            return text * (event is inside[0])
         left = what_is_left(parent or effect, round)
         declared = isinstance(self.action, a.Effect)
         kind = "gains the condition" if declared else "is now"
@@ -67,6 +70,11 @@ class EffectNarrator:
     def together(self, event: o.EffectAdded) -> list[o.EffectAdded]:
         """An ability that does nothing but put one effect on several is told in one sentence."""
         effect, added = event.effect, []
+        if effect.under == "an area":
+            alike = (x for x in self.outcomes if isinstance(x, o.EffectAdded))
+            return [
+                x for x in alike if (x.effect.name, x.effect.under) == (effect.name, effect.under)
+            ]
         for other in self.outcomes if effect.origin and not effect.known else ():
             if isinstance(other, o.Tested | o.Attacked | o.Damaged | o.Healed | o.TempHpSet):
                 return []
@@ -80,6 +88,8 @@ class EffectNarrator:
         if event.cause in ("awake", "removed", "dead", "stood up", "escaped", "finished"):
             rose = event.cause == "stood up" and not isinstance(self.action, a.Act)
             return f"{event.who} stands up." if rose else ""
+        if self.is_renewed(event):
+            return ""
         cause = (
             f" ({event.cause})" if event.cause not in ("", "cleared", "expired", event.name) else ""
         )
@@ -94,6 +104,14 @@ class EffectNarrator:
         else:
             text = f"{event.name[:1].upper()}{event.name[1:]} ends on {listed(alike)}{cause}."
         return text
+
+    def is_renewed(self, event: o.EffectEnded) -> bool:
+        """An ability puts the same condition back on, as when the grappled is swallowed."""
+        creature = self.state.creatures.get(event.who)
+        return creature is not None and any(
+            x.name == event.name and x.known and x.origin and x in creature.effects
+            for x in self.gained[event.who]
+        )
 
     def ends_quietly(self, event: o.EffectEnded) -> str:
         """An ability that lasted is said to end, unless it only moves or its effects say so."""
@@ -111,7 +129,9 @@ class EffectNarrator:
         """Those of one name and cause are told in one sentence."""
         alike: dict[tuple[str, str], dict[str, o.EffectEnded]] = {}
         for event in self.outcomes:
-            if isinstance(event, o.EffectEnded) and not event.quiet and not self.outlives(event):
+            if isinstance(event, o.EffectEnded) and not (
+                event.quiet or self.outlives(event) or self.is_renewed(event)
+            ):
                 alike.setdefault((event.name, event.cause), {})[event.who] = event
         return alike
 

@@ -1,4 +1,4 @@
-"""Outcomes in words."""
+"""A sentence for each kind of outcome."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,24 +6,21 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...core.model import actions as a
-from ...core.model import outcomes as o
-from ...core.model.state import State
-from ...core.model.values import REFEREE
-from ...core.text.phrasing import counted, listed
-from ..visibility.bands import is_veiled
-from . import abilities
+from ....core.model import actions as a
+from ....core.model import outcomes as o
+from ....core.model.state import State
+from ....core.model.values import REFEREE
+from ....core.text.phrasing import counted, listed
+from ...visibility.bands import is_veiled
+from ..phrases import amounts, health, in_brackets, sum_of
+from . import abilities, rolls
 from .effects import EffectNarrator
-from .phrases import amounts, health, in_brackets, sum_of
+from .layout import Sentence, rows_of
 
 HP_CHANGES = (o.Damaged, o.Healed, o.TempHpSet, o.HpSet)
-_HITS = {"hit": "hits", "crit": "critically hits", "miss": "misses"}
-_CONTESTS = {
-    "grapple": ("wins the grapple with", "fails to grapple"),
-    "shove": ("shoves", "fails to shove"),
-    "escape": ("escapes from", "fails to escape from"),
-    "climb": ("climbs onto", "fails to climb onto"),
-}
+_ROLES: dict[type, Any] = {
+    o.Attacked: "roll", o.Tested: "roll", o.TurnStarted: "turn", o.RoundStarted: "round",
+}  # fmt: skip
 _STATES = {"up": "is back up", "dead": "is dead"}
 
 
@@ -47,14 +44,15 @@ class OutcomeNarrator:
         self.totals = totals
         self.action = action
         self.round = round
-        self.said: list[str] = []
-        # For a place in `said`, the creature that the sentence is about.
-        self.subjects: dict[int, str] = {}
-        self.rolls: list[str] = []
+        self.said: list[Sentence] = []
+        self.contesting: list[o.Tested] = []
+        # The darts of one spell that have struck one creature, one after another.
+        self.darts: list[o.Damaged] = []
         # What a roll used up is told after the roll.
         self.afterwards: list[str] = []
         # For a creature whose damage would end the sentence of a roll, that sentence's place.
         self.struck: dict[str, int] = {}
+        self.last_save: o.Tested | None = None
         self.saves_first = isinstance(action, a.Damage | a.AbilityAction)
         self.initiatives: list[o.InitiativeSet] = self.of_kind(o.InitiativeSet)
         self.last_change = {x.who: x for x in outcomes if isinstance(x, HP_CHANGES)}
@@ -74,7 +72,6 @@ class OutcomeNarrator:
         return " ".join(self.rows())
 
     def rows(self) -> list[str]:
-        """One, unless there are several targets: then any opening, one for each, and the rest."""
         for outcome in self.outcomes:
             speak = SENTENCES.get(type(outcome))
             if speak and (text := speak(self, outcome)):
@@ -86,18 +83,7 @@ class OutcomeNarrator:
                         self.say(f"{creature.name} {health(creature)}.", outcome)
                     elif creature.state == "up":
                         self.say(f"{creature.name} is {health(creature)}.", outcome)
-        targets = self.targets()
-        if len(targets) < 2 or (self.of_kind(o.Used) and not self.subjects):
-            return [" ".join(self.said + self.afterwards)]
-        opening: list[str] = []
-        own: dict[str, list[str]] = {}
-        rest: list[str] = []
-        for place, text in enumerate(self.said):
-            if (who := self.subjects.get(place, "")) in targets:
-                own.setdefault(who, []).append(text)
-            else:
-                (rest if own else opening).append(text)
-        return [" ".join(row) for row in (opening, *own.values(), rest + self.afterwards) if row]
+        return rows_of([*self.said, *map(Sentence, self.afterwards)], self.targets())
 
     def is_new(self, who: str) -> bool:
         """It joins the fight here, or is summoned."""
@@ -109,15 +95,17 @@ class OutcomeNarrator:
         return isinstance(self.action, a.Add)
 
     def say(self, text: str, outcome: o.Outcome) -> None:
+        about = outcome.who if isinstance(outcome, o.About) and not self.is_shared(outcome) else ""
         if isinstance(outcome, o.Attacked):
-            self.subjects[len(self.said)] = outcome.target or ""
-        elif isinstance(outcome, o.About) and not self.is_shared(outcome):
-            self.subjects[len(self.said)] = outcome.who
-        self.said.append(text)
+            about = outcome.target or ""
+        self.said.append(Sentence(text, about, _ROLES.get(type(outcome), "")))
+        if not isinstance(outcome, o.Damaged):
+            self.darts = []
+        self.last_save = outcome if isinstance(outcome, o.Tested) and outcome.cause else None
 
     def is_shared(self, outcome: o.Outcome) -> bool:
         """Whether its sentence speaks for several creatures."""
-        if isinstance(outcome, o.Used) and not self.subjects:
+        if isinstance(outcome, o.Used) and not any(one.about for one in self.said):
             return True
         if isinstance(outcome, o.EffectAdded):
             return len(self.effects.together(outcome)) > 1
@@ -187,70 +175,50 @@ class OutcomeNarrator:
     def on_Attacked(self, event: o.Attacked) -> str:
         landed = event.verdict != "miss" and event.how != "confirm"
         self.struck = {event.target: len(self.said)} if landed and event.target else {}
-        weapon = "an unarmed strike" if event.weapon == "unarmed" else event.weapon
-        text = f"{event.who} {_HITS[event.verdict]} {event.target or 'the spot'} with {weapon}"
-        if event.how == "confirm":
-            text = f"The confirming roll {_HITS[event.verdict]}"
-        elif event.how:
-            text += f" ({'as cover' if event.how == 'cover' else event.how})"
-        figures = sum_of(event.roll) if event.roll else "no roll"
-        if event.needs is not None:
-            figures += f", needs {event.needs} against AC {event.ac}"
-        elif event.ac is not None and event.roll:
-            figures += f" vs AC {event.ac}"
-        remark = f" ({event.remark})" if event.remark not in ("", "a natural 20") else ""
-        return f"{text}: {figures}{remark}."
+        return rolls.attack(event)
 
     def on_Tested(self, event: o.Tested) -> str:
-        figures = sum_of(event.roll) if event.roll else event.remark
-        what = event.what
-        if len(what) == 3 or event.kind == "check":
-            what = what.title().replace("-Of-", " of ").replace("-", " ")
         if event.kind == "contest":
-            self.rolls.append(figures)
+            self.contesting.append(event)
         if event.kind in ("contest", "initiative"):
             return ""
-        name = {"concentration": "concentration save", "death-save": "death save"}.get(event.kind)
-        name = name or f"{what} {event.kind}".strip()
-        name = f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}"
-        if event.cause and not any(x.ability == event.cause for x in self.of_kind(o.Used)):
-            name += f" against {event.cause}"
-        verb = "rolls" if event.passed is None else "makes" if event.passed else "fails"
-        against = f" vs DC {event.dc}" if event.dc is not None and event.roll else ""
-        if event.roll and event.remark and not event.remark.startswith("a natural"):
-            against += f", by {event.remark}"
         if self.saves_first and event.kind == "save":
             # The save is a rider's if a hit still waits for its damage.
             if not (event.who in self.struck and self.of_kind(o.Attacked)):
                 self.struck[event.who] = len(self.said)
         else:
             self.struck.pop(event.who, None)
-        return f"{event.who} {verb} {name}: {figures}{against}."
+        is_named = any(x.ability == event.cause for x in self.of_kind(o.Used))
+        return rolls.save_or_check(event, with_cause=not is_named)
 
     def on_Contested(self, event: o.Contested) -> str:
-        totals = [t.roll.total for t in self.of_kind(o.Tested) if t.kind == "contest" and t.roll]
-        tie = ", a tie" if len(totals) == 2 and totals[0] == totals[1] else ""
-        figures, self.rolls = " against ".join(self.rolls) + tie, []
-        verb = _CONTESTS.get(event.kind, ("beats", "fails to beat"))[not event.won]
-        return f"{event.who} {verb} {event.target}{f': {figures}' if figures else ''}."
+        rolled, self.contesting = self.contesting, []
+        return rolls.contest(event, rolled)
 
     def on_Rolled(self, event: o.Rolled) -> str:
         who = "The referee" if event.who == REFEREE else event.who
         return f"{who} rolls {event.dice}: {event.working} = {event.total}."
 
     def on_Damaged(self, event: o.Damaged) -> str:
-        place = self.struck.pop(event.who, None)
-        if place is not None and (place == len(self.said) - 1 or self.saves_first):
-            self.said[place] = f"{self.said[place][:-1]}, {amounts(event)}."
+        place, last, save = self.struck.pop(event.who, None), len(self.said) - 1, self.last_save
+        if place is None and save and (save.who, save.cause) == (event.who, event.cause):
+            place, self.last_save = last, None
+        if place is not None and (place == last or self.saves_first):
+            self.said[place].text = f"{self.said[place].text[:-1]}, {amounts(event)}."
             return ""
-        return f"{event.who} takes {amounts(event)}{_from(event.cause)}."
+        run = [x for x in self.darts if (x.who, x.cause) == (event.who, event.cause)]
+        self.darts = [*run, event] if isinstance(self.action, a.AbilityAction) else []
+        if run:
+            self.said.pop()
+        return f"{event.who} takes {abilities.darts([*run, event])}{_from(event.cause)}."
 
     def on_Healed(self, event: o.Healed) -> str:
         creature = self.state.creatures.get(event.who)
         if creature and is_veiled(creature):
             return f"{event.who} is healed."
         if event.amount and not event.gained:
-            return f"{event.who} has no HP to regain."
+            cause = event.cause if self.of_kind(o.Used) else ""
+            return f"{event.who} has no HP to regain{_from(cause)}."
         return f"{event.who} regains {event.gained} HP{_from(event.cause)}."
 
     def on_TempHpSet(self, event: o.TempHpSet) -> str:
@@ -312,7 +280,7 @@ class OutcomeNarrator:
         back = [x for x in own if x.amount < 0]
         if not isinstance(self.action, a.Special):
             back = [event]
-        return abilities.regained(event.who, back) if event is back[-1] else ""
+        return abilities.regained(creature, back) if creature and event is back[-1] else ""
 
     def on_Granted(self, event: o.Granted) -> str:
         """Of several that join together, only for the first."""
@@ -342,7 +310,9 @@ class OutcomeNarrator:
         return f"{event.who} does not react." if event.how == "declined" else ""
 
     def on_Overridden(self, event: o.Overridden) -> str:
-        return f"Forced past: {event.objection}"
+        text = f"Forced past: {event.objection}"
+        is_told = self.of_kind(o.Used) and any(one.text == text for one in self.said)
+        return "" if is_told else text
 
     def on_Remarked(self, event: o.Remarked) -> str:
         is_a_name = any(event.text.startswith(name) for name in self.state.creatures)

@@ -1,0 +1,1 @@
+"""The outcomes of an action in sentences, and the sentences in rows."""
