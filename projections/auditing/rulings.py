@@ -136,7 +136,7 @@ def _made_again(entry: Entry, before: State, previous: Entry | None) -> Iterator
     if not entry.dice:
         return
     if (
-        isinstance(action, a.Save | a.Check)
+        isinstance(action, a.Save | a.Check | a.Roll)
         and previous
         and _bare(action) == _bare(previous.action)
     ):

@@ -1,10 +1,6 @@
 """How the DC of a save was arrived at."""
 
 import ast
-from collections.abc import Iterator
-from typing import Any
-
-from msgspec import Struct
 
 from ...core.model import actions as a
 from ...core.model import outcomes as o
@@ -14,6 +10,7 @@ from ...core.rules.abilities.interpreter.figures import casting_of, casting_scor
 from ...core.rules.abilities.interpreter.formulas import BRACES
 from ...core.rules.common.stats import ABILITIES
 from ...core.rules.systems.dnd5e.creature.sheet import sheet_of
+from ..repertoire.describer.pruning import parts_of
 from .workings import Term
 
 
@@ -21,7 +18,8 @@ def dc_terms(event: o.Tested, setter: Creature, action: a.Action, state: State) 
     """Of the ways in which the ability sets a DC, the one that gives this one; or else none."""
     spell = state.library.get(f"spell:{event.cause}")
     ability = setter.kit.abilities.get(event.cause) or spell
-    ways = [_added_up(formula, setter) for formula in _formulas(ability)]
+    formulas = (getattr(part, "dc", None) for part in parts_of(ability))
+    ways = [_added_up(formula, setter) for formula in formulas if formula is not None]
     ways.append(_usual(setter, ability))
     if isinstance(action, a.AbilityAction) and action.actor == setter.name and action.dc:
         ways.insert(0, (Term(action.dc, "--dc", "declared"),))
@@ -33,16 +31,6 @@ def _usual(setter: Creature, ability: Ability | None) -> tuple[Term, ...]:
     if given := sheet_of(setter).spell_dc or (casting and casting.dc):
         return (Term(given, "spell save DC", "sheet"),)
     return _added_up(f"{{8 + prof + {casting_score(setter, casting)}}}", setter)
-
-
-def _formulas(part: Any) -> Iterator[Formula]:
-    if isinstance(part, Struct):
-        if getattr(part, "dc", None) is not None:
-            yield part.dc  # type: ignore[attr-defined]
-        part = tuple(getattr(part, field) for field in part.__struct_fields__)
-    if isinstance(part, tuple | dict):
-        for inner in part.values() if isinstance(part, dict) else part:
-            yield from _formulas(inner)
 
 
 def _added_up(formula: Formula, setter: Creature) -> tuple[Term, ...]:

@@ -16,7 +16,7 @@ from ...core.rules.abilities.interpreter.steps import walk
 from ...core.rules.abilities.library import completing
 from ...core.rules.context import RuleContext
 from .deeds import Deed, judged, objection
-from .describing import cost_of, describe, is_declared, sentence, teller_for
+from .describer.describing import cost_of, describe, describe_use, is_declared, teller_for
 from .spellbook import spell_named, spells_for
 
 
@@ -63,8 +63,8 @@ def _declarable(ctx: RuleContext, action: a.Act | a.Cast, described: bool) -> De
 def _text(found: declaring.Declared, scope: Scope) -> str:
     if not found.effect:
         return describe(found.ability, scope)
-    text = teller_for(found.ability, scope, scope.origin.slot, scope.origin.spell).use(found.use)
-    return sentence(text) if text else "Off a grid, it holds whoever is named."
+    teller = teller_for(found.ability, scope, scope.origin.slot, scope.origin.spell)
+    return describe_use(found.use, teller) or "Off a grid, it holds whoever is named."
 
 
 def _aimed(deed: Deed, found: declaring.Declared, scope: Scope) -> Deed:

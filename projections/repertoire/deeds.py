@@ -23,7 +23,7 @@ from ...core.rules.decide import decide
 from ...core.rules.systems.dnd5e.actions.attacks import choose_ability
 from ...core.rules.systems.dnd5e.creature.sheet import sheet_of
 from ..narration.phrases import typed_damage
-from .describing import describe, is_declared
+from .describer.describing import describe, is_declared
 
 
 class Deed(Struct, frozen=True):

@@ -9,7 +9,7 @@ from ...core.errors import require
 from ...core.model import definitions as d
 from ...core.rules.abilities.library import srd
 from ...core.text.matching import keyword_key
-from .describing import cost_of, describe, is_declared
+from .describer.describing import cost_of, describe, is_declared
 
 # These only lead to other steps, or tell the referee something.
 _IDLE_ALONE = (d.NoteStep, d.IfStep, d.SaveStep, d.CheckStep, d.Use, d.Trigger, d.Aura, d.Area)

@@ -23,7 +23,7 @@ from ..tracking.status import combatant
 from ..view import View
 from .declarable import abilities_of
 from .deeds import Deed, attacks_of, simple_actions
-from .describing import describe
+from .describer.describing import describe
 from .spellbook import knows_any_spell
 
 

@@ -158,7 +158,7 @@ def test_every_definition_describes_itself_with_no_formula_left_showing():
     ("line", "said"),
     [
         ("spells fireball", "With a 4th-level slot, 9d6 fire."),
-        ("spells blindness/deafness", "As deafened: Con save, or else deafened"),
+        ("spells blindness/deafness", "or else blinded or deafened, as chosen"),
         ("spells wizard 3", "counterspell"),
         ("abilities rogue", "uncanny-dodge"),
         ("abilities bardic-inspiration", "+1d6 (1d8 from bard level 5,"),

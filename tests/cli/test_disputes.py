@@ -165,3 +165,14 @@ def test_a_round_against_the_dragon_takes_twenty_lines_at_most():
     played = script.partition("# Round 1.")[2].partition("expect")[0].splitlines()
     # With the `next` that would close it.
     assert len([line for line in played if line and line[0] != "#"]) + 1 <= 20
+
+
+def test_the_audit_lists_a_bare_roll_made_again(fight):
+    fight.run("roll 1d20 --by Osk\nroll 1d20 --by Osk")
+    assert "The same roll again at once" in fight("audit")
+
+
+def test_an_amendment_still_stands_once_its_action_is_accepted(fight):
+    fight.run("save Osk dex --dc 12 --label s\namend s --dc 13\ncontest s unfair\naccept s")
+    standings = [revision["standing"] for revision in fight.json("explain s")["revisions"]]
+    assert standings[:2] == ["superseded", "in force"]

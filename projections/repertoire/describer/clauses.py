@@ -5,12 +5,12 @@ import re
 
 from msgspec import Struct
 
-from ...core.model.definitions import When
-from ...core.rules.abilities.interpreter.clauses import Question, questions
-from ...core.rules.abilities.interpreter.facts import OF_THE_MOMENT
-from ...core.rules.abilities.interpreter.formulas import BRACES
-from ...core.rules.common.stats import ABILITIES
-from ...core.text.phrasing import listed
+from ....core.model.definitions import When
+from ....core.rules.abilities.interpreter.clauses import Question, questions
+from ....core.rules.abilities.interpreter.facts import OF_THE_MOMENT
+from ....core.rules.abilities.interpreter.formulas import BRACES
+from ....core.rules.common.stats import ABILITIES
+from ....core.text.phrasing import listed
 from .figures import Figures
 
 _SCORE = re.compile(rf"\b({'|'.join(ABILITIES)})\b")
@@ -22,7 +22,7 @@ _REWORDED = tuple(
     for old, new in (
         (r"is not not ", "is "),
         (r"it can see it\b", "it can see its user"),
-        (r"the margin is at least (\d+)", r"that is by \1 or more"),
+        (r"the margin is at least (\d+)", r"it fails by \1 or more"),
         (r"(?:the \w+ )?is declared with --use", "--use names it"),
         (r"the ([\w-]+) left is (?=\d)", r"the count of \1 is "),
         (r"\b(wears?) (light|medium|heavy)\b", r"\1 \2 armor"),
@@ -31,6 +31,16 @@ _REWORDED = tuple(
         (r"(?<=ranged weapon attack) and is with a ranged weapon", ""),
         (r"is with unarmed$", "is unarmed"),
         (r"the one whose ability it is", "its user"),
+        (r"under under ", "under "),
+        (r"-weapon weapon", "-weapon"),
+        (r"(is (?:not )?)under (?=(?:charmed|frightened|grappled)\b)", r"\1"),
+        (r"\bhas (?=sunlight|bright-light|darkness|running-water)", "is in "),
+        (r"does not have (?=sunlight|bright-light|darkness|running-water)", "is not in "),
+        (r"\bhas averting-eyes", "averts its eyes"),
+        (r"does not have averting-eyes", "does not avert its eyes"),
+        (r"the roll is at least (\d+) and the roll is at most (\d+)", r"the roll is \1 to \2"),
+        (r"round is (?:the amount|round) \+ (\d+)", r"it has lasted just \1 rounds"),
+        (r"just 1 rounds", "just 1 round"),
         (
             r"is a (melee|ranged) attack(?:, and|,| and) is a (weapon|spell)(?: attack)?",
             r"is a \1 \2 attack",
@@ -83,6 +93,7 @@ def may_hold(when: When, choice: str) -> When | None:
 def in_words(when: When, figures: Figures, setting: Setting) -> str:
     """Clauses about one subject name it once."""
     told, last = [], ""
+    when = tuple(c for c in when if (c, setting.moment) != ("spell", "the spell"))
     for clause in when:
         ways = []
         for text, question in _ways(clause):
@@ -98,9 +109,10 @@ def in_words(when: When, figures: Figures, setting: Setting) -> str:
                 last = subject
         told.append(" or ".join(ways))
     has_either = any(len(questions(clause)) > 1 for clause in when)
-    text = (", and ".join(told) if has_either else listed(told, most=99)).replace(
-        "the target's", f"{setting.other}'s"
-    )
+    text = listed(told, most=99)
+    if has_either and len(told) > 1:
+        text = f"{', '.join(told[:-1])}, and {told[-1]}"
+    text = text.replace("the target's", f"{setting.other}'s")
     for old, new in _REWORDED:
         text = old.sub(new, text)
     return text

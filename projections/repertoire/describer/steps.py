@@ -1,4 +1,4 @@
-"""Steps, modifiers and triggers in words. What has no wording of its own goes by its name."""
+"""Steps, effects and triggers in words. What has no wording of its own goes by its name."""
 
 import re
 from collections.abc import Iterable
@@ -8,24 +8,17 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from ...core.model import definitions as d
-from ...core.rules.abilities.interpreter.modifiers import GIVES
-from ...core.rules.abilities.interpreter.triggers import EVENTS
-from ...core.text.phrasing import duration, listed
-from ..narration.phrases import in_brackets
-from ..visibility.bands import KEEPING_UP
+from ....core.model import definitions as d
+from ....core.rules.abilities.interpreter.triggers import EVENTS
+from ....core.text.phrasing import duration, listed
+from ...narration.phrases import in_brackets
+from ...visibility.bands import KEEPING_UP
 from . import oddities
 from . import wording as w
 from .clauses import Setting, in_words, may_hold
 from .figures import Figures, tidy_dice
-
-
-def joined(parts: Iterable[str], between: str = ", ") -> str:
-    return between.join(filter(None, parts))
-
-
-def _signed(text: str) -> str:
-    return text if text.startswith(("-", "+")) else f"+{text}"
+from .passives import modifiers_in_words
+from .wording import in_a_row, joined, signed
 
 
 def _maximum(change: str) -> str:
@@ -33,11 +26,10 @@ def _maximum(change: str) -> str:
     return f"maximum HP lowered by {change[1:]}" if is_a_loss else f"+{change} maximum HP"
 
 
-def _in_a_row(parts: Iterable[str]) -> str:
-    """`a and b`; with longer parts, `a; b`."""
-    parts = [*filter(None, parts)]
-    is_plain = not any(re.search("[,;:]| and ", re.sub(r"\(.*?\)", "", part)) for part in parts)
-    return listed(parts, most=99) if is_plain else "; ".join(parts)
+def _reshaped(key: str, value: str) -> str:
+    if key == "size":
+        return f"it is one size {'smaller' if value.startswith('-') else 'larger'}"
+    return f"its {key.title()} is {value}"
 
 
 class Teller(Struct, frozen=True):
@@ -49,9 +41,7 @@ class Teller(Struct, frozen=True):
     setting: Setting = Setting()
 
     def when(self, clauses: d.When) -> str:
-        open_ = may_hold(clauses, self.figures.choice) or ()
-        told = tuple(c for c in open_ if (c, self.setting.moment) != ("spell", "the spell"))
-        return in_words(told, self.figures, self.setting)
+        return in_words(may_hold(clauses, self.figures.choice) or (), self.figures, self.setting)
 
     def provided(self, clauses: d.When, text: str) -> str:
         """Nothing, if the choice rules it out."""
@@ -59,7 +49,7 @@ class Teller(Struct, frozen=True):
             return ""
         if not self.when(left):
             return text
-        is_short = not re.search("[,;:(]", text)
+        is_short = not re.search("[,;:(]| and ", text)
         return f"{text} if {self.when(left)}" if is_short else f"if {self.when(left)}, {text}"
 
     def rounds(self, formula: d.Formula) -> str:
@@ -73,33 +63,7 @@ class Teller(Struct, frozen=True):
         return shape + in_brackets(area.picks if area.picks in ("allies", "enemies") else "")
 
     def modifiers(self, passives: Iterable[d.Passive]) -> str:
-        """Those that hold on the same terms are told together."""
-        told, passives = [], [*passives]
-        if any(passive.gives == "untouchable" for passive in passives):
-            passives = [passive for passive in passives if passive.gives not in w.GO_WITH_ABSENCE]
-        for passive in passives:
-            if (when := may_hold(passive.when, self.figures.choice)) is not None:
-                told.append(self._modifier(replace(passive, when=when)))
-        rows = []
-        for terms, alike in groupby(told, lambda pair: pair[1]):
-            text = _in_a_row(dict.fromkeys(text for text, _ in alike))
-            rows.append(f"{text}{',' * (';' in text)} if {terms}" if terms else text)
-        return joined(rows, "; ")
-
-    def _modifier(self, passive: d.Passive) -> tuple[str, str]:
-        gives, value, when = passive.gives, self.figures.text(passive.value), list(passive.when)
-        on = [w.ROLLS.get(word, self.figures.text(word)) for word in passive.on]
-        text = w.GIVES.get(gives) or GIVES.get(gives, gives.replace("-", " ") + " {value} {on}")
-        text = text.replace("{value}", _signed(value) if gives in w.SIGNED else value)
-        text = text.replace("{on}", listed(on, "or" if gives in w.EITHER else "and", 99))
-        # `its saves, if the roll uses Dex` are `Dex saves`.
-        scores = next((clause for clause in when if re.fullmatch(r"uses [a-z,]+", clause)), "")
-        if scores and passive.on and set(passive.on) <= {"saves", "checks"}:
-            named = listed(scores.removeprefix("uses ").title().split(","))
-            text = text.replace("its ", f"{named} ", 1).replace("and its ", "and ")
-            when.remove(scores)
-        text += ", once in an action" * passive.once
-        return text.strip(), replace(self, setting=w.setting_of(passive)).when(tuple(when))
+        return modifiers_in_words(passives, self.figures)
 
     def event(self, trigger: d.Trigger) -> str:
         """`when an ally within 30 ft is hit`."""
@@ -118,11 +82,13 @@ class Teller(Struct, frozen=True):
     def triggers(self, triggers: Iterable[d.Trigger]) -> list[str]:
         live = (t for t in triggers if may_hold(t.when, self.figures.choice) is not None)
         told = ((self.event(t), self._at(t).steps(t.steps, self._whom(t))) for t in live)
-        return [
-            f"{', or '.join(event for event, _ in alike)}: {steps}"
-            for steps, alike in groupby(told, lambda pair: pair[1])
-            if steps
-        ]
+        rows = []
+        for steps, alike in groupby(told, lambda pair: pair[1]):
+            events = ", or ".join(event for event, _ in alike)
+            rows.append(
+                f"it ends {events}" if steps == "it ends" else steps and f"{events}: {steps}"
+            )
+        return rows
 
     def _whom(self, trigger: d.Trigger) -> str:
         """Whom its steps are done to, where that is not plain."""
@@ -140,52 +106,82 @@ class Teller(Struct, frozen=True):
         steps = self._at(use.answers[0]).steps(use.steps)
         return joined((", or ".join(map(self.event, use.answers)), steps), ": ")
 
-    def effect(self, step: d.EffectStep, first: d.Steps = ()) -> str:
-        """Nothing for one that only keeps books. `first` are the steps that it may repeat."""
-        text, dc = self.figures.text, self._dc(step.dc)
-        does = [
+    def effect(self, step: d.EffectStep, first: str = "") -> str:
+        """What holds and for how long, then what happens meanwhile, then what comes after.
+
+        Nothing for one that only keeps books. `first` is what was done as it was first used.
+        """
+        text = self.figures.text
+        holds = (
             listed(step.conditions),
             self.modifiers(step.modifiers),
             _maximum(text(step.max_hp)) if step.max_hp else "",
-            *self.triggers(step.triggers),
-            self.aura(step.aura) if step.aura else "",
-        ]
-        if again := step.again:
-            repeated = "the same again" if again.steps and again.steps == first else self.use(again)
-            does.append(f"{w.LATER.get(again.cost, 'later')}, {repeated or 'it can be moved'}")
+        )
+        happens = joined((*self.triggers(step.triggers), self._again(step.again, first)), "; ")
+        body, ends, after = joined(holds, "; "), self._ends(step), self.steps(step.ended)
+        around = self.aura(step.aura) if step.aura else ""
+        if not body and happens.startswith("it ends"):
+            body = (not step.quiet and step.name) or "it takes hold"
+        elif not (body or happens or around or step.quiet):
+            body = step.name
+        if body:
+            told = joined((body + in_brackets(joined(ends, "; ")), happens, around), "; ")
+        elif happens or around:
+            lasts = [term for term in ends if term.startswith(("until", "for "))]
+            rest = in_brackets(joined((term for term in ends if term not in lasts), "; "))
+            told = joined((listed(lasts, "or"), joined((happens, around), "; "))) + rest
+        else:
+            then = "after that" if step.lasts == "action" else "when it ends"
+            return after and f"{then}, {after}"
+        if after not in ("", "it ends"):
+            told += f" (afterwards, {after})" if after[:3] == "if " else f"; afterwards {after}"
         if step.amount is not None:
-            does = [tidy_dice(part.replace("the amount", text(step.amount))) for part in does]
+            told = tidy_dice(told.replace("the amount", text(step.amount)))
+        return told
+
+    def _again(self, again: d.Use | None, first: str) -> str:
+        if again is None:
+            return ""
+        told = self.use(again)
+        if first and first in told:
+            told = "the same again"
+        elif told == "it ends on its last target":
+            told = "it goes to a new target"
+        if (again.point or not told) and (far := self.figures.number(again.range)):
+            told = joined((f"it moves up to {far} ft", told), ", and ")
+        told = self.provided(again.needs, told or "it can be moved")
+        return told if again.answers else f"{w.LATER.get(again.cost, 'later')}, {told}"
+
+    def _ends(self, step: d.EffectStep) -> tuple[str, ...]:
+        dc = self._dc(step.dc)
         until = listed((w.EVENTS.get(name) or EVENTS.get(name, name) for name in step.until), "or")
         can_end = step.escape or step.rescue or step.repeat or step.until or step.triggers
         lasts = "" if step.lasts == "always" and can_end else w.LASTS.get(step.lasts, "")
-        after = self.steps(step.ended).removesuffix("it ends").rstrip(";, ")
-        ends = (
+        return (
             lasts if step.rounds is None else f"for {self.rounds(step.rounds)}",
             "" if step.uses is None else "once" if step.uses == 1 else f"{step.uses} times",
             until and f"until {until}",
             f"a {dc}{step.repeat.title()} save as its turn ends throws it off" * bool(step.repeat),
             f"escape {dc.strip() or 'with a check'}" * bool(step.escape),
             "another can end it with an action" * bool(step.rescue),
-            after and f"afterwards {after}",
         )
-        if not (body := joined(does, "; ")):
-            named = step.name if step.name and not step.quiet else ""
-            return (
-                named + in_brackets(joined(ends, "; "))
-                if named
-                else after and f"when it ends, {after}"
-            )
-        return body + in_brackets(joined(ends, "; "))
 
     def steps(self, steps: d.Steps, whom: str = "") -> str:
-        return _in_a_row(self.provided(step.when, self._placed(step, whom)) for step in steps)
+        """Those on the same terms are told together."""
+        live = (step for step in steps if may_hold(step.when, self.figures.choice) is not None)
+        told, first = [], ""
+        for when, alike in groupby(live, lambda step: step.when):
+            text = in_a_row(self._placed(step, whom) for step in alike)
+            told.append(self.provided(when, "again" if text and text == first else text))
+            first = first if when else text
+        return in_a_row(told)
 
     def _placed(self, step: d.Step, whom: str) -> str:
         if not (text := self._step(step)) or isinstance(step, d.EndStep | d.AdjustStep):
-            return text
+            return text + " on itself" * (step.who == "self" and text.startswith("ends "))
         whom = {"target": whom, "near": f"all within {step.within} ft", **w.WHO}.get(step.who, "")
         if isinstance(step, d.DamageStep) and whom:
-            return f"{text} to {whom}"
+            return f"it takes {text}" if step.who == "self" else f"{text} to {whom}"
         if step.who == "self":
             return text.replace("heals ", "heals itself ", isinstance(step, d.HealStep))
         return f"for {whom}, {text}" if whom else text
@@ -195,7 +191,7 @@ class Teller(Struct, frozen=True):
 
     def _tested(self, head: str, fail: d.Steps, success: d.Steps, half: bool = False) -> str:
         failed, made = self.steps(fail), self.steps(success)
-        made = _in_a_row(("half damage" * half, made))
+        made = in_a_row(("half damage" * half, made))
         if (
             failed
             and made == "half damage"
@@ -239,9 +235,12 @@ class Teller(Struct, frozen=True):
     def _odd(self, step: d.OddStep) -> str:
         values = {key.replace("-", "_"): self.figures.text(v) for key, v in step.values.items()}
         steps = self.steps(step.steps)
+        if step.name == "first-that-helps" and sum(bool(self.steps((x,))) for x in step.steps) < 2:
+            return steps
         with suppress(KeyError):
             words = oddities.WORDS[step.name]
-            told = words.format(**values, steps=steps).rstrip(":, ")
+            reshaped = listed(_reshaped(*pair) for pair in values.items())
+            told = words.format_map(values | {"steps": steps, "values": reshaped}).rstrip(":;, ")
             return told if "{steps}" in words else joined((told, steps), "; ")
         told = joined(f"{key.replace('_', ' ')} {value}" for key, value in values.items())
         return joined((step.name.replace("-", " ") + in_brackets(told), steps), ": ")
@@ -250,7 +249,7 @@ class Teller(Struct, frozen=True):
         text = self.figures.text
         match step:
             case d.AttackStep():
-                bonus = self.to_hit if step.bonus is None else _signed(text(step.bonus))
+                bonus = self.to_hit if step.bonus is None else signed(text(step.bonus))
                 head = w.WEAPONS.get(step.weapon, f"an attack with its {step.weapon}")
                 head = head if step.weapon else f"{step.range} attack {bonus}".strip()
                 head += in_brackets(
@@ -278,7 +277,7 @@ class Teller(Struct, frozen=True):
                 if own:
                     return f"ends {listed(own, 'or' if step.one else 'and')}"
                 if step.who == "affected":
-                    return "it leaves its last target"
+                    return "it ends on its last target"
                 return "it ends" if not step.names or step.names[0].startswith(KEEPING_UP) else ""
             case d.MoveStep():
                 return f"{w.MOVES.get(step.how, step.how)} {text(step.distance)} ft"
@@ -298,14 +297,13 @@ class Teller(Struct, frozen=True):
                     return f"{hp[1:]} level of exhaustion less"
                 return w.STATES.get(step.to, step.to).format(hp).replace("HP HP", "HP")
             case d.AdjustStep():
-                by = text(step.by) if step.what == "face" else _signed(text(step.by))
+                by = text(step.by) if step.what == "face" else signed(text(step.by))
                 return w.ADJUSTS.get(step.what, step.what).format(by, moment=self.setting.moment)
             case d.IfStep():
                 return self._branch(step)
             case d.NoteStep():
-                return re.sub(
-                    r"\$self's|\$\w+", lambda m: w.NAMED.get(m[0], m[0]), text(step.text)
-                ).rstrip(".")
+                note = re.sub(r"\$self's|\$\w+", lambda m: w.NAMED.get(m[0], m[0]), text(step.text))
+                return note[:1].lower() + note[1:].rstrip(".")
             case d.OddStep():
                 return self._odd(step)
         return str(step.__struct_config__.tag)

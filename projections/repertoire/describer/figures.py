@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from ...core.model.definitions import Formula
-from ...core.rules.abilities.interpreter.formulas import BRACES, OF_A_CREATURE, worked
-from ...core.rules.abilities.interpreter.scope import Scope
-from ...core.rules.common.stats import ABILITIES
-from ...core.text.phrasing import listed
+from ....core.model.definitions import Formula
+from ....core.rules.abilities.interpreter.formulas import BRACES, OF_A_CREATURE, worked
+from ....core.rules.abilities.interpreter.scope import Scope
+from ....core.rules.common.stats import ABILITIES
+from ....core.text.phrasing import listed
 
 _NAMES = {
     "mod": "casting modifier", "prof": "proficiency", "hp": "HP", "max_hp": "maximum HP",

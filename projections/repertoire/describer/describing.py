@@ -4,19 +4,21 @@ import re
 
 from msgspec.structs import replace
 
-from ...core.model import definitions as d
-from ...core.rules.abilities.interpreter.figures import casting_of
-from ...core.rules.abilities.interpreter.scope import Scope
-from ...core.rules.systems.dnd5e.creature.sheet import sheet_of
-from ...core.text.phrasing import counted, listed, ordinal
+from ....core.model import definitions as d
+from ....core.rules.abilities.interpreter.figures import casting_of
+from ....core.rules.abilities.interpreter.scope import Scope
+from ....core.rules.systems.dnd5e.creature.sheet import sheet_of
+from ....core.text.phrasing import counted, listed, ordinal
+from .choices import by_choice, in_general
 from .figures import Figures
-from .steps import Teller, joined
-from .wording import COSTS, with_article
+from .pruning import Pruner
+from .steps import Teller
+from .wording import COSTS, SMOOTHED, joined, with_article
 
-_MOST_CHOICES_TOLD = 6
+_MOST_CHOICES_TOLD = 12
 _BACK = {"long-rest": "a long rest", "short-rest": "a short rest", "turn": "a round"}
 _FIGURE = re.compile(
-    r"(?:(?:level is at most|CR) )?[-+]?\d(?:,?[\w-])*(?: [-+] \w+(?: modifier)?)?"
+    r"(?:(?:level is at most|CR|heals) )?[-+]?\d(?:,?[\w-])*(?: [-+] \w+(?: modifier)?)?"
     r"(?: (?:temporary|maximum|more))?(?: (?!(?:and|to|on|if|for)\b)\w+)?"
 )
 
@@ -66,28 +68,40 @@ def teller_for(
 
 def describe(ability: d.Ability, scope: Scope | None = None) -> str:
     """With a scope, in the numbers of its creature."""
+    ability = Pruner(ability)(ability)
     told = _sentences(ability, teller_for(ability, scope))
     told += _stronger(ability, scope, told)
     return " ".join(sentence(_as_a_rider(text, ability.name)) for text in told if text)
 
 
+def describe_use(use: d.Use, teller: Teller) -> str:
+    """One that a lasting ability lets its bearer repeat. Empty if it does nothing by itself."""
+    text = teller.use(Pruner(use)(use))
+    return text and sentence(text)
+
+
 def _as_a_rider(text: str, name: str) -> str:
     """What goes by the name of an attack need not say that it is about that attack."""
     own = rf"the attack is with {re.escape(name)}"
+    text = re.sub(rf"cannot attack(?= if {own})", "not usable", text)
     text = re.sub(rf"when it hits, if {own}(?=:)", "on a hit", text)
     text = re.sub(rf"{own}(?:, and|,| and) (?=is )", "the attack ", text)
     return re.sub(rf"{own}(?:, and|,| and) ", "", text).replace("when it hits,", "on a hit,")
 
 
 def sentence(text: str) -> str:
+    for old, new in SMOOTHED:
+        text = old.sub(new, text)
+    text = in_general(text, "(as chosen)")
     return f"{text[:1].upper()}{text[1:]}."
 
 
 def _doings(ability: d.Ability, teller: Teller) -> list[str]:
-    kept = teller.effect(ability.lasting, ability.steps) if ability.lasting else ""
-    if kept and ability.steps:
+    first = teller.use(ability)
+    kept = teller.effect(ability.lasting, first) if ability.lasting else ""
+    if kept and first:
         kept = f"while it lasts: {kept}"
-    return [teller.use(ability), kept, _limits(ability, teller)]
+    return [first, kept, _limits(ability, teller)]
 
 
 def _by_choice(ability: d.Ability, teller: Teller) -> list[str]:
@@ -96,34 +110,46 @@ def _by_choice(ability: d.Ability, teller: Teller) -> list[str]:
     if ability.form:
         usual = f", by default {choices[0]}" if choices else ""
         return [*_doings(ability, teller), f"choose a creature from the bestiary{usual}"]
+    if len(choices) == 1 and ability.variants:
+        return [f"as {choices[0]}: {joined(_doings(ability, teller), '; ')}"]
     if not (0 < len(choices) <= _MOST_CHOICES_TOLD and re.search("choice [a-z]", repr(ability))):
         return [*_doings(ability, teller), f"choose {listed(choices, 'or', 99)}" * bool(choices)]
     each = {
         choice: _doings(ability, replace(teller, figures=replace(teller.figures, choice=choice)))
         for choice in choices
     }
-    alike = {
-        tuple(text.replace(choice, "of the chosen kind") for text in told)
-        for choice, told in each.items()
-    }
-    if len(alike) == 1 and len(choices) > 2:
-        return [*alike.pop(), f"choose {listed(choices, 'or', 99)}"]
     shared = [text for text in each[choices[0]] if all(text in told for told in each.values())]
     own = {c: joined((t for t in told if t not in shared), "; ") for c, told in each.items()}
-    return [*(f"as {choice}: {text or 'nothing more'}" for choice, text in own.items()), *shared]
+    return [*by_choice(own), *shared] if any(own.values()) else [*shared, *by_choice(own)]
+
+
+def _variants(ability: d.Ability, teller: Teller) -> list[str]:
+    """Terms that they all have are told once."""
+    variants = ability.variants.values()
+    needs = [c for c in next(iter(variants)).needs if all(c in one.needs for one in variants)]
+    only = [c for c in next(iter(variants)).only if all(c in one.only for one in variants)]
+    if ability.choices:
+        needs = only = []
+    texts: dict[str, list[str]] = {}
+    for name, variant in ability.variants.items():
+        cost = COSTS.get(variant.cost, variant.cost) * (variant.cost != cost_of(ability))
+        own = d.Use(
+            needs=tuple(c for c in variant.needs if c not in needs),
+            only=tuple(c for c in variant.only if c not in only),
+        )
+        reach = joined((cost, *(term for term in _reach(variant, teller) if term != "self")))
+        text = joined((reach, teller.use(variant), _limits(own, teller)), "; ")
+        texts.setdefault(text or "nothing more", []).append(name)
+    return [
+        *(f"as {listed(names, 'or')}: {text}" for text, names in texts.items()),
+        _limits(d.Use(needs=tuple(needs), only=tuple(only)), teller),
+    ]
 
 
 def _sentences(ability: d.Ability, teller: Teller) -> list[str]:
     figures = teller.figures
     told = [joined(_terms(ability, teller)), *_by_choice(ability, teller)]
-    for name, variant in ability.variants.items():
-        cost = COSTS.get(variant.cost, variant.cost) * (variant.cost != cost_of(ability))
-        parts = (
-            joined((cost, *_reach(variant, teller))),
-            teller.use(variant),
-            _limits(variant, teller),
-        )
-        told.append(f"as {name}: {joined(parts, '; ') or 'nothing more'}")
+    told += _variants(ability, teller) if ability.variants else ()
     told += [
         teller.modifiers(ability.modifiers),
         *teller.triggers(ability.triggers),
@@ -136,10 +162,12 @@ def _sentences(ability: d.Ability, teller: Teller) -> list[str]:
         told.append(f"its {listed(magic.weapons, 'or') or 'weapon'} is {made}")
     if ability.casts:
         level = f" at {ordinal(ability.casts_at)} level" if ability.casts_at else ""
-        told.append(
-            f"casts {listed(ability.casts, 'or', 99)}{level}{' with no slot' * (not ability.level)}"
-        )
-    ways = (listed(f"{n} {part}" for part, n in way.items()) for way in ability.routines)
+        is_free = not ability.level and ability.cost != "legendary"
+        told.append(f"casts {listed(ability.casts, 'or', 99)}{level}{' with no slot' * is_free}")
+    ways = (
+        listed(f"{n} ({part})" if " or " in part else f"{n} {part}" for part, n in way.items())
+        for way in ability.routines
+    )
     told += [", or ".join(ways), f"hit die d{ability.hit_die}" if ability.hit_die else ""]
     told += [f"attacks with {w.name}, {figures.text(w.damage)}" for w in ability.weapons]
     told += [
@@ -156,13 +184,16 @@ def _plain(value: object) -> str:
 
 def _limits(use: d.Use, teller: Teller) -> str:
     terms = teller.when((*use.needs, *use.only))
-    return terms and f"only if {terms}"
+    return terms and f"only if {terms}".replace("if the target is its user", "on itself")
 
 
 def _terms(ability: d.Ability, teller: Teller) -> list[str]:
     text, cost, terms = teller.figures.text, cost_of(ability), []
     if is_declared(ability):
-        terms += [ability.takes or COSTS.get(cost, cost), *_reach(ability, teller)]
+        terms += [
+            (ability.takes and f"takes {ability.takes}") or COSTS.get(cost, cost),
+            *_reach(ability, teller),
+        ]
     if ability.level and ability.kind != "spell":
         terms.append(f"a slot of {ordinal(ability.level)} level or higher")
     if ability.recharge:

@@ -1,9 +1,11 @@
 """The phrases that an ability's description is made of."""
 
 import re
+from collections.abc import Iterable
 
-from ...core.model.definitions import Passive, Trigger
-from ..visibility.bands import KEEPING_UP
+from ....core.model.definitions import Passive, Trigger
+from ....core.text.phrasing import listed
+from ...visibility.bands import KEEPING_UP
 from .clauses import Setting
 
 BOOKKEEPING = (KEEPING_UP, "caught by ")
@@ -41,7 +43,7 @@ WATCHED = {
 }  # fmt: skip
 NAMED = {"$self": "it", "$self's": "its", "$target": "the target", "$owner": "its user"}
 WEAPONS = {"usual": "a weapon attack", "melee": "a melee attack", "ranged": "a ranged attack"}
-MOVES = {"push": "pushed", "pull": "pulled", "teleport": "teleports"}
+MOVES = {"push": "pushed", "pull": "pulled", "teleport": "teleports up to"}
 GRANTS = {
     "action": "one more action", "bonus": "one more bonus action", "no-reaction": "no reaction",
     "attack": "{} more attack", "movement": "{} ft more movement",
@@ -63,6 +65,41 @@ _OUTGOING = ("attacks", "rolls-attack", "hits", "has-attacked")
 _WOUNDS = ("would-take-damage", "takes-damage", "would-drop", "drops", "would-die", "dies")
 
 
+# What reads better than the phrases do when they meet, in the order applied.
+SMOOTHED = tuple(
+    (re.compile(old), new)
+    for old, new in (
+        (r"or else (?=if |when |until |for |once a turn)", "or else, "),
+        (r"it ends, if it has lasted", "it ends after"),
+        (r"when it ends, it vanishes if it is not dead; it dies", "they vanish when it ends"),
+        (r"it vanishes if it is not dead; it dies", "it vanishes"),
+        (r"\ba (?=[aei]|o(?!ne)|unarmed)", "an "),
+        (r"an attack with its unarmed(?:-strike)?", "an unarmed strike"),
+        (r"DC (\d+ \+ [^;:]*?) ([A-Z][a-z]{2} save)", r"\2 (DC \1)"),
+        (r"speed (half|double)\b", r"\1 speed"),
+        (r"half speed ft more movement", "half its speed in more movement"),
+        (r"\bspeed ft more movement", "its speed in more movement"),
+        (r"until its next turn ends, when its turn (\w+): ", r"as its next turn \1: "),
+        (r"(as its next turn \w+: [^;]*) and it ends", r"\1"),
+        (r"spends the [\w-]+ left of its uses", "loses what is left of its uses"),
+        (r"(?<=while it lasts: )it takes hold; ", ""),
+        (r"CR the target's CR", "the target's CR"),
+        (r"\b1 more (target|weapon dice)s?", lambda m: f"1 more {m[1].replace('dice', 'die')}"),
+        (r"\b0 from ((?:\w+ level )?\d+)\) uses", r"no limit from \1) uses"),
+        (r"regains 99 ", "regains all its "),
+        (r"its (attacks|checks|saves) \((?:([^()]*); )?once\)", lambda m: (
+            f"its next {m[1][:-1]}{f' ({m[2]})' if m[2] else ''}"
+        )),
+        (r"its checks if the roll is ([a-z]+)(?:,? and|(?=[;.]|$))(?<!magical)", lambda m: (
+            f"{m[1].title()} checks{' if' * m[0].endswith(' and')}"
+        )),
+        (r"for whoever is in a 0-ft aura, (.*) if the target is its user", r"\1"),
+        (r"\b([\w-]+): \1: ", r"\1: "),
+        (r"[;:,] *$", ""),
+    )
+)  # fmt: skip
+
+
 def setting_at(trigger: Trigger) -> Setting:
     event, own = trigger.on[0] if trigger.on else "", trigger.of == "self"
     if len({name for name in trigger.on if name.startswith("rolls")}) > 1:
@@ -81,6 +118,8 @@ def setting_at(trigger: Trigger) -> Setting:
 
 
 def setting_of(passive: Passive) -> Setting:
+    if passive.gives == "immune" and {"charmed", "paralyzed", "restrained"} & {*passive.on}:
+        return Setting("the cause", "its source")
     if passive.gives in ("resist", "immune", "vulnerable", "absorbs"):
         return Setting("the damage", "its source")
     if "attacks-against" in passive.on:
@@ -101,6 +140,22 @@ def setting_of(passive: Passive) -> Setting:
     if {"saves", "checks", "death-saves"} & {*passive.on}:
         return Setting("the roll", "its source")
     return Setting("the healing" if "heal" in passive.gives else "the attack")
+
+
+def joined(parts: Iterable[str], between: str = ", ") -> str:
+    return between.join(filter(None, parts))
+
+
+def signed(text: str) -> str:
+    return text if text.startswith(("-", "+")) else f"+{text}"
+
+
+def in_a_row(parts: Iterable[str]) -> str:
+    """`a and b`; with longer parts, `a; b`."""
+    parts = [*dict.fromkeys(filter(None, parts))]
+    bare = (re.sub(r"\(.*?\)", "", part) for part in parts)
+    is_plain = not any(re.search("[,;:]| and | if ", part) for part in bare)
+    return listed(parts, most=99) if is_plain else "; ".join(parts)
 
 
 def with_article(words: str) -> str:

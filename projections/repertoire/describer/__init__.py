@@ -1,0 +1,1 @@
+"""An ability in words, made from its definition."""
