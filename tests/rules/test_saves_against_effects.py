@@ -1,6 +1,5 @@
 """`effect --save`, the repeated save, and saves that are made all at once."""
 
-
 import pytest
 
 from fightlog.core.rules import SYSTEMS

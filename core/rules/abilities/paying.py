@@ -8,10 +8,10 @@ from ...text.phrasing import listed, ordinal
 from ..common.budget import may_act, nobody_waiting
 from ..context import RuleContext
 from .hooks.economy import SPELL, in_multiattack, pay_attack
-from .interpreter.consequences import draw
 from .interpreter.figures import left_in
 from .interpreter.modifiers import shaping
 from .interpreter.scope import Scope
+from .interpreter.steps.consequences import draw
 
 _BONUS_SPELL, _FULL_SPELL = "bonus-action spell", "spell other than a cantrip"
 

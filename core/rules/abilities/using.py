@@ -25,12 +25,12 @@ from .hooks.granting import wake
 from .hooks.standing import RESCUE, rescue
 from .interpreter import zones
 from .interpreter.clauses import holds, in_words, unmet
-from .interpreter.consequences import EXTRA_ATTACK
 from .interpreter.effects import apply, lasting_name, move_area
 from .interpreter.formulas import filled, number
 from .interpreter.modifiers import out_of_reach, shaping
 from .interpreter.scope import Moment, Scope, dice_of
 from .interpreter.steps import begin, walk
+from .interpreter.steps.consequences import EXTRA_ATTACK
 from .interpreter.triggers import Happening, conclude, fire, joining
 from .library.completing import acts_of, find_ability
 

@@ -9,9 +9,9 @@ from ....model.values import D20, Modifier
 from ...common.d20 import D20Test
 from ...context import RuleContext
 from ...systems.dnd5e.creature.sheet import listed_bonus, sheet_of
-from ..interpreter.adjusting import with_face, with_term
 from ..interpreter.modifiers import Applied, applying
 from ..interpreter.scope import Moment, dice_of
+from ..interpreter.steps.adjusting import with_face, with_term
 from ..interpreter.triggers import fire
 
 # A creature, the rolls that its modifiers must be on, and the other party.

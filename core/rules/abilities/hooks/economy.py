@@ -11,8 +11,8 @@ from ...systems.dnd5e import rounds
 from ...systems.dnd5e.creature.conditions import hindrance
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ...systems.dnd5e.position.mounts import is_controlled
-from ..interpreter.consequences import EXTRA_ATTACK
 from ..interpreter.modifiers import applying
+from ..interpreter.steps.consequences import EXTRA_ATTACK
 
 _MADE, _EXTRA_ACTION = "multiattack with ", "extra action"
 # The part of a Multiattack that any one-action spell fills.

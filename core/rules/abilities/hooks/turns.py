@@ -12,9 +12,9 @@ from ...context import RuleContext
 from ...systems.dnd5e.creature.d20_tests import saving_throw
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ..interpreter import zones
-from ..interpreter.consequences import draw
 from ..interpreter.modifiers import applying
 from ..interpreter.scope import dice_of
+from ..interpreter.steps.consequences import draw
 from ..interpreter.triggers import fire
 
 _HOUR = 600

@@ -13,9 +13,9 @@ from ...common.damage import DamageTotals, PendingDamage, pieces_of, restore, ta
 from ...context import RuleContext
 from ...systems.dnd5e.creature.conditions import incapacity
 from ..interpreter.formulas import DIED_IN, filled
-from ..interpreter.hit_points import the_most
 from ..interpreter.modifiers import applying
 from ..interpreter.scope import Moment
+from ..interpreter.steps.hit_points import the_most
 from ..interpreter.triggers import fire
 
 Stage = Callable[[RuleContext, Creature, PendingDamage, DamageTotals], None]

@@ -11,13 +11,13 @@ from ....model.values import Modifier
 from ...common.effects.bearing import end_effect
 from ...context import RuleContext
 from .clauses import near_miss, unmet
-from .consequences import draw
 from .facts import apart
 from .figures import left_in
 from .formulas import number
 from .modifiers import effect_scope, in_force, source_in, trait_scope
 from .scope import Moment, Run, Scope, dice_of
 from .steps import begin
+from .steps.consequences import draw
 
 # How often one trigger may set off another.
 DEEPEST = 6

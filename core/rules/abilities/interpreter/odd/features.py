@@ -13,11 +13,11 @@ from ....common import grid
 from ....common.effects.bearing import end_effect
 from ....common.weapons import needs_hand, usual_weapon
 from ..clauses import in_words, unmet
-from ..consequences import draw
 from ..figures import left_in
 from ..formulas import number
 from ..scope import Scope
 from ..steps import run
+from ..steps.consequences import draw
 
 
 def _figure(scope: Scope, step: d.OddStep, key: str, usual: int = 0) -> int:

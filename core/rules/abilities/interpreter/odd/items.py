@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from .....model.definitions import OddStep, SaveStep
-from ..consequences import draw
 from ..figures import left_in
 from ..formulas import number
 from ..scope import Scope
 from ..steps import run
+from ..steps.consequences import draw
 
 
 def not_doubled(scope: Scope, step: OddStep, targets: list[str]) -> None:

@@ -9,9 +9,9 @@ from ....common.effects.bearing import end_effect
 from ....systems.dnd5e.actions.attacks import verdict_of
 from ....systems.dnd5e.creature.d20_tests import check
 from ....systems.dnd5e.creature.sheet import sheet_of
-from ..consequences import draw
 from ..effects import AREA, apply, lasting_name
 from ..scope import Scope, dice_of
+from ..steps.consequences import draw
 from .spells import throw
 
 # By the number of images, the least d20 that turns an attack on one.

@@ -5,20 +5,20 @@ from functools import partial
 from string import Template
 from typing import Any
 
-from ....model import definitions as d
-from ....model.actions import Act
-from ....model.conditions import Condition
-from ....model.outcomes import Drawn, HpSet
-from ...common import grid
-from ...common.damage import state_at_zero
-from ...common.effects.bearing import break_concentration, end_effect, impose
-from ...common.movement import displace, grant_movement
-from ...context import RuleContext
-from ...systems.dnd5e.creature.conditions import exhaust, exhaustion
-from .effects import apply
-from .figures import left_in
-from .formulas import filled, number
-from .scope import Moment, Scope
+from .....model import definitions as d
+from .....model.actions import Act
+from .....model.conditions import Condition
+from .....model.outcomes import Drawn, HpSet
+from ....common import grid
+from ....common.damage import state_at_zero
+from ....common.effects.bearing import break_concentration, end_effect, impose
+from ....common.movement import displace, grant_movement
+from ....context import RuleContext
+from ....systems.dnd5e.creature.conditions import exhaust, exhaustion
+from ..effects import apply
+from ..figures import left_in
+from ..formulas import filled, number
+from ..scope import Moment, Scope
 
 EXTRA_ATTACK = "extra attack"
 
@@ -122,7 +122,7 @@ def _state(scope: Scope, step: d.StateStep) -> None:
 
 def _is_saved(scope: Scope) -> bool:
     """From being killed or felled outright, with no damage."""
-    from .triggers import fire  # Triggers run steps in their turn.
+    from ..triggers import fire  # Triggers run steps in their turn.
 
     moment, who = Moment(cause=scope.origin), scope.target
     fire(scope.ctx, "would-die", who, scope.origin.owner, moment)

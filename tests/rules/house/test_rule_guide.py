@@ -5,9 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8")
 
 

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from ....model.definitions import AdjustStep
-from ....model.values import D20, Modifier
-from ...common.damage import DamageTotals
-from .formulas import number, thrown
-from .modifiers import source_in
-from .scope import Scope
+from .....model.definitions import AdjustStep
+from .....model.values import D20, Modifier
+from ....common.damage import DamageTotals
+from ..formulas import number, thrown
+from ..modifiers import source_in
+from ..scope import Scope
 
 
 def with_term(roll: D20, term: Modifier) -> D20:

@@ -273,7 +273,8 @@ HOLDS = {
         damage Osk "9 thunder"; expect Osk hp=60; cast Osk minor-illusion""",
     "the guardian leaves at 60": """
         add Imp --hp 50 --init 1; add Rat --hp 50 --init 1; cast Osk guardian-of-faith
-        next; act Osk guardian-of-faith Orc,Imp --d20 2,2; expect Imp hp=30 conditions=guardian-of-faith
+        next; act Osk guardian-of-faith Orc,Imp --d20 2,2
+        expect Imp hp=30 conditions=guardian-of-faith
         act Osk guardian-of-faith Rat --d20 2; expect Rat hp=30 conditions=""",
 }
 SUMMONS = {

@@ -73,7 +73,8 @@ OFF_THE_GRID = {
     "dust cannot be revived": f"""
         {DUST}; next; next; cast Osk revivify Orc; expect Orc state=dead""",
     "one who outlives the green ray can be revived later": f"""
-        set Orc --hp 101/101; {DUST}; ROUND; damage Orc 1; cast Osk revivify Orc; expect Orc hp=1""",
+        set Orc --hp 101/101; {DUST}; ROUND; damage Orc 1
+        cast Osk revivify Orc; expect Orc hp=1""",
     "a divine word blinds one who cannot be stunned": """
         set Orc --hp 25 --immune stunned; cast Osk divine-word Orc --d20 2
         expect Orc conditions=blinded,deafened,divine-word""",

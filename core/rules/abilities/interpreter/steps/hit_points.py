@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from ....dice.evaluation import Evaluator
-from ....model.definitions import DamageStep, HealStep
-from ....model.state import Creature
-from ....model.values import Modifier
-from ...common.attacks import AttackContext
-from ...common.damage import PendingDamage, deal, give_temp_hp, pieces_of, restore
-from ...systems.dnd5e.actions.attacks import DICE
-from .formulas import filled
-from .modifiers import Applied, applying, out_of_reach, source_in
-from .scope import Moment, Scope
+from .....dice.evaluation import Evaluator
+from .....model.definitions import DamageStep, HealStep
+from .....model.state import Creature
+from .....model.values import Modifier
+from ....common.attacks import AttackContext
+from ....common.damage import PendingDamage, deal, give_temp_hp, pieces_of, restore
+from ....systems.dnd5e.actions.attacks import DICE
+from ..formulas import filled
+from ..modifiers import Applied, applying, out_of_reach, source_in
+from ..scope import Moment, Scope
 
 Pieces = list[tuple[str, Modifier]]
 

@@ -7,29 +7,29 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from .... import limits
-from ....dice.notation import parse
-from ....errors import Refusal
-from ....model import definitions as d
-from ....model.actions import Attack
-from ....model.outcomes import Rolled, Tested
-from ....model.values import Modifier, Weapon
-from ...common import grid
-from ...common.attacks import AttackContext
-from ...common.d20 import D20Test
-from ...common.weapons import carried, melee_weapon, usual_weapon
-from ...context import RuleContext
-from ...systems.dnd5e.creature import d20_tests
-from ...systems.dnd5e.creature.sheet import sheet_of
-from ...systems.dnd5e.position.grappling import contest
+from ..... import limits
+from .....dice.notation import parse
+from .....errors import Refusal
+from .....model import definitions as d
+from .....model.actions import Attack
+from .....model.outcomes import Rolled, Tested
+from .....model.values import Modifier, Weapon
+from ....common import grid
+from ....common.attacks import AttackContext
+from ....common.d20 import D20Test
+from ....common.weapons import carried, melee_weapon, usual_weapon
+from ....context import RuleContext
+from ....systems.dnd5e.creature import d20_tests
+from ....systems.dnd5e.creature.sheet import sheet_of
+from ....systems.dnd5e.position.grappling import contest
+from ..clauses import holds
+from ..effects import immunity_to
+from ..figures import casting_of
+from ..formulas import filled, number
+from ..modifiers import applying, source_in
+from ..scope import Cancelled, Moment, Run, Scope, dice_of
 from . import adjusting, consequences
-from .clauses import holds
-from .effects import immunity_to
-from .figures import casting_of
-from .formulas import filled, number
 from .hit_points import damage, heal, rolled_damage
-from .modifiers import applying, source_in
-from .scope import Cancelled, Moment, Run, Scope, dice_of
 
 
 def walk(steps: d.Steps) -> Iterator[d.Step]:
@@ -84,7 +84,7 @@ def _is_past_the_limit(ctx: RuleContext) -> bool:
 
 def odd_steps() -> dict[str, Callable[[Scope, d.OddStep, list[str]], None]]:
     """They run steps in their turn, and few fights need them."""
-    return import_module(".odd", __package__).ODD  # type: ignore[no-any-return]
+    return import_module("..odd", __package__).ODD  # type: ignore[no-any-return]
 
 
 def _whom(scope: Scope, step: d.Step, targets: Sequence[str]) -> Sequence[str]:
