@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 
+from support.table import ROOT
+
 PAGE = (ROOT / "docs" / "house-rules.md").read_text(encoding="utf-8")
 
 
