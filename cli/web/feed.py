@@ -27,8 +27,8 @@ from ...projections.exports.report.looks import (
     text_of,
 )
 from ...projections.exports.report.wording import plainly
-from ...projections.narration.explanation import workings_of
 from ...projections.narration.transcript import line_of
+from ...projections.narration.workings import workings_of
 from ...projections.scenes import Scene, scenes_of
 from ...projections.view import View
 

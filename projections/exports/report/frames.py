@@ -7,8 +7,8 @@ from msgspec import Struct
 from ....core.history.commits import Stamp
 from ....core.model.state import State
 from ....core.model.values import Slot
-from ...narration.explanation import Term, workings_of
 from ...narration.transcript import line_of
+from ...narration.workings import Term, workings_of
 from ...scenes import Scene
 from .looks import Look, Sides, blows_in, fates_in, labels, legible, look_of, only_passes, text_of
 
