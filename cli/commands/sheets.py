@@ -73,6 +73,8 @@ def _left(parts: tuple[str, ...]) -> str:
 def _ability(one: Deed, common: str | None) -> Iterator[str]:
     level = f" ({ordinal(one.level)})" if one.kind == "spell" and one.level else ""
     why_not = "" if one.why_not in (None, common) else f" Not now: {one.why_not}"
+    if why_not and one.text.endswith(f"Only {why_not.partition(' works only ')[2]}"):
+        why_not = " Not now."
     yield from described(
         f"  {one.name}{level}: ", one.text + _left(one.left) + why_not, dim=bool(why_not)
     )

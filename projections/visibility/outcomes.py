@@ -19,7 +19,7 @@ from .secrets import Secrets
 
 _PLAIN = (
     o.RoundStarted, o.TurnStarted, o.Ended, o.Left, o.Revealed, o.InitiativeSet, o.Moved,
-    o.Wielded, o.Contested, o.Rolled, o.DeathSavesSet, o.Answered, o.Responded,
+    o.Wielded, o.Contested, o.DeathSavesSet, o.Answered, o.Responded,
 )  # fmt: skip
 _OF_CHARACTERS_ONLY = (o.Armed, o.ArmourSet, o.Gauged, o.TempHpSet, o.HpSet, o.Spent, o.Drawn)
 _HIDDEN = (
@@ -47,7 +47,7 @@ class OutcomeFilter:
         changes = o.Damaged | o.Healed | o.TempHpSet
         rolled_for = {_purpose(x) for x in whole if isinstance(x, changes)}
         shown_for = {_purpose(x) for x in shown if isinstance(x, changes) and x.pieces}
-        withheld = (rolled_for - shown_for) | {"hp"}
+        withheld = (rolled_for - shown_for) | {"hp", "recharge"}
         sides = {x.side: len(x.faces) for x in shown if isinstance(x, o.SideRolled)}
         secrets, kept = self._secrets, []
         for die in dice:
@@ -109,6 +109,16 @@ class OutcomeFilter:
         is_open = event.who in self._secrets.characters and not self._secrets.tells(event.left)
         slot = event.slot if event.who in self._secrets.characters else 0
         return replace(event, slot=slot, left=event.left if is_open else ())
+
+    def _rolled(self, event: o.Rolled) -> o.Outcome | None:
+        """A foe's roll to recharge would tell what it has left."""
+        return self._of_characters(event) if " to recharge " in event.dice else event
+
+    def _overridden(self, event: o.Overridden) -> o.Outcome:
+        """What the rules had against a foe's ability is a slot or a use that it lacked."""
+        users = {x.who for x in self._whole if isinstance(x, o.Used)}
+        is_open = users <= {*self._secrets.characters}
+        return o.Overridden((is_open and self._secrets.prose(event.objection)) or "the rules.")
 
     def _effect_added(self, event: o.EffectAdded) -> o.Outcome | None:
         if not states.is_told(event.effect, self._secrets):
@@ -227,7 +237,8 @@ RULES: dict[type[o.Outcome], Callable[[OutcomeFilter, Any], o.Outcome | None]] =
     o.EffectAdded: OutcomeFilter._effect_added,
     o.EffectEnded: OutcomeFilter._effect_ended,
     o.Offered: lambda f, x: o.Offered(w) if (w := states.window(x.window, f._secrets)) else None,
-    o.Overridden: lambda f, x: o.Overridden(f._secrets.prose(x.objection) or "the rules."),
+    o.Overridden: OutcomeFilter._overridden,
+    o.Rolled: OutcomeFilter._rolled,
     o.Granted: lambda f, x: f._of_characters(o.Granted(x.who, pools=x.pools)),
     o.Used: OutcomeFilter._used,
     o.Remarked: lambda _, x: None if x.private else x,

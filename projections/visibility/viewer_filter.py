@@ -63,13 +63,16 @@ class ViewerFilter:
             action = action if isinstance(action, a.Next) else None
             outcomes = tuple(event for auto_pass in auto_passes for event in auto_pass.outcomes)
             dice, auto_passes = tuple(die for one in auto_passes for die in one.dice), ()
+        # Why a foe's ability is impossible would tell what it has left.
+        is_veiled = _is_a_foes_ability(entry.action, before, secrets)
         conflicts = tuple(
             StoredConflict(
-                s.kind, secrets.prose(s.reason) or _UNSETTLED, s.who, s.sides, accepted=s.accepted
+                s.kind, (not is_veiled and secrets.prose(s.reason)) or _UNSETTLED, s.who, s.sides,
+                accepted=s.accepted,
             )
             for s in entry.conflicts
             if s.who not in secrets.hidden and (action or s.kind != "impossible")
-        )
+        )  # fmt: skip
         idle = entry.idle and (secrets.prose(entry.idle) or "it has nothing to do")
         return Entry(
             entry.number, action or a.Note(""), states.turn(entry.turn, secrets), False,  # type: ignore[arg-type]
@@ -142,6 +145,13 @@ class ViewerFilter:
         if known is None or known[0] is not creature:
             known = self._shown[creature.name] = creature, states.creature(creature, self._secrets)
         return known[1]
+
+
+def _is_a_foes_ability(action: a.Action, before: State, secrets: Secrets) -> bool:
+    if not isinstance(action, a.AbilityAction) or action.actor in secrets.characters:
+        return False
+    actor = before.creatures.get(action.actor)
+    return bool(actor and (actor.kit.abilities or actor.kit.pools))
 
 
 def _speaks_for_itself(action: a.Action | None, entry: Entry, secrets: Secrets) -> bool:

@@ -176,3 +176,16 @@ def test_an_amendment_still_stands_once_its_action_is_accepted(fight):
     fight.run("save Osk dex --dc 12 --label s\namend s --dc 13\ncontest s unfair\naccept s")
     standings = [revision["standing"] for revision in fight.json("explain s")["revisions"]]
     assert standings[:2] == ["superseded", "in force"]
+
+
+def test_the_players_do_not_learn_what_a_foe_has_left(fight):
+    fight.run("act Dragon breath Tam\nstart --order Osk,Dragon,Mage")
+    assert "rolls 1d6 to recharge fire-breath: 2." in fight("next --d6 2")
+    fight.run("next\ncast Mage cone-of-cold Tam --d8 1,1,1,1,1,1,1,1 --label cone")
+    fight.run("cast Mage cone-of-cold Dragon --cost free --force\nset Mage --slots 4 --before cone")
+    assert "slot" in fight("log --round 1")
+    shown = fight("log --players --round 1") + fight("status --players --json")
+    assert fight.json("status --players")["conflicts"]
+    assert "recharge" not in shown + fight("explain 10 --players")
+    assert "-level slot" not in shown
+    assert "no slot" not in shown

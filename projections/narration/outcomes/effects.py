@@ -43,6 +43,8 @@ class EffectNarrator:
         if effect.name in ("donning", "doffing") and isinstance(self.action, a.Act):
             return ""
         if effect.under == "an area":
+            if any(isinstance(x, o.Used) and x.how == "holds" for x in self.outcomes):
+                return ""
             inside = self.together(event)
             verb = "are" if len(inside) > 1 else "is"
             text = f"{listed((x.who for x in inside), most=20)} {verb} in {effect.name}."

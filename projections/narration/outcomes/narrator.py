@@ -197,7 +197,9 @@ class OutcomeNarrator:
 
     def on_Rolled(self, event: o.Rolled) -> str:
         who = "The referee" if event.who == REFEREE else event.who
-        return f"{who} rolls {event.dice}: {event.working} = {event.total}."
+        is_one_die = event.working == f"[{event.total}]" and not isinstance(self.action, a.Roll)
+        working = "" if is_one_die else f"{event.working} = "
+        return f"{who} rolls {event.dice}: {working}{event.total}."
 
     def on_Damaged(self, event: o.Damaged) -> str:
         place, last, save = self.struck.pop(event.who, None), len(self.said) - 1, self.last_save
