@@ -3,14 +3,16 @@
 import re
 from collections.abc import Collection
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json
 from msgspec.structs import replace
 
 from ..errors import Refusal
 from ..model.actions import Define
+from ..model.definitions import StatBlock
 from ..model.state import State
 from ..rules.abilities.library.reading import definitions
 from ..rules.ruleset import Ruleset
+from ..text.phrasing import clipped
 from .creatures.lookalikes import lookalike
 from .creatures.recognise import MOST_TEXT, in_json, in_text
 from .imported import Imported
@@ -32,6 +34,8 @@ def read_definitions(
     path: str, rules: Ruleset, state: State, only: Collection[str] = ()
 ) -> Definitions:
     """`only` picks among its monsters. The path `-` is standard input."""
+    if path.startswith('{"'):
+        return Definitions(Define("a script", (), (_written_out(path),)))
     name, text = read_named(path)
     # As it was typed, so that an exported script finds the file again.
     file = name if path == "-" else path
@@ -49,6 +53,15 @@ def read_definitions(
 
     blocks, imports, notes = monsters(name, found, Enroller(rules, state, name), only)
     return Definitions(Define(file, (), tuple(blocks)), tuple(imports), tuple(notes))
+
+
+def _written_out(text: str) -> StatBlock:
+    """An exported script holds an imported creature's stat block in place of a file's name."""
+    try:
+        return json.decode(text, type=StatBlock)
+    except (DecodeError, RecursionError) as error:
+        reason = f"That is no stat block of an exported script: {clipped(error)}."
+        raise Refusal(reason, "Export the script again, or give a file's name.") from None
 
 
 def _own(name: str, text: str, only: Collection[str]) -> Define:

@@ -17,11 +17,12 @@ from ...schema.kinds import HP
 from ...text.matching import find_keyword
 from ...text.phrasing import listed
 from ..imported import Imported
+from ..statblocks.homemade import in_usual_words
+from ..statblocks.languages import in_english
 from ..statblocks.wording import read_entries
 from .figures import MOST_ENTRIES, Figures, Found, modifier, within_reason
 from .kit import Kit
 from .known import Known, slug
-from .languages import in_english
 from .report import what_was_read
 
 
@@ -48,7 +49,7 @@ class Enroller:
         _check_whole(figures, base, given)
         within_reason(figures.entries, "traits and actions", MOST_ENTRIES)
         left = figures.left
-        entries = [in_english(entry, left) for entry in figures.entries]
+        entries = [in_usual_words(in_english(entry, left)) for entry in figures.entries]
         reading = read_entries(entries, figures.name, _flying_speed(figures))
         kit = Kit(figures, self.known, left)
         sheet: dict[str, Any] = base.sheet | reading.sheet | figures.scores | figures.sheet

@@ -8,6 +8,7 @@ from msgspec import Struct
 from ... import limits
 from ...model.definitions import Back
 from ...model.values import Detail, Weapon
+from ...rules.abilities.library.slots import caster_slots, pact_magic
 
 if TYPE_CHECKING:
     from ..statblocks.wording import Entry
@@ -114,6 +115,30 @@ def within_reason(things: Sized, what: str, most: int = 1_000) -> None:
 
 def modifier(score: int) -> int:
     return (score - 10) // 2
+
+
+def shared_slots(classes: list[Calling]) -> list[int]:
+    """A lone class rounds its share up, once it casts at all."""
+    casters = [c for c in classes if c.divisor > 0 and not c.pact]
+    casters = [c for c in casters if c.rounds_up or c.level >= c.divisor]
+    alone = len(casters) == 1
+    shares = (
+        -(-c.level // c.divisor) if alone or c.rounds_up else c.level // c.divisor for c in casters
+    )
+    return caster_slots(sum(shares))
+
+
+def pact_slots(classes: list[Calling]) -> tuple[int, int]:
+    """Their level and number."""
+    return pact_magic(sum(calling.level for calling in classes if calling.pact))
+
+
+def with_left(most: list[int], left: list[int]) -> list[tuple[int, int]]:
+    """Up to the highest level that has any."""
+    pairs = [(max(min(n, m), 0), max(m, 0)) for n, m in zip(left, most, strict=True)]
+    while pairs and not pairs[-1][1]:
+        pairs.pop()
+    return pairs
 
 
 def proficiency(level: int) -> int:

@@ -49,6 +49,7 @@ class Kit:
         self._counters()
         self._spells()
         self._slots()
+        self._initiative()
         self.sheet["uses"] = [f"{name}={figures}" for name, figures in self.uses.items()]
 
     def _roots(self) -> None:
@@ -157,6 +158,11 @@ class Kit:
         if pact:
             slots = [*[(0, 0)] * (pact[0] - 1), pact[1:]]
         self.sheet["slots"] = [f"{left}/{most}" for left, most in slots]
+
+    def _initiative(self) -> None:
+        if more := self.beyond_the_rules(self.figures.bonuses.get("initiative", []), "bonus"):
+            passive = Passive("bonus", more, ("checks",), ("for initiative",))
+            self.own.append(Ability(name="initiative-bonus", modifiers=(passive,)))
 
     def beyond_the_rules(self, bonuses: list[Bonus], gives: str) -> int:
         """The sum of those that no ability of the creature's adds by itself."""

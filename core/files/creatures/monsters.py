@@ -10,7 +10,7 @@ from ..statblocks import fields
 from ..statblocks.marks import prose, typed
 from ..statblocks.printed import Printed
 from ..statblocks.wording import Entry
-from .figures import Figures, modifier
+from .figures import Bonus, Figures, modifier
 
 _SECTIONS: dict[str, Any] = {
     "special_abilities": "trait", "traits": "trait", "actions": "action", "bonus_actions": "bonus",
@@ -41,6 +41,10 @@ def figures_of(block: Printed) -> Figures:
     for ability, bonus in fields.bonuses(field.get("save", ""), of_skills=False).items():
         if ability not in block.scores or bonus != modifier(block.scores[ability]):
             figures.saves[ability] = bonus
+    initiative = re.match(r"([+-]?) ?(\d{1,2})\b", field.get("initiative", ""))
+    if initiative and "dex" in block.scores:
+        more = int(initiative[1] + initiative[2]) - modifier(block.scores["dex"])
+        figures.bonuses["initiative"] = [Bonus("", more)]
     size, kind = fields.size_and_type(field.get("kind", ""))
     rating = fields.challenge(field.get("cr", ""))
     stated = fields.leading_number(field.get("prof", ""))
@@ -96,6 +100,7 @@ def from_api(record: Node) -> Printed:
         "senses": _table(record["senses"]) or ", ".join(ranges),
         "cr": rating,
         "prof": record["proficiency_bonus"].text,
+        "initiative": (record["initiative_bonus"] or Node()).text,
     }
     holder = record["resistances_and_immunities"] or record
     for option, keys in _DEFENCES.items():
@@ -193,6 +198,7 @@ def from_tracker(record: Node) -> Figures:
             if name or section == "legendary":
                 block.entries.append(Entry(section, name, prose(item["Content"].text)))
     figures = figures_of(block)
+    figures.bonuses["initiative"] = [Bonus("", stats["InitiativeModifier"].whole)]
     figures.hp = record["CurrentHP"].number
     figures.pc = stats["Player"].text == "player"
     if figures.pc:  # its Challenge is its level

@@ -43,6 +43,11 @@ def in_text(name: str, text: str, partly: bool = True) -> list[Found]:
             return []
         hint = "Give only the stat blocks that you need."
         raise limits.past_limit(_MOST_LINES, "lines or 2 MB of stat blocks", hint)
+    if re.search(r"(?m)^type: (?:npc|character)$", text) and "\nprototypeToken:\n" in text:
+        from ..statblocks.obsidian import from_yaml
+
+        # As Foundry's command line tool unpacks a compendium.
+        return [*_within(Node(from_yaml(name, text, _FOUNDRY)), 0)]
     return _from_text(name, text, whole=True) or (_from_text(name, text, False) if partly else [])
 
 

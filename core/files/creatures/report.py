@@ -23,9 +23,11 @@ def what_was_read(block: StatBlock, figures: Figures, kit: Kit, unit: str) -> tu
         f"{sheet.get('size', '')} {block.type}".strip(),
         block.challenge and f"CR {block.challenge}",
     ]
+    quicker = sum(bonus.value for bonus in figures.bonuses.get("initiative", []))
     head = {
         "AC": block.ac, "HP": block.hp, "temporary HP": figures.temp_hp or None,
         "speed": f"{sheet['speed']} {unit}" if "speed" in sheet else None,
+        "initiative": f"{modifier(sheet.get('dex', 10)) + quicker:+}" if quicker else None,
         "exhaustion": sheet.get("exhaustion"),
     }  # fmt: skip
     scores = {a: sheet[a] for a in ABILITIES if a in sheet}

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from ...dice.notation import DAMAGE_TYPES
+from .homemade import OPENING
 from .marks import Line
 from .wording import Entry
 
@@ -13,10 +15,13 @@ _SECTIONS = {
     "reaction": "reactions?",
     "legendary": "legendaryactions?",
     "other": "(?:lair|mythic|villain)actions?|regionaleffects",
-    "": "description|lore|tactics|variant:.*|(?:monstertags|environment|habitat|source):.*",
+    "": "description|lore|tactics|variant:.*|(?:monstertags|environment|habitat|source):.*"
+    "|(?:show|hide)attributelist",
 }
 _SECTION = re.compile("|".join(f"(?P<_{key}>{words}):?" for key, words in _SECTIONS.items()))
-_NAME = re.compile(r"([^\W\d_][^.:!?()]{0,60}?)\.?((?: ?\([^()]{1,90}\)){0,2})([.:!])(?: (.*))?")
+_NAME = re.compile(
+    r"((?:\+\d )?[^\W\d_][^.:!?()]{0,60}?)\.?((?: ?\([^()]{1,90}\)){0,2})([.:!])(?: (.*))?"
+)
 _SMALL_WORDS = frozenset((
     "a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "the", "to",
     "upon", "with", "within", "without",
@@ -25,6 +30,7 @@ _NO_NAME = re.compile(
     r"(?:(?:Melee|Ranged)\b.*\b(?:Attack|Roll)|\w+ Saving Throw|Hit|Miss|Hit or Miss|Trigger"
     r"|Response|Success|(?:\w+ )?Failures?(?: .*)?|At Will|Cantrips|DC .*|Legendary Action Uses"
     r"|(?:Saving )?Throw|(?:Weapon |Spell )Attack|(?:Attack )?Roll|(?:Hit )?Points?"
+    rf"|(?:{'|'.join(DAMAGE_TYPES)}) (?-i:damage)\b.*|.* (?-i:conditions?)"
     r"|(?:Long |Short )?Rest|Half damage(?: only)?|(?:It|If|On|You|He|She|They|This|Each) .*)",
     re.I,
 )
@@ -35,14 +41,26 @@ _SPELL_LIST = re.compile(
     re.I,
 )
 _COMPOUND = re.compile(r"(?:\d|\b(?:foot|half|two|one|three|non|self))-$")
-_PAGE_FURNITURE = re.compile(r"\d{1,3}|(?:\d+ )?System Reference Document.*|Not for resale\..*")
+_PAGE_FURNITURE = re.compile(
+    r"\d{1,3}|(?:\d+ )?System Reference Document.*|Not for resale\..*|CR [\d/]+ \w+|[\d,]+ XP"
+)
+_HEADING = re.compile(r"[A-Z][\w'-]*(?: (?:[A-Z][\w'-]*|of|and)){0,3}")
 _MOST_LINES = 1_000
 
 
 def section_of(text: str) -> str | None:
     """Which section this heading opens; empty for one that follows the stat block."""
-    found = _SECTION.fullmatch(re.sub(r"\(.*\)| ", "", text[:80].lower()))
+    found = _SECTION.fullmatch(re.sub(r"\(.*\)|[ =-]", "", text[:80].lower()))
     return (found.lastgroup or "")[1:] if found and not text[0].islower() else None
+
+
+def _attacks(text: str) -> bool:
+    return bool(_ATTACK.match(text) or OPENING.match(text))
+
+
+def _has_initial(name: str) -> bool:
+    """`+1 Longsword` has one too."""
+    return bool(re.match(r"(?:\+\d )?[^\W\d_]", name))
 
 
 def name_at(lines: list[Line], at: int) -> tuple[str, str] | None:
@@ -50,24 +68,25 @@ def name_at(lines: list[Line], at: int) -> tuple[str, str] | None:
     line = lines[at]
     if line.bold and line.text.startswith(line.bold):
         rest = line.text.removeprefix(line.bold)
-        remark = re.match(r"[.:]? ?(\([^()]*\))?[.:]? ?(?:- )?", rest)
+        remark = re.match(r"[.:]? ?(\([^()]*\)|\))?[.:]? ?(?:- )?", rest)
         assert remark
-        name = f"{line.bold.rstrip('.: ')} {remark[1] or ''}".strip()
-        if name[:1].isalpha() and not _NO_NAME.fullmatch(name) and not _SPELL_LIST.match(line.text):
+        name = f"{line.bold.rstrip('.: ')} {remark[1] or ''}".strip().replace(" )", ")")
+        if _has_initial(name) and not _NO_NAME.fullmatch(name) and not _SPELL_LIST.match(line.text):
             return name, rest[remark.end() :]
         return None
     text = line.text
     if text.count("(") > text.count(")") and at + 1 < len(lines):
         text += " " + lines[at + 1].text
     found = _NAME.fullmatch(text)
-    if not found or not text[0].isupper() or _NO_NAME.fullmatch(found[1].strip()):
+    if not found or not text.lstrip("+123 ")[:1].isupper() or _NO_NAME.fullmatch(found[1].strip()):
         return None
     words, rest = found[1].split(), found[4] or ""
     titled = all(word[0].isupper() or word in _SMALL_WORDS for word in words) and len(words) <= 7
     short = len(words) <= 3 and words[0].lower() not in _SMALL_WORDS and rest[:1].isupper()
-    if rest[:1] in ("+", "-"):  # a bonus to hit, after a wrapped `Weapon Attack:`
+    # A bonus to hit may also follow a wrapped `Weapon Attack:`.
+    if rest[:1] in ("+", "-") and (not _attacks(rest) or re.search("Attack|Roll", found[1])):
         return None
-    if _ATTACK.match(rest) or ((titled or short) and (found[3] != ":" or len(rest) > 25)):
+    if _attacks(rest) or ((titled or short) and (found[3] != ":" or len(rest) > 25)):
         if not _SPELL_LIST.match(text):
             return f"{found[1].strip()} {found[2].strip()}".strip(), rest
     return None
@@ -82,11 +101,11 @@ def _is_part(name: str, whole: str, text: str) -> bool:
 
 def _may_follow(text: str, line: Line, rest: str) -> bool:
     """Whether a name can start here, or the last sentence is still going on."""
-    if line.bold or not text or text.endswith("\n") or _ATTACK.match(rest):
+    if line.bold or not text or text.endswith("\n") or _attacks(rest):
         return True
     if _SPELL_LIST.match(text.rpartition("\n")[2]):
-        return not text.endswith((",", ":"))
-    return text.endswith((".", "!", ")", '"', "damage")) and not text.endswith("ft.,")
+        return bool(rest) and not text.endswith((",", ":"))
+    return text.endswith((".", "!", ")", '"', "damage")) and not re.search(r"\d\)$", text[-2:])
 
 
 def _joined(text: str, more: str, apart: bool) -> str:
@@ -99,9 +118,17 @@ def _joined(text: str, more: str, apart: bool) -> str:
     return f"{text} {more}"
 
 
+def _without_next_heading(lines: list[Line]) -> list[Line]:
+    """A book puts `Fungi`, or the next monster's name once more, above that monster's block."""
+    end = len(lines)
+    while end and (not (text := lines[end - 1].text) or _HEADING.fullmatch(text)):
+        end -= 1
+    return lines[:end] if end and lines[end - 1].text.endswith(".") else lines
+
+
 def entries_of(lines: list[Line], frame: int) -> list[Entry]:
     """Up to the end of the block's `frame`, or a heading that is none of its own."""
-    lines = lines[:_MOST_LINES]
+    lines = _without_next_heading(lines[:_MOST_LINES])
     found: list[list[Any]] = [["trait", "", ""]]
     in_bold = sum(bool(line.bold and name_at(lines, at)) for at, line in enumerate(lines[:40])) > 1
     skip = False
@@ -126,9 +153,9 @@ def entries_of(lines: list[Line], frame: int) -> list[Entry]:
             found.append([section, line.text.rstrip("."), ""])
         elif (
             (named := name_at(lines, at))
-            and (line.bold or not in_bold or section == "legendary" or _ATTACK.match(named[1]))
+            and (line.bold or not in_bold or section == "legendary" or _attacks(named[1]))
             and (not lines[at - 1].text or _may_follow(text, line, named[1]))
-            and (text or not name or line.bold)
+            and (text or not name or line.bold or _attacks(named[1]))
         ):
             if _is_part(named[0], name, text):
                 entry[2] = _joined(text, line.text, apart=True)

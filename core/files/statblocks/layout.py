@@ -21,7 +21,8 @@ _LABELS = {
     "senses": "Senses",
     "cr": "Challenge(?: Rating)?|CR",
     "prof": r"Proficiency(?: Bonus)?(?: \(PB\))?|PB",
-    "other": "Languages?|Initiative|Gear",
+    "initiative": "Initiative",
+    "other": "Languages?|Gear",
 }
 _ANY_LABEL = "|".join(f"(?P<{key}>{label})" for key, label in _LABELS.items())
 # Within a line, only a label with its capitals is one.
@@ -31,7 +32,7 @@ _ANCHOR = {
 }  # fmt: skip
 _KIND = re.compile(rf"(?:{'|'.join(SIZES)})\b(?:,| [a-z(])", re.I)
 _RUN_ON = re.compile(
-    rf"(.{{1,80}}?) ((?:{'|'.join(SIZES).title()}) .{{3,90}}?) ((?:Armou?r Class|AC) \d.*)"
+    rf"(?:(.{{1,80}}?) )??((?:{'|'.join(SIZES).title()}) .{{3,90}}?) ((?:Armou?r Class|AC) \d.*)"
 )
 _ABILITY = "|".join(
     rf"{name[0]} ?{name[1:3]}(?:{name[3:]})?"
@@ -39,7 +40,7 @@ _ABILITY = "|".join(
 )
 _SCORE_TOKEN = re.compile(rf"(?<![a-z])({_ABILITY})(?![a-z])|([+-] ?)?(\d{{1,3}})(?!\d)", re.I)
 _SCORES_START = re.compile(
-    rf"(?:(?:{_ABILITY}|mod(?:ifier)?|save|stats?|scores?|ability)(?![a-z])"
+    rf"(?:(?:{_ABILITY}|mod(?:ifier)?|save|stats?|scores?|values?|ability)(?![a-z])"
     r"|\([^()]{0,8}\)|[\d +:,-])++",
     re.I,
 )
@@ -47,6 +48,12 @@ _AROUND_SCORES = re.compile(
     r" (?=MOD SAVE|S ?(?:TR|tr):? (?:\d|DEX|Dex))"
     r"|(?<=[\d)]) (?=Sav|Skill|Damage|Vuln|Resist|Immun|Cond|Gear|Senses|Lang|Chall)"
 )
+# What sites and books put between a name and its stat block.
+_NO_TITLE = re.compile(
+    r"Legacy.*|Learn More|This doesn't.*|Edit Page Content|(?:CR|Challenge) [\d/]+(?: \w+)?"
+    r"|(?:[A-Z][\w']{1,7} ?)?p\d{1,3}"
+)
+_RATING = re.compile(r"\b(?:CR|Challenge|CHALLENGE) (\d[\d/]*)")
 # How far from its AC the rest of a block's head may be.
 _HEAD_LINES = 120
 
@@ -69,7 +76,7 @@ def _split(lines: list[Line]) -> Iterator[Line]:
                 "\n",
                 rest,
             )
-            yield from (Line(text) for text in (run_on[1], run_on[2], *rest.split("\n")))
+            yield from (Line(text) for text in (run_on[1] or "", run_on[2], *rest.split("\n")))
         elif _ANCHOR["ac"].match(line.text):
             pieces = re.split(r" (?=(?:Hit Points|HP):? \d)", line.text, maxsplit=1)
             yield from (line._replace(text=text) for text in pieces)
@@ -82,22 +89,39 @@ def blocks_in(lines: list[Line]) -> list[tuple[str, list[Line]]]:
     lines = [*_split(lines)]
     starts: list[tuple[int, int]] = []
     seen: set[str] = set()
-    last = -1
+    last, repeating = -1, False
     for at, line in enumerate(lines):
+        # Roll20 lists every figure once more below the block.
+        repeating = repeating or line.text.endswith(" Attribute List")
         key = next((key for key, anchor in _ANCHOR.items() if anchor.match(line.text)), None)
         if not key or not _has_figure(lines, at):
             continue
         kind = _kind_above(lines, at, last)
-        if not starts or kind is not None or (key in seen and _is_head(lines, at)):
+        if (
+            not starts
+            or kind is not None
+            or (key in seen and not repeating and _is_head(lines, at))
+        ):
             top = at if kind is None else kind
             starts.append((_name_above(lines, top, last), top))
-            seen = set()
+            seen, repeating = set(), False
         seen.add(key)
         last = at
     return [
-        (_title(lines[name].text) if name < top else "", lines[top:end])
+        (_title(lines[name].text) if name < top else "", _rated(lines[name:top], lines[top:end]))
         for (name, top), (end, _) in pairwise([*starts, (len(lines), 0)])
     ]
+
+
+def _rated(above: list[Line], lines: list[Line]) -> list[Line]:
+    """Some publishers give the challenge rating beside the name, or at the very end."""
+    head = lines[:_HEAD_LINES]
+    asides = (*above, *(line for line in lines if re.fullmatch(r"CR [\d/]+ \w+", line.text)))
+    found = next(filter(None, (_RATING.search(line.text) for line in asides)), None)
+    if not found or _has_rating([line for line in head if line not in asides]):
+        return lines
+    at = bool(_KIND.match(lines[0].text))
+    return [*lines[:at], Line(f"CR {found[1]}", frame=lines[0].frame), *lines[at:]]
 
 
 def _has_figure(lines: list[Line], at: int) -> bool:
@@ -123,9 +147,10 @@ def _kind_above(lines: list[Line], at: int, floor: int) -> int | None:
 def _name_above(lines: list[Line], top: int, floor: int) -> int:
     """A heading close above, or else the line before."""
     above = [n for n in range(top - 1, max(floor, top - 12), -1) if lines[n].text]
-    above = [
-        n for n in above if not re.fullmatch("Legacy.*|Learn More|This doesn't.*", lines[n].text)
-    ]
+    # 5etools gives a book's initials and a page, on one line or on two.
+    books = {n - 1 for n in above if re.fullmatch(r"p\d+", lines[n].text)}
+    books = {n for n in books if re.fullmatch(r"[A-Z]\w{0,4}[A-Z]\w?(?:'\d\d)?", lines[n].text)}
+    above = [n for n in above if n not in books and not _NO_TITLE.fullmatch(lines[n].text)]
     for n in above[:1]:
         if len(lines[n].text) <= 100 and not lines[n].text.endswith((".", ":")):
             if lines[n].depth or not lines[n].text.lower().startswith("source"):
@@ -216,7 +241,10 @@ def _scores(text: str) -> tuple[dict[str, int], str]:
             scores.setdefault(waiting[0], int(digits))
             signed[waiting.pop(0)] = []
         elif signed:
-            signed[next(reversed(signed))].append(int(sign.strip() + digits))
+            figures = signed[next(reversed(signed))]
+            # A PDF may lose the minus of a save that only repeats the modifier.
+            is_lost = not sign and figures == [-int(digits)]
+            figures.append(figures[0] if is_lost else int(sign.strip() + digits))
     saves = {name: figures[1] for name, figures in signed.items() if len(figures) == 2}
     if len(rows := signed.get("cha", [])) == 12:
         saves = dict(zip(ABILITIES, rows[6:], strict=True))

@@ -15,6 +15,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\xad", "")
     | {"\u2044": "/", "\f": "\n", "\v": "\n", "\u2028": "\n", "\u2029": "\n"}
 )
+_FIGURES = str.maketrans("lIO", "110")
 _HIDDEN = re.compile(r"<(style|script|head)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 _TAGS = (
     (re.compile(r"<h[1-6]\b[^<>]*>", re.I), "\n# "),
@@ -32,13 +33,18 @@ _LINKS = (
     (re.compile(r"\[([^\[\]]*)\]\((?:[^()]|\([^()]*\))*\)"), r"\1"),
     # Obsidian's dice, with or without the text that is shown in their place.
     (re.compile(r"`dice:[^`]*\|text\(([^`()]*)\)[^`]*`"), r"\1"),
+    (re.compile(r"`dice:[^`]*` \(`([^`]*)`\)"), r"\1"),
     (re.compile(r"`dice: ?([^`|]*)[^`]*`"), r"\1"),
     # Homebrewery's styles.
     (re.compile(r"\{\{[^\s{}]*|\}\}|\{[^{}]*\}$|\\(?:page|column)\w*"), ""),
 )
 _BOLD_START = re.compile(r"[*_]*(?:\*\*|__)[*_]* ?([^*_]{1,120})[*_]{2,}")
 # Not the `+ 3)` of wrapped dice.
-_BULLET = re.compile(r"^(?:[-+] (?!\d+(?:[) ,]|d\d|$))|\* |• ?|title: )")
+_BULLET = re.compile(
+    r"^(?:[-+] (?!\d+(?:[) ,]|d\d|$))|\* |[•\u25a0-\u27bf\U0001f300-\U0001faff]\ufe0f? ?|title: )"
+)
+_TABLE = re.compile(r"(?m)^([> ]*+)(\|.*+)\n[> ]*+\|[-:| ]++\n[> ]*+(\|.*+)$")
+_SCANNED_DICE = re.compile(r"\b([\dlI]{1,2}) ?d ?([468]|[1lI][02O]|2[0O])\b")
 _RULE = re.compile(r"[-_*=:|\s]*")
 
 
@@ -55,11 +61,13 @@ class Line(NamedTuple):
 def typed(text: str) -> str:
     """As it would be typed: no ligatures, one kind of dash, and `1d6` for a scanner's `ld6`."""
     text = re.sub("\xad\n", "", text)
+    # Some PDFs, the SRD 5.1 among them, give a tab and a line break for every space.
+    text = re.sub("\t\n(?: *\xa0|  )", " ", text) if text.count("\t\n ") > 20 else text
     text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
     text = re.sub(r"(?<=\w)--+(?=\w)", "-", text)
-    text = re.sub(r"(?<=\d) ?ft\b\.?", " ft.", text)
+    text = re.sub(r"(?<=\d) ?ft\b(?: ?\.)?", " ft.", text)
     text = re.sub(r"(?<=[a-z)]\.)(?=Melee|Ranged|Hit:)", " ", text)
-    return re.sub(r"\b[lI] ?(?=d(?:4|6|8|10|12|20)\b)", "1", text)
+    return _SCANNED_DICE.sub(lambda m: f"{m[1]}d{m[2]}".translate(_FIGURES), text)
 
 
 def _untagged(text: str) -> str:
@@ -91,9 +99,17 @@ def _bare(text: str) -> str:
     return re.sub(r" (?=[.,;:](?: |$))", "", text)
 
 
+def _downwards(table: re.Match[str]) -> str:
+    """A table with AC and hit points among its headings, as a line for each of its columns."""
+    heads, cells = ([*map(_bare, row.strip("| ").split("|"))] for row in (table[2], table[3]))
+    if not ({"AC", "Armor Class"} & {*heads} and {"HP", "Hit Points"} & {*heads}):
+        return table[0]
+    return "\n".join(f"{table[1]}{head} {cell}" for head, cell in zip(heads, cells, strict=False))
+
+
 def lines_of(text: str) -> Iterator[Line]:
     frame, boxes, quoted = 0, 0, False
-    for raw in typed(_without_html(text)).split("\n"):
+    for raw in _TABLE.sub(_downwards, typed(_without_html(text))).split("\n"):
         raw = " ".join(raw[: limits.NOTE].split())
         was_inside = boxes or quoted
         boxes = max(boxes + raw.count("{{") - raw.count("}}"), 0)

@@ -61,8 +61,6 @@ def documents_in(name: str, text: str, whole: bool) -> list[Node]:
 
 
 def _loaded(name: str, body: str) -> dict[str, Any]:
-    import yaml
-
     if len(body) > _MOST_CHARACTERS:
         raise Refusal(f"{name} has too long a stat block.", "Give each creature its own block.")
     # As the plugin does, take a link for text. An alias could make a small file huge.
@@ -70,13 +68,20 @@ def _loaded(name: str, body: str) -> dict[str, Any]:
     body = re.sub(r"(?m)^ *(?:image|token|- \.\.\.).*$", "", body)
     # People write a description's colons without quoting it.
     body = re.sub(
-        r"""(?m)^( *+(?:- +)?desc: ++)(?!["'|>])(?=.*: )(.*+)$(?!\n +[^-\s][^:\n]*$)""",
+        r"""(?m)^( *+(?:- +)?desc: ++)(?!["'|>])(?=\*|.*: )(.*+)$(?!\n +[^-\s][^:\n]*$)""",
         lambda m: "{}'{}'".format(m[1], m[2].replace("'", "''")),
         body,
     )
+    table = from_yaml(name, textwrap.dedent(body), "an Obsidian stat block")
+    return {str(k).lower(): v for k, v in table.items()} if isinstance(table, dict) else {}
+
+
+def from_yaml(name: str, body: str, seems: str) -> Any:
+    import yaml
+
     try:
         depth = 0
-        for event in yaml.parse(body := textwrap.dedent(body), yaml.CSafeLoader):
+        for event in yaml.parse(body, yaml.CSafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > 30 or isinstance(event, yaml.AliasEvent):
@@ -84,15 +89,14 @@ def _loaded(name: str, body: str) -> dict[str, Any]:
                     f"{name} is nested too deeply, or repeats itself with `*`.",
                     "Write each value out, in quotation marks if it starts with `*`.",
                 )
-        table = yaml.load(body, yaml.CSafeLoader)
+        return yaml.load(body, yaml.CSafeLoader)
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, OverflowError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f" in its line {mark.line + 1}" if mark else ""
         raise Refusal(
-            f"{name} seems to hold an Obsidian stat block, whose YAML is not valid{where}.",
+            f"{name} seems to hold {seems}, whose YAML is not valid{where}.",
             "Mend it there; text with a colon in it needs quotation marks.",
         ) from None
-    return {str(k).lower(): v for k, v in table.items()} if isinstance(table, dict) else {}
 
 
 def _words(node: Node) -> str:
@@ -128,6 +132,8 @@ def printed(note: Node) -> Printed:
     for field, keys in _FIELDS.items():
         if words := "; ".join(filter(None, (_words(note[key]) for key in keys))):
             block.fields[field] = words
+    # The plugin's own key is `modifier`, which its templates leave at 0.
+    block.fields["initiative"] = (note["initiative"] or note["modifier"] or Node()).text
     for ability, score in zip(ABILITIES, note["stats"], strict=False):
         if figure := re.match(r"\d{1,2}\b", score.text):
             block.scores[ability] = int(figure[0])

@@ -1,9 +1,8 @@
 """A character's spells, slots and limited uses."""
 
 from ...nodes import Node
-from ..figures import Calling, Figures, Uses
+from ..figures import Calling, Figures, Uses, pact_slots, shared_slots, with_left
 from ..known import slug
-from ..slots import pact_slots, shared_slots, with_left
 from .modifiers import STATS, Character
 
 _SHORT_REST, _ROUNDS_UP, _TIMES = (1, "Short Rest"), 2, 2

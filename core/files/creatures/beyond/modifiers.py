@@ -12,6 +12,12 @@ from ..figures import Bonus, modifier, proficiency, within_reason
 STATS = dict(enumerate(ABILITY_NAMES.values(), 1))
 FULL_NAMES = {short: name for name, short in ABILITY_NAMES.items()}
 _GROUPS = ("race", "class", "background", "feat")
+# Each kind of thing is numbered apart, so a racial trait and a class feature may share an id.
+_KINDS = {
+    12168134: "class", 1960452172: "race", 1088085227: "feat", 258900837: "option",
+    306912077: "race option", 400581042: "option",
+}  # fmt: skip
+_Key = tuple[str, str]
 
 
 class Modifier(NamedTuple):
@@ -37,11 +43,11 @@ class Character:
         self.level = sum(row["level"].whole for row in self.classes)
         self.inventory = [row for row in data["inventory"] if row["definition"]]
         within_reason(self.inventory, "items")
-        # By id: the name and levels of each feature, trait, feat and option that it has.
-        self.sources: dict[str, tuple[str, int]] = {}
+        # By kind and id: the name and levels of each feature, trait, feat and option that it has.
+        self.sources: dict[_Key, tuple[str, int]] = {}
         self.features: list[str] = []
         self.feats: list[str] = []
-        self._unreached: set[str] = set()
+        self._unreached: set[_Key] = set()
         self._gather()
         self.modifiers = [*self._own_modifiers(), *self._item_modifiers()]
         within_reason(self.modifiers, "modifiers")
@@ -52,32 +58,39 @@ class Character:
 
     def _gather(self) -> None:
         data = self.data
-        swaps = (*data["optionalClassFeatures"], *data["optionalOrigins"])
-        keys = ("affectedClassFeatureId", "affectedRacialTraitId")
-        self._unreached |= {_id(swap[key]) for swap in swaps for key in keys} - {""}
+        for kind, swaps, field in (
+            ("class", "optionalClassFeatures", "affectedClassFeatureId"),
+            ("race", "optionalOrigins", "affectedRacialTraitId"),
+        ):
+            self._unreached |= {(kind, _id(swap[field])) for swap in data[swaps] if swap[field]}
         for row in self.classes:
             level = row["level"].whole
             listed = (*row["definition.classFeatures"], *row["subclassDefinition.classFeatures"])
             for feature in [f["definition"] for f in row["classFeatures"]] or listed:
-                self._take(feature, level, self.features)
-            self._unreached |= {_id(f["id"]) for f in listed if f["requiredLevel"].whole > level}
+                self._take("class", feature, level, self.features)
+            later = (feature for feature in listed if feature["requiredLevel"].whole > level)
+            self._unreached |= {("class", _id(feature["id"])) for feature in later}
         for trait in data["race.racialTraits"]:
-            self._take(trait["definition"], self.level, self.features)
+            self._take("race", trait["definition"], self.level, self.features)
         for feat in data["feats"]:
             # The site keeps some of its own bookkeeping as feats.
             tags = " ".join(tag["tagName"].text for tag in feat["definition.categories"])
             if self.has(feat):
-                self._take(feat["definition"], self.level, [] if "__" in tags else self.feats)
+                names = [] if "__" in tags else self.feats
+                self._take("feat", feat["definition"], self.level, names)
         for group in _GROUPS:
+            kind = "race option" if group == "race" else "option"
             for option in data["options"][group]:
-                owner, levels = self.sources.get(_id(option["componentId"]), ("", self.level))
+                owner, levels = self.sources.get(self._owner(option), ("", self.level))
                 if self.has(option) and not option["definition.name"].text.startswith("Activate"):
-                    self._take(option["definition"], levels, self.features, owner)
+                    self._take(kind, option["definition"], levels, self.features, owner)
                 else:
-                    self._unreached.add(_id(option["definition.id"]))
+                    self._unreached.add((kind, _id(option["definition.id"])))
 
-    def _take(self, definition: Node, levels: int, names: list[str], owner: str = "") -> None:
-        key, name = _id(definition["id"]), definition["name"].text
+    def _take(
+        self, kind: str, definition: Node, levels: int, names: list[str], owner: str = ""
+    ) -> None:
+        key, name = (kind, _id(definition["id"])), definition["name"].text
         if definition["requiredLevel"].whole > levels or key in self._unreached:
             self._unreached.add(key)
             return
@@ -87,9 +100,17 @@ class Character:
         if name and not definition["hideInSheet"]:
             names.append(name)
 
+    def _owner(self, thing: Node) -> _Key:
+        """What grants it. A file that names no kind means whichever has that id."""
+        key = _id(thing["componentId"])
+        if stated := thing["componentTypeId"].value:
+            return _KINDS.get(stated, "") if isinstance(stated, int) else "", key
+        keys = [(kind, key) for kind in _KINDS.values()]
+        return next((k for k in keys if k in self.sources or k in self._unreached), ("", key))
+
     def has(self, thing: Node) -> bool:
         """The file also lists what comes with features of later levels, or with replaced ones."""
-        key = _id(thing["componentId"])
+        key = self._owner(thing)
         return key not in self._unreached or key in self.sources
 
     def _own_modifiers(self) -> Iterator[Modifier]:
@@ -102,11 +123,11 @@ class Character:
             for node in self.data["modifiers"][group]:
                 if by_background and group == "race" and node["subType"].text.endswith("-score"):
                     continue
-                key = _id(node["componentId"])
+                key = self._owner(node)
                 source, levels = self.sources.get(key, ("", self.level))
                 # A second class gives only some of its first level's proficiencies.
                 starting = source == "Proficiencies" or source.startswith("Core ")
-                withheld = starting and key in later and not node["availableToMulticlass"]
+                withheld = starting and key[1] in later and not node["availableToMulticlass"]
                 if self.has(node) and not withheld:
                     yield Modifier(node["type"].text, node["subType"].text, node, source, levels)
 

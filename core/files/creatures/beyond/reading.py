@@ -154,6 +154,8 @@ def _rolls(pc: Character, figures: Figures) -> None:
         if not m.proviso or m.source == "Aura of Protection"
     ]
     figures.bonuses["checks"] = pc.bonuses("bonus", "ability-checks")
+    alert = (Bonus(m.source, pc.prof) for m in pc.of("proficiency", "initiative")[:1])
+    figures.bonuses["initiative"] = [*pc.bonuses("bonus", "initiative"), *alert]
 
 
 def _state(pc: Character, figures: Figures) -> None:

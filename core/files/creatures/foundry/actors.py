@@ -5,15 +5,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ....rules.common.stats import ABILITIES
+from ....rules.common.stats import ABILITIES, SKILLS
 from ...nodes import Node
 from ...statblocks import fields
 from ..figures import Bonus, modifier, proficiency, within_reason
 from ..known import slug
+from .enchantments import MODES, changes_of, enchanted
 from .formulas import Sum, worked_out
 
-_MODES = ("custom", "multiply", "add", "downgrade", "upgrade", "override")
 _GEAR = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
+_ODD_KEYS = {
+    "intimidation": "itm", "perception": "prc", "performance": "prf", "sleight-of-hand": "slt",
+}  # fmt: skip
+SKILL_KEYS = {_ODD_KEYS.get(skill, skill[:3]): skill for skill in SKILLS}
 _AN_HOUR = 3_600
 
 
@@ -59,24 +63,30 @@ class Actor:
     def __init__(self, document: Node) -> None:
         self.document, self.system = document, document["system"] or document["data"]
         self.is_npc = document["type"].text == "npc"
+        self.left: list[str] = []
+        within_reason([*document["items"]], "items", 2_000)
         self.items = [
             Item(node["name"].text, node["type"].text, node["system"] or node["data"], node)
-            for node in document["items"]
+            for node in (enchanted(saved, self.left) for saved in document["items"])
         ]
-        within_reason(self.items, "items", 2_000)
         self.classes = [i for i in self.of("class") if i.system["levels"].whole > 0]
         first = self.system["details.originalClass"].text
         self.classes.sort(key=lambda item: item.whole["_id"].text != first)
         self.level = sum(item.system["levels"].whole for item in self.classes)
-        self.left: list[str] = []
         self._changes: dict[str, list[Change]] = {}
         self._working: set[str] = set()
         self._numbers: dict[str, int | None] = {}
         for source, effect in self._effects():
-            for change in effect["changes"] or effect["system.changes"]:
-                key = re.sub(r"^(?:system|data)\.", "", change["key"].text)
-                mode = change["type"].text or dict(enumerate(_MODES)).get(change["mode"].whole, "")
-                self._changes.setdefault(key, []).append(Change(source, mode, change["value"].text))
+            for key, mode, value in changes_of(effect):
+                self._changes.setdefault(key, []).append(Change(source, mode, value.text))
+
+    @property
+    def is_revised(self) -> bool:
+        return any(item.system["source.rules"].text == "2024" for item in self.classes)
+
+    def flag(self, name: str) -> bool:
+        """A special trait, ticked on the sheet or set by an effect."""
+        return bool(self.document["flags.dnd5e"][name] or self._changes.get(f"flags.dnd5e.{name}"))
 
     def of(self, *kinds: str) -> list[Item]:
         return [item for item in self.items if item.kind in kinds]
@@ -130,6 +140,8 @@ class Actor:
                 return str(self.prof + self.modifier(self.casting))
             case ["attributes", "spellmod"] | ["attributes", "spell", "mod"]:
                 return str(self.modifier(self.casting))
+            case ["skills", key, "total" | "passive" as figure]:
+                return str(self.skill(key) + 10 * (figure == "passive"))
             case ["details", "level"]:
                 return str(self.level)
             case ["classes", name, "levels"]:
@@ -174,7 +186,7 @@ class Actor:
             value = self.system[path].number if stored is None else stored
             changes = self._changes.get(path, [])
             for change in sorted(
-                changes, key=lambda c: _MODES.index(c.mode) if c.mode in _MODES else 0
+                changes, key=lambda c: MODES.index(c.mode) if c.mode in MODES else 0
             ):
                 value = self._changed(value, change)
             self._working.remove(path)
@@ -227,6 +239,17 @@ class Actor:
     def modifier(self, ability: str) -> int:
         score = self.number(f"abilities.{ability}.value")
         return 0 if score is None else modifier(score)
+
+    def training(self, skill: str) -> float:
+        """How many times its proficiency bonus counts. `skill` is a key such as `ath`."""
+        path = f"skills.{skill}.value"
+        return max(self.system[path].fraction or 0, self.number(path) or 0)
+
+    def skill(self, key: str) -> int:
+        name = SKILL_KEYS.get(key, key)
+        ability = self.text(f"skills.{key}.ability") or SKILLS.get(name, "")
+        more = self.total(name, f"skills.{key}.bonuses.check")
+        return self.modifier(ability) + int(self.prof * self.training(key)) + more
 
     @cached_property
     def challenge(self) -> str:

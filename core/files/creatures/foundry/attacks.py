@@ -81,7 +81,7 @@ def attack_of(actor: Actor, item: Item) -> Attack | None:
     )
 
 
-def _formula(part: Node) -> tuple[str, str]:
+def formula_of(part: Node) -> tuple[str, str]:
     """An old part is a formula and a type. A new one has a field for each figure."""
     if isinstance(part.value, list):
         formula, kind, *_ = *(piece.text for piece in part), "", ""
@@ -97,12 +97,12 @@ def _formula(part: Node) -> tuple[str, str]:
 
 def damage_of(actor: Actor, item: Item, activity: Node, mod: int) -> Damage:
     """Each part with its type. The first of a weapon has `mod`, unless it is a plain number."""
-    system, parts = item.system, [*map(_formula, (activity or item.system)["damage.parts"])]
+    system, parts = item.system, [*map(formula_of, (activity or item.system)["damage.parts"])]
     attacks = (
         activity["type"].text in ("attack", "")
         and activity["damage.includeBase"].value is not False
     )
-    formula, kind = _formula(system["damage.base"])
+    formula, kind = formula_of(system["damage.base"])
     if formula and attacks:
         parts.insert(
             0, (formula if "@mod" in formula or "d" not in formula else f"{formula} + @mod", kind)
@@ -119,7 +119,7 @@ def damage_of(actor: Actor, item: Item, activity: Node, mod: int) -> Damage:
 def two_handed(actor: Actor, item: Item, first: Sum) -> Sum | None:
     """A versatile weapon's other dice, with the same number added."""
     other = item.system["damage.versatile"]
-    found = actor.sum(other.text or _formula(other)[0], mod=0)
+    found = actor.sum(other.text or formula_of(other)[0], mod=0)
     if found and found.dice and (other.text or "ver" in item.properties):
         return Sum(found.dice, first.flat)
     if "ver" in item.properties and first.dice:

@@ -4,12 +4,23 @@ import html
 import re
 from typing import Any
 
+from ....rules.common.stats import SKILLS
 from ....rules.systems.dnd5e.creature.sheet import ABILITY_NAMES
 from ...nodes import Node
 from ...statblocks.marks import prose
 from ...statblocks.wording import Entry
-from .actors import Actor, Item
-from .attacks import Attack, Damage, attack_of, damage_of, feet, is_proficient, ranges, two_handed
+from .actors import SKILL_KEYS, Actor, Item
+from .attacks import (
+    Attack,
+    Damage,
+    attack_of,
+    damage_of,
+    feet,
+    formula_of,
+    is_proficient,
+    ranges,
+    two_handed,
+)
 from .formulas import Sum
 
 _SECTIONS: dict[str, Any] = {
@@ -24,6 +35,11 @@ _FIRST_DAMAGE = re.compile(r"(Hit: ?)(?:\d+ ?\(\d*d[^()]*\)|\d*d\d+(?: ?[+-] ?\d
 _CHATTER = re.compile(
     r"(?m)^(?:Foundry Note\b[\s\S]*|The [^.\n]{1,60} attacks with its [^.\n]*\..*)"
 )
+# Those that an enricher takes its figures from, if it names none.
+_ACTIVITIES = {
+    "damage": ("attack", "damage", "save"), "heal": ("heal",), "healing": ("heal",),
+    "save": ("save",), "check": ("check",),
+}  # fmt: skip
 _AREAS = {"radius": "Emanation"}
 
 
@@ -137,12 +153,16 @@ def _enriched(actor: Actor, item: Item, attack: Attack | None, found: re.Match[s
     command, label = found[1], found[3]
     words = [word for word in found[2].partition("#")[0].split() if "=" not in word]
     options = dict(re.findall(r'(\w+)="?([^\s"]*)', found[2]))
-    flags = {"average", "extended", "long", "lowercase", "capitalize", "uppercase"}
+    flags = {"average", "extended", "long", "lowercase", "capitalize", "uppercase", "temp"}
     extended = "extended" in words or options.get("format") == "extended"
     words = [word for word in words if word not in flags]
-    wanted = {"damage": ("attack", "damage", "save"), "save": ("save",)}.get(command)
-    fitting = (a for a in item.activities if not wanted or a["type"].text in wanted)
-    activity = item.system["activities"][options.get("activity", "?")] or next(fitting, Node())
+    wanted = _ACTIVITIES.get(command)
+    fitting = [a for a in item.activities if not wanted or a["type"].text in wanted]
+    if command == "damage":
+        fitting.sort(key=lambda a: not (a["damage.parts"] or a["type"].text == "attack"))
+    activity = item.system["activities"][options.get("activity", "?")] or next(
+        iter(fitting), Node()
+    )
     if command == "lookup":
         return _looked_up(actor, item, activity, "".join(words[:1]).lstrip("@")) or label or "?"
     if label:
@@ -152,13 +172,15 @@ def _enriched(actor: Actor, item: Item, attack: Attack | None, found: re.Match[s
     if command in ("damage", "heal", "healing"):
         kinds = [word for word in words if word.isalpha()] or [options.get("type", "")]
         formula = options.get("formula") or " ".join(word for word in words if not word.isalpha())
-        if formula:
+        if formula := formula or (command != "damage" and formula_of(activity["healing"])[0]) or "":
             dice = actor.sum(formula, mod=actor.modifier(attack.ability if attack else ""))
             damage = [(dice, kinds[0] if command == "damage" else "")] if dice else []
         else:
             damage = _damage(actor, item, activity, attack)
         if extended and attack:
             return _hit_line(actor, attack, damage)
+        if command != "damage":
+            return f"{_amounts(damage) or '?'} {'Temporary ' * ('temp' in found[2])}Hit Points"
         return (_amounts(damage) or "?") + " damage" * extended
     if command == "save":
         ability = options.get("ability") or next(
@@ -168,9 +190,33 @@ def _enriched(actor: Actor, item: Item, attack: Attack | None, found: re.Match[s
         dc = (actor.sum(stated) or "?") if stated else _dc(actor, activity)
         is_long = "long" in found[2]
         return f"DC {dc} {_FULL.get(ability[:3].lower(), '?')}" + " saving throw" * is_long
+    if command in ("check", "skill"):
+        return _check(actor, activity, words, options) + " check" * ("long" in found[2])
     if command == "item":
         return _linked(actor, "item", " ".join(words))
     return " ".join(words) if command in ("r", "roll", "gmr", "br") else command + found[2]
+
+
+def _check(actor: Actor, activity: Node, words: list[str], options: dict[str, str]) -> str:
+    """`DC 12 Strength (Athletics)`."""
+    named = [options.get("skill"), options.get("ability"), *words]
+    named += (node.text for node in (*activity["check.associated"], activity["check.ability"]))
+    skills = (SKILL_KEYS.get(word, word) for word in named if word)
+    skill = next((word for word in skills if word in SKILLS), "")
+    ability = next((w[:3] for w in named if w and w[:3] in _FULL and w not in SKILLS), "")
+    stated = options.get("dc") or next(filter(str.isdigit, words), "")
+    dc = (actor.sum(stated) or "?") if stated else activity and _dc(actor, activity)
+    what = _FULL.get(ability or SKILLS.get(skill, ""), "") + f" ({skill.title()})" * bool(skill)
+    return f"DC {dc} {what}" if dc else what
+
+
+def _whom(activity: Node) -> str:
+    """`one creature`, `each creature` or `three willing creatures`."""
+    count, kind = (activity[f"target.affects.{key}"].text for key in ("count", "type"))
+    kind = {"willing": "willing creature", "creatureOrObject": "creature or object"}.get(kind, kind)
+    if not count and activity["target.template.type"]:
+        return f"each {kind or 'creature'}"
+    return kind and (f"one {kind}" if count in ("", "1") else f"{count} {kind}s")
 
 
 def _looked_up(actor: Actor, item: Item, activity: Node, path: str) -> str:
@@ -178,10 +224,18 @@ def _looked_up(actor: Actor, item: Item, activity: Node, path: str) -> str:
         return actor.document["name"].text
     if path.endswith("dc.value"):
         return _dc(actor, activity)
+    if path == "target.affects.labels.statblock":
+        return _whom(activity)
+    if path == "healing.formula":
+        return str(actor.sum(formula_of(activity["healing"])[0]) or "")
+    if path == "item.range.reach" and not item.system["range.reach"]:
+        return "10" if "rch" in item.properties else "5"
     own = "range" if path.startswith("range") else "target"
     if path.startswith(own) and not activity[path]:
         return item.system[path].text
     shown = activity[path].text or item.system[path.removeprefix("item.")].text
+    if path == "target.template.width" and not shown:
+        return "5"
     return _AREAS.get(shown, shown) or actor.lookup(path) or ""
 
 

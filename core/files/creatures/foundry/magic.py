@@ -1,9 +1,9 @@
 """An actor's classes, spells, slots and limited uses."""
 
+from ....rules.abilities.library.slots import caster_slots
 from ....rules.common.stats import ABILITIES
 from ...nodes import Node
-from ..figures import Calling, Figures, Uses
-from ..slots import pact_slots, shared_slots, slots_at, with_left
+from ..figures import Calling, Figures, Uses, pact_slots, shared_slots, with_left
 from .actors import Actor, Item
 
 _DIVISORS = {"full": 1, "half": 2, "artificer": 2, "third": 3, "pact": 1}
@@ -43,7 +43,7 @@ def slots(actor: Actor, figures: Figures) -> None:
     most = shared_slots(figures.classes)
     if actor.is_npc and caster_level > 0:
         figures.caster_level = caster_level
-        most = most if any(most) else slots_at(caster_level)
+        most = most if any(most) else caster_slots(caster_level)
     stored = [system[f"spells.spell{level}"] for level in range(1, 10)]
     most = [_most(node, count) for node, count in zip(stored, most, strict=True)]
     left = [_left(node, count) for node, count in zip(stored, most, strict=True)]

@@ -6,16 +6,13 @@ from ....rules.common.stats import ABILITIES, SIZES, SKILLS
 from ...nodes import Node
 from ...statblocks import fields
 from ...statblocks.wording import Entry
-from ..figures import MOST_ENTRIES, Figures, Uses, within_reason
+from ..figures import MOST_ENTRIES, Bonus, Figures, Uses, within_reason
 from . import defence, magic
-from .actors import Actor
+from .actors import SKILL_KEYS, Actor
 from .attacks import arm_of, attack_of, is_magic
 from .entries import entry_of
 
 _SIZES = dict(zip(("tiny", "sm", "med", "lg", "huge", "grg"), SIZES, strict=True))
-_SKILL_KEYS = {skill: skill[:3] for skill in SKILLS} | {
-    "intimidation": "itm", "perception": "prc", "performance": "prf", "sleight-of-hand": "slt",
-}  # fmt: skip
 _WAYS = ("walk", "burrow", "climb", "fly", "swim")
 _SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 
@@ -88,31 +85,30 @@ def _body(one: Actor, figures: Figures) -> None:
 
 
 def _rolls(one: Actor, figures: Figures) -> None:
-    diamond = one.document["flags.dnd5e.diamondSoul"]
+    diamond = one.flag("diamondSoul")
     for ability in ABILITIES:
         path = f"abilities.{ability}"
         skilled = bool(diamond or one.number(f"{path}.proficient"))
         more = one.prof * skilled + one.total("saves", f"{path}.bonuses.save")
         if more or not one.is_npc:
             figures.saves[ability] = one.modifier(ability) + more
-    for skill, key in _SKILL_KEYS.items():
-        path = f"skills.{key}"
-        times = max(one.system[f"{path}.value"].fraction or 0, one.number(f"{path}.value") or 0)
-        more = int(one.prof * times) + one.total(skill, f"{path}.bonuses.check")
-        if more and times != 0.5:
-            ability = one.text(f"{path}.ability") or SKILLS[skill]
-            figures.skills[skill] = one.modifier(ability) + more
+    for key, skill in SKILL_KEYS.items():
+        if one.training(key) != 0.5 and one.skill(key) != one.modifier(SKILLS[skill]):
+            figures.skills[skill] = one.skill(key)
     figures.bonuses["saves"] = one.bonuses("saves", "bonuses.abilities.save")
     figures.bonuses["checks"] = one.bonuses(
         "checks", "bonuses.abilities.check", "bonuses.abilities.skill"
     )
+    figures.bonuses["initiative"] = one.bonuses("initiative", "attributes.init.bonus")
+    if one.flag("initiativeAlert"):
+        figures.bonuses["initiative"].append(Bonus("Alert", one.prof if one.is_revised else 5))
 
 
 def _character(one: Actor, figures: Figures) -> None:
     suit, shield = defence.worn(one)
     figures.sheet |= {"armor": kind} if suit and (kind := defence.kind_of(suit)) else {}
     figures.sheet |= {"shield": True} if shield else {}
-    figures.revised = any(item.system["source.rules"].text == "2024" for item in one.classes)
+    figures.revised = one.is_revised
     used = sum(
         (item.system["hd.spent"] or item.system["hitDiceUsed"]).whole for item in one.classes
     )

@@ -17,12 +17,8 @@ from ...systems.dnd5e.creature.sheet import sheet_of
 from ..interpreter.formulas import number
 from ..interpreter.modifiers import trait_scope
 from ..library.completing import keys_for
+from ..library.slots import caster_slots, pact_magic
 
-# The caster level at which each slot of each level comes.
-_SLOTS = (
-    (1, 1, 2, 3), (3, 3, 4), (5, 5, 6), (7, 8, 9), (9, 10, 18), (11, 19), (13, 20), (15,), (17,),
-)  # fmt: skip
-_PACT_SLOTS = (1, 2, 11, 17)
 _DIVISORS = {"full": 1, "half": 2, "third": 3}
 
 
@@ -150,7 +146,7 @@ def _slots(creature: Creature) -> Iterator[Pool]:
     # A lone half-caster rounds up; among several classes each rounds down.
     caster = sum(-(-level // d) if len(shared) == 1 else level // d for level, d in shared)
     counts = next((c.slots for _, c in castings if c.slots), None)
-    counts = counts or tuple(sum(caster >= least for least in row) for row in _SLOTS)
+    counts = counts or tuple(caster_slots(caster))
     if sheet.slots:
         counts = tuple(int(entry.rpartition("/")[2]) for entry in sheet.slots)
     for level, most in enumerate(counts, 1):
@@ -162,5 +158,5 @@ def _slots(creature: Creature) -> Iterator[Pool]:
                 else Pool(f"{SLOT}{level}", most)
             )
     if pact and not sheet.slots:
-        most = sum(pact >= least for least in _PACT_SLOTS)
-        yield Pool(f"{PACT}{min((pact + 1) // 2, 5)}", most, "short-rest")
+        level, most = pact_magic(pact)
+        yield Pool(f"{PACT}{level}", most, "short-rest")

@@ -17,7 +17,7 @@ _SEPARATOR = "-" * 27
 _ROLL = re.compile(r"(?m)^[^\n]{1,1000}? = [-+*/(). 0-9]{1,1000} = -?[0-9]")
 _DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,9})(.*)")
 _HAS_DICE = re.compile(r"(?<![a-z])d[0-9]")
-_FORMULA = re.compile(r"[0-9]*d[0-9]+[a-z0-9<>=]*(?: *[-+] *[-+0-9dkhl ]+)?")
+_FORMULA = re.compile(r"[0-9]*d[0-9]+[a-z0-9<>=]*(?: *[-+] *[-+0-9dkhl ]+|(?: [0-9]+)+)?")
 _BRACKETS = re.compile(r"(?<![a-z])[a-z]*+[({][^(){}]*+[)}]")
 _MARKS_ONLY = re.compile(r"(?:k[hl]?1?)?")
 
@@ -31,21 +31,22 @@ def is_in(text: str) -> bool:
 def read(text: str, counter: RollCounter) -> None:
     roller, opening = counter.roller(""), True
     # A module's card is exported as bare text, in which its dice cannot be told from the rest.
-    card = rolled = False
+    cards, rolled = 0, False
     for place, line in numbered_lines(text, counter):
         if line == _SEPARATOR:
-            if card and not rolled:
-                counter.skip(Gap.HIDDEN)
-            opening, card, rolled = True, False, False
+            if cards and not rolled:
+                counter.skip(Gap.HIDDEN, cards)
+            opening, cards, rolled = True, 0, False
         elif opening and (heading := _HEADING.fullmatch(line)):
             roller, opening = counter.roller(heading[1]), False
         elif len(parts := line.rsplit(" = ", 2)) == 3 and _is_roll(*parts):
             _read_roll(RollOrigin(place, roller, parts[0]), parts[1], parts[2], counter)
             rolled = True
-        elif _FORMULA.fullmatch(line[: limits.EXPRESSION]):
-            card = True
-    if card and not rolled:
-        counter.skip(Gap.HIDDEN)
+        elif _FORMULA.fullmatch(LABEL.sub("", line[: limits.EXPRESSION])):
+            # A card shows a formula again above its faces. With them on one line, it is a roll.
+            cards = cards + 1 if re.fullmatch(r"\S+(?: [0-9]+)+", line) else max(cards, 1)
+    if cards and not rolled:
+        counter.skip(Gap.HIDDEN, cards)
 
 
 def _is_roll(formula: str, working: str, total: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from ..statblocks.wording import Entry
+from .wording import Entry
 
 # The stems of each damage type in Spanish, Portuguese, French, Italian and German.
 _TYPES = {
