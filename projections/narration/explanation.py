@@ -25,8 +25,6 @@ from .phrases import declared
 from .times import byline, time_of, user_of
 from .transcript import line_of, old_line
 from .workings import Calculation, workings_in
-from .workings import Term as Term
-from .workings import workings_of as workings_of
 
 
 class ExplainedDie(Struct, frozen=True):

@@ -84,6 +84,8 @@ def _has_abilities(rules: str) -> bool:
 
 def _set(action: a.Set, narrator: OutcomeNarrator) -> str:
     options = {name: w for name, w in option_words(action).items() if name not in ("why", "label")}
+    if action.at and options.keys() == {"at"}:
+        return f"{action.name} is placed at {action.at[0]},{action.at[1]}."
     words = " ".join(quoted(word) for words in options.values() for word in words)
     return f"{action.name} is set: {words}." if words else ""
 

@@ -189,3 +189,11 @@ def test_the_players_do_not_learn_what_a_foe_has_left(fight):
     assert "recharge" not in shown + fight("explain 10 --players")
     assert "-level slot" not in shown
     assert "no slot" not in shown
+
+
+def test_what_is_left_to_the_referee_is_said_once(fight):
+    assert fight("spawn giant spider").count("cutting the web") == 1
+
+
+def test_a_creature_that_is_only_moved_by_hand_is_placed(fight):
+    assert "Mage is placed at 7,1." in fight("set Mage --at 7,1")

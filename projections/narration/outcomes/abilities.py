@@ -92,6 +92,7 @@ def outfit(who: str, kit: Kit, unapplied: Iterable[str] = ()) -> str:
     told = ", ".join(f"{name} ({parts})" for name, parts in left.items())
     if len(told) > _LONGEST_LEFT:
         told = f"some of {listed(left, most=20)}; `sheet {quoted(who)}` says what"
+    unapplied = (part for part in unapplied if not any(own in part for own in left.values()))
     if everything := "; ".join(filter(None, (*unapplied, told))):
         text += f" Left to the referee: {everything}."
     return text.strip()
