@@ -96,4 +96,8 @@ def near_miss(failed: list[str]) -> str:
 
 
 def in_words(when: When | list[str]) -> str:
-    return " and ".join(", or ".join(map(str, questions(clause))) for clause in when)
+    first, *others = [", or ".join(map(str, questions(clause))) for clause in when] or [""]
+    subject = f"{_SUBJECTS['target']} "
+    if all(clause.startswith(subject) for clause in (first, *others)):
+        return ", and ".join([first, *(clause.removeprefix(subject) for clause in others)])
+    return " and ".join([first, *others])

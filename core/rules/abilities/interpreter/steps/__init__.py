@@ -267,7 +267,8 @@ def _if(scope: Scope, step: d.IfStep) -> None:
         if step.roll is not None:
             dice = filled(scope, step.roll)
             total, working = scope.ctx.total(dice, scope.target, "roll")
-            scope.ctx.emit(Rolled(scope.target, dice, working, total))
+            purpose = f"{dice} for {scope.origin.ability}"
+            scope.ctx.emit(Rolled(scope.target, purpose, working, total))
             inner = replace(inner, roll=total)
         run(inner, step.then if holds(inner, step.test) else step.otherwise, [scope.target])
 
