@@ -52,6 +52,12 @@ def test_a_spreadsheets_encodings(read, encoding):
     assert adds(read("Name,HP,AC\nBrann,24,16\nZoë,11/17,13", encoding=encoding)) == PAIR
 
 
+@pytest.mark.parametrize("name", ["Zoë", "Åsa", "Þór", "Ælfræd", "Éa"])
+def test_a_few_accents_are_taken_for_windows_1252(read, name):
+    ((_, action),) = read(f"Name,HP\n{name},10\n", encoding="cp1252").rows
+    assert action.name == name
+
+
 def test_places_are_the_rows_of_the_spreadsheet(read):
     roster = read("Tuesday\n\nName,HP\nBrann,24\n\nZoë,17\n")
     assert [place for place, _ in roster.rows] == ["party.csv, row 4", "party.csv, row 6"]

@@ -404,3 +404,23 @@ def test_scores_that_were_never_entered_are_asked_for(block):
     with pytest.raises(Refusal, match="its hit points, its AC and its Str") as refused:
         block(hero(stats=[{"id": stat, "value": None} for stat in range(1, 7)]))
     assert refused.value.hint.startswith("Give --hp N --ac N --str N")
+
+
+def test_a_trait_and_a_feature_may_share_an_id(block):
+    trait, feature = {"componentTypeId": 1960452172}, {"componentTypeId": 12168134}
+    character = hero(
+        classes=[calling(features=[(60, "Ability Score Improvement", 8)])],
+        own=[mod("bonus", "wisdom-score", 2, 60, **feature)],
+        racial=[mod("bonus", "strength-score", 2, 60, **trait)],
+    )
+    character["race"]["racialTraits"] = [{"definition": {"id": 60, "name": "Brawn"}}]
+    sheet = block(character).sheet
+    assert (sheet["str"], sheet["wis"]) == (18, 12)
+
+
+@pytest.mark.parametrize(
+    ("alert", "count"),
+    [(mod("bonus", "initiative", 5), 17), (mod("proficiency", "initiative"), 15)],
+)
+def test_a_bonus_to_initiative(fight, alert, count):
+    assert f"Tam {count}," in fight(hero(own=[alert]))("start --d20 10,10")

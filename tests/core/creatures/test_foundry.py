@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from fightlog.core import Refusal
 
@@ -313,3 +314,51 @@ def test_an_old_database_keeps_each_actors_last_line(blocks):
     ]
     text = "\n".join(map(json.dumps, [*rows, {"_id": "b", "$$deleted": True}]))
     assert [one.name for one in blocks(text)] == ["Al"]
+
+
+def enchantment(key, value, mode=UPGRADE, **more):
+    return effect(key, value, mode, type="enchantment", **more)
+
+
+def test_an_enchantment_changes_its_item(block):
+    cold = json.dumps({"number": 1, "denomination": 4, "types": ["cold"]})
+    spells = [enchantment("magicalBonus", "2"), enchantment("damage.parts", cold, ADD)]
+    suit = armour("heavy", 16) | {"effects": [enchantment("armor.magicalBonus", "1")]}
+    tam = block(actor(NEW_SWORD | {"effects": spells}, suit))
+    assert (tam.ac, tam.weapons[0].magic) == (17, 2)
+    assert tam.weapons[0].damage.endswith("1d4 cold")
+
+
+@pytest.mark.parametrize("idle", [{"disabled": True}, {"transfer": False}])
+def test_an_enchantment_that_is_not_applied(block, idle):
+    suit = armour("heavy", 16) | {"effects": [enchantment("armor.magicalBonus", "1", **idle)]}
+    assert block(actor(suit)).ac == 16
+
+
+def test_an_escape_dc_is_looked_up(block):
+    text = (
+        "[[/attack extended]]. [[/damage average extended]]. The target has the Grappled condition"
+        " (escape DC [[lookup @skills.ath.passive]])."
+    )
+    claw = NEW_SWORD | {"system": NEW_SWORD["system"] | {"description": {"value": text}}}
+    assert block(npc(claw, skills={"ath": {"value": 1}})).sheet["escape-dc"] == 16
+
+
+def test_healing_is_looked_up(block):
+    text = (
+        "The [[lookup @name]] regains [[lookup @healing.formula]] Hit Points at the start of each"
+        " of its turns if it has at least 1 Hit Point."
+    )
+    heals = {"a": {"type": "heal", "healing": {"bonus": "10"}}}
+    tam = block(npc(item("feat", "Regeneration", description={"value": text}, activities=heals)))
+    assert ([ability.name for ability in tam.abilities], tam.unapplied) == (["regeneration"], ())
+
+
+def test_the_alert_feat(fight):
+    alert = actor() | {"flags": {"dnd5e": {"initiativeAlert": True}}}
+    assert "Tam 17," in fight(alert)("start --d20 10,10")
+
+
+def test_a_compendiums_yaml(block):
+    document = json.loads(json.dumps(npc(NEW_SWORD) | {"prototypeToken": {"name": "Tam"}}))
+    assert block(yaml.dump(document)) == block(document)
