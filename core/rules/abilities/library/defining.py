@@ -1,6 +1,7 @@
 """Checking all that a `define` brings against the fight's rules and the names that it knows."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,11 +15,14 @@ from ....model.values import Detail
 from ....schema import kinds
 from ....text.phrasing import clipped
 from ...ruleset import Ruleset
+from ..interpreter.odd import monster_bodies, monsters
 from . import srd
 from .checking import at, check, check_part, known_words
 
 # Of the engine's functions, those whose values are checked and in the manual.
 FUNCTIONS = ("form", "form-allowed", "reshape", "weakest-first", "not-doubled", "regain-slot")
+# A monster that was read from its stat block may use these too.
+_OF_MONSTERS = (*FUNCTIONS, *monsters.ODD, *monster_bodies.ODD)
 
 
 def checked(rules: Ruleset, action: Define, state: State) -> Define:
@@ -33,11 +37,11 @@ def checked(rules: Ruleset, action: Define, state: State) -> Define:
                 raise Refusal("It is defined twice.", "Give one of them another name.")
             seen.add(ability.key)
             _check_in_full(rules, ability, known)
-    monsters = []
+    blocks = []
     for block in action.monsters:
         with at(action.file, block.name):
-            monsters.append(_checked_block(rules, block, known))
-    return replace(action, monsters=tuple(monsters))
+            blocks.append(_checked_block(rules, block, known))
+    return replace(action, monsters=tuple(blocks))
 
 
 def _checked_block(rules: Ruleset, block: d.StatBlock, known: set[str]) -> d.StatBlock:
@@ -55,14 +59,19 @@ def _checked_block(rules: Ruleset, block: d.StatBlock, known: set[str]) -> d.Sta
         _defined("feature", sheet.get("has", ()), known)
     for weapon in block.weapons:
         check_part(weapon, f"weapons.{weapon.name}.", (), 0)
+    # What it leaves to the referee may be named in its Multiattack and among its spells.
+    left = "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", " ".join(block.unapplied).lower())))
     for ability in block.abilities:
         with at(f"abilities.{ability.name}"):
-            _check_in_full(rules, ability, known | {own.name for own in block.abilities})
+            unknown = {srd.key_of("spell", name) for name in _spells(ability) if name in left}
+            own = {own.name for own in block.abilities}
+            _check_in_full(rules, ability, known | own | unknown, _OF_MONSTERS)
             attacks = [part.name for part in (*block.weapons, *block.abilities)]  # type: ignore[attr-defined]
             parts = (
                 word for way in ability.routines for part in way for word in part.split(" or ")
             )
             with at("routines"):
+                parts = (part for part in parts if part not in left)
                 known_words(parts, (*attacks, "melee", "ranged", "any", "spell"), "attack")
     return replace(block, sheet=sheet, type=named.get("type", ""), challenge=named.get("cr", ""))
 
@@ -76,13 +85,18 @@ def _options(rules: Ruleset, given: dict[str, Any]) -> dict[str, Detail]:
     return sheet
 
 
-def _check_in_full(rules: Ruleset, ability: d.Ability, known: set[str]) -> None:
-    check(ability, FUNCTIONS)
+def _spells(ability: d.Ability) -> tuple[str, ...]:
+    return (*ability.casts, *(ability.casting.spells if ability.casting else ()))
+
+
+def _check_in_full(
+    rules: Ruleset, ability: d.Ability, known: set[str], functions: Collection[str] = FUNCTIONS
+) -> None:
+    check(ability, functions)
     with at("sheet"):
         _options(rules, ability.sheet)
-    spells = (*ability.casts, *(ability.casting.spells if ability.casting else ()))
     with at("casts" if ability.casts else "casting.spells"):
-        _defined("spell", spells, known)
+        _defined("spell", _spells(ability), known)
     for level, names in ability.grants.items():
         with at(f"grants.{level}"):
             _defined("feature", names, known)
