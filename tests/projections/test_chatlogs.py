@@ -574,4 +574,4 @@ def test_json_of_the_wrong_type_raises_nothing_but_a_refusal():
 
 def test_each_roll_on_an_exported_card_is_counted_as_not_checked():
     card = "[3/1/2025, 3:52:25 PM] Mira\nGroup save\n2d20kh 19 5 19\n2d20kl 1 1 14\n"
-    assert read_rolls(card + "-" * 27, "log.txt").unchecked == 2
+    assert read(card + "-" * 27).unchecked == 2
