@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 import click
@@ -60,11 +61,29 @@ class _Commands(click.Group):
                     formatter.write(f"{'':<14}{command.form.example}\n")
 
 
+def _help(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    if asked and not ctx.resilient_parsing:
+        click.echo(ctx.get_help())
+        ctx.exit()
+
+
+def _version(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    if asked and not ctx.resilient_parsing:
+        from importlib.metadata import version
+
+        click.echo(f"fightlog {version('fightlog')}")
+        ctx.exit()
+
+
+# Click's own two options look for translations of their help, at every command.
+_at_once = partial(click.option, is_flag=True, is_eager=True, expose_value=False)
+
+
 @click.group(
     "fightlog",
     cls=_Commands,
     invoke_without_command=True,
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings={"help_option_names": []},
     epilog="`fightlog COMMAND --help` lists a command's options.",
 )
 @click.option(
@@ -76,7 +95,8 @@ class _Commands(click.Group):
 @click.option("--key", metavar="KEY", help="Sent again with this key, it records nothing more.")
 @click.option("--if-seal", metavar="HASH", help="Refuse if the fight's seal is no longer this.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-@click.version_option(package_name="fightlog", message="fightlog %(version)s")
+@_at_once("--version", callback=_version, help="Show the version and exit.")
+@_at_once("-h", "--help", callback=_help, help="Show this message and exit.")
 @click.pass_context
 def fightlog(
     ctx: click.Context, /, where: str, fight: str | None, user: str | None, as_json: bool, **_: str

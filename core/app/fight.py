@@ -14,7 +14,7 @@ from ..schema.kinds import word
 from ..stores.store import Row, Store
 from .journal import Ask, Journal
 from .receipt import Enrolment, Receipt
-from .sending import Terms, sending
+from .sending import PLAINLY, Terms, sending
 
 if TYPE_CHECKING:
     from ..files.definitions import Definitions
@@ -220,7 +220,8 @@ class Fight:
     def _record(
         self, requests: list[Request], terms: Terms, dry_run: bool = False, ask: Ask | None = None
     ) -> list[Receipt]:
-        return self._journal.record(lambda _: requests, sending(requests, **terms), dry_run, ask)
+        sent = sending(requests, **terms) if terms else PLAINLY
+        return self._journal.record(lambda _: requests, sent, dry_run, ask)
 
 
 def reason(why: str | None, secret_why: str | None) -> dict[str, Any]:

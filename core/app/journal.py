@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from threading import RLock
 
+from msgspec import Struct
+
 from ..dice.commit_dice import CommitDice
 from ..dice.sources import AVERAGE, SYSTEM
 from ..engine.requests import Request
@@ -20,7 +22,18 @@ Ask = Callable[[MissingDie], int]
 # timeline moves on.
 Plan = Callable[[Timeline], Iterable[Request]]
 _TRIES = 1_000
-_FREELY = nullcontext()
+# Rows are read so many at a time, so that a long fight is not in memory twice.
+_PAGE = 200
+
+
+class _Job(Struct, gc=False):
+    """One call of `record`: the faces asked for each request, and this attempt's receipts."""
+
+    plan: Plan
+    sent: Sending
+    dry_run: bool
+    asked: dict[int, Faces] = {}
+    receipts: list[Receipt] = []
 
 
 class Journal:
@@ -53,58 +66,63 @@ class Journal:
         self, plan: Plan, sent: Sending, dry_run: bool = False, ask: Ask | None = None
     ) -> list[Receipt]:
         """Store all that the plan asks for, or none. `ask` is called with the fight let go."""
-        asked: dict[int, Faces] = {}
+        job = _Job(plan, sent, dry_run)
         while True:
-            receipts: list[Receipt] = []
             try:
-                return self._record(plan, sent, dry_run, asked, receipts)
+                with self._lock:
+                    if dry_run or not self._timeline.commits:
+                        self._catch_up()
+                    if not self._try(job):
+                        self._retry(job)
+                return job.receipts
             except MissingDie as missing:
                 if ask is None:
                     raise
                 require(ask, Callable, "`ask`", "Give a function from a MissingDie to a face.")
-                faces, die = asked.setdefault(len(receipts), {}), f"d{missing.sides}"
+                faces, die = job.asked.setdefault(len(job.receipts), {}), f"d{missing.sides}"
                 faces[die] = (*faces.get(die, ()), ask(missing))
 
-    def _record(
-        self,
-        plan: Plan,
-        sent: Sending,
-        dry_run: bool,
-        asked: dict[int, Faces],
-        receipts: list[Receipt],
-    ) -> list[Receipt]:
-        """If another writer gets in first, catch up and decide again."""
-        with self._lock:
-            if dry_run or not self._timeline.commits:
+    def _retry(self, job: _Job) -> None:
+        """Catch up and decide again. Others must wait, or a slow decision would lose for ever."""
+        for _ in range(_TRIES):
+            with nullcontext() if job.dry_run else self._store.turn(self._stream):
                 self._catch_up()
-            for attempt in range(_TRIES):
-                receipts.clear()
-                # After a loss others must wait, or a slow decision would lose for ever.
-                with self._store.turn(self._stream) if attempt and not dry_run else _FREELY:
-                    try:
-                        if attempt:
-                            self._catch_up()
-                        if sent.key and (places := sent.sent_before(self._timeline)):
-                            return receipts_again(self._timeline, places)
-                        if sent.seal:
-                            sent.check_seal(self._timeline)
-                        self._attempt(plan(self._timeline), sent, dry_run, asked, receipts)
-                        return receipts
-                    except Clash:
-                        pass
-                    except StoreError:
-                        raise
-                    except Refusal:
-                        if not self._catch_up():
-                            raise
+                if self._try(job):
+                    return
         raise StoreError("Others keep writing to this fight.", "Try again in a moment.")
+
+    def _try(self, job: _Job) -> bool:
+        """False if another writer got in first."""
+        timeline, sent = self._timeline, job.sent
+        job.receipts = []
+        try:
+            if sent.key and (places := sent.sent_before(timeline)):
+                job.receipts = receipts_again(timeline, places)
+                return True
+            if sent.seal:
+                sent.check_seal(timeline)
+            self._attempt(job.plan(timeline), job)
+            return True
+        except Clash:
+            pass
+        except StoreError:
+            raise
+        except Refusal:
+            if not self._catch_up():
+                raise
+        return False
 
     def _catch_up(self) -> bool:
         """Apply what others have recorded. Says whether there was any."""
+        known = len(self._timeline.commits)
+        while rows := self._store.read(self._stream, len(self._timeline.commits), _PAGE):
+            self._take_in(rows)
+            if len(rows) < _PAGE:
+                break
+        return len(self._timeline.commits) > known
+
+    def _take_in(self, rows: Sequence[Row]) -> None:
         timeline = self._timeline
-        rows = self._store.read(self._stream, len(timeline.commits))
-        if not rows:
-            return False
         place, seal = len(timeline.commits), timeline.seal
         try:
             for row in rows:
@@ -117,17 +135,10 @@ class Journal:
             if isinstance(error, BrokenChain):
                 error.at(f"The fight {self._name} is damaged at commit {place}").reason += "."
             raise
-        return True
 
-    def _attempt(
-        self,
-        requests: Iterable[Request],
-        sent: Sending,
-        dry_run: bool,
-        asked: dict[int, Faces],
-        receipts: list[Receipt],
-    ) -> None:
+    def _attempt(self, requests: Iterable[Request], job: _Job) -> None:
         """Each request meets the timeline as those before it left it; a failure takes that back."""
+        sent, dry_run, receipts = job.sent, job.dry_run, job.receipts
         timeline, source = self._timeline, AVERAGE if dry_run else SYSTEM
         stored, seal = len(timeline.commits), timeline.seal
         alone = isinstance(requests, list) and len(requests) == 1
@@ -135,7 +146,7 @@ class Journal:
         refusal, kept = None, alone
         try:
             for request in requests:
-                request.asked = asked.get(len(receipts), {})
+                request.asked = job.asked.get(len(receipts), {})
                 try:
                     commit, state = request.commit(timeline, CommitDice(timeline.ledger, source))
                 except Refusal as refused:

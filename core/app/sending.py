@@ -34,8 +34,8 @@ class Sending(Struct, frozen=True):
     command: str = ""
 
     def stamped(self, commit: Commit, timeline: Timeline) -> Commit:
-        opening = commit.entry.action if isinstance(commit, Played) else None
-        if (opening if isinstance(opening, New) else timeline.state.opened).seed is None:
+        opening = commit.entry.action if type(commit) is Played else None
+        if (opening if type(opening) is New else timeline.state.opened).seed is None:
             stamp = Stamp(int(time.time()), os.urandom(16).hex(), self.user, self.key, self.command)
         elif self.user or self.key:
             stamp = Stamp(None, "", self.user, self.key, self.command)
@@ -62,7 +62,7 @@ class Sending(Struct, frozen=True):
             )
 
 
-_PLAINLY = Sending()
+PLAINLY = Sending()
 
 
 def sending(
@@ -70,7 +70,7 @@ def sending(
 ) -> Sending:
     """The `repr` of `command` tells it from any other that might come with the same key."""
     if user is None and key is None and if_seal is None:
-        return _PLAINLY
+        return PLAINLY
     if if_seal is not None and not re.fullmatch("[0-9a-fA-F]{8,64}", str(if_seal)):
         raise Misuse(f"'{clipped(if_seal)}' is not a seal.", "Give its first 8 digits or more.")
     user, key = ("" if text is None else _word(text, what) for text, what in (

@@ -15,6 +15,11 @@ _read_commit = msgspec.json.Decoder(Commit).decode
 # Format 2 only added keys and tags, so the same types read both.
 _READERS = {1: _read_commit, 2: _read_commit}
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+# A line as it is written here, its start in each format, and the place of its commit.
+_LINE = b'{"format":%d,"seal":"%b","commit":%b}'
+_STARTS = {b'{"format":%d,' % format: format for format in _READERS}
+_START = len(b'{"format":1,')
+_BODY = slice(len(_LINE % (1, b"0" * 64, b"")) - 1, -1)
 
 
 class _Versioned(Struct, gc=False):
@@ -26,24 +31,25 @@ class _Sealed(_Versioned, forbid_unknown_fields=True, gc=False):
     commit: Raw
 
 
-_read_sealed = msgspec.json.Decoder(_Sealed).decode
-
-
-def _hash(previous: str, body: bytes | Raw) -> str:
-    return sha256(previous.encode() + body).hexdigest()
+def _sealed(previous: str, body: bytes | Raw, format: int) -> tuple[str, bytes]:
+    seal = sha256(previous.encode() + body).hexdigest()
+    return seal, _LINE % (format, seal.encode(), body)
 
 
 def seal_commit(previous: str, commit: Commit, format: int = FORMAT) -> tuple[str, bytes]:
     """The commit's seal, and the line that is both its row in a store and its line in an export."""
-    body = _encode(commit)
-    seal = _hash(previous, body)
-    return seal, b'{"format":%d,"seal":"%b","commit":%b}' % (format, seal.encode(), body)
+    return _sealed(previous, _encode(commit), format)
 
 
 def open_line(previous: str, line: bytes) -> tuple[str, Commit]:
     """The seal and commit of a line, which must follow from the `previous` seal."""
     try:
-        sealed = _read_sealed(line)
+        # One that is just as it was written need not be parsed to find its commit.
+        if (format := _STARTS.get(line[:_START])) and (body := line[_BODY]) == body.strip():
+            seal, written = _sealed(previous, body, format)
+            if line == written:
+                return seal, _READERS[format](body)
+        sealed = msgspec.json.decode(line, type=_Sealed)
         if sealed.format not in _READERS:
             raise msgspec.ValidationError(f"there is no format {sealed.format}")
         commit: Commit = _READERS[sealed.format](sealed.commit)
@@ -52,19 +58,16 @@ def open_line(previous: str, line: bytes) -> tuple[str, Commit]:
             raise newer_format(format) from None
         raise BrokenChain(f"it cannot be read ({error})") from None
     # The hash is of the stored bytes. A line that was only laid out anew is still the same line.
-    if sealed.seal != _hash(previous, sealed.commit) and sealed.seal != _hash(
-        previous, _encode(commit)
-    ):
+    bodies = (sealed.commit, _encode(commit))
+    if not any(_sealed(previous, body, sealed.format)[0] == sealed.seal for body in bodies):
         raise BrokenChain("it does not match its seal, or does not follow the one before", commit)
     return sealed.seal, commit
 
 
 def format_of(line: bytes) -> int:
     """0 if the line does not say."""
-    if line.startswith(b'{"format":%d,' % FORMAT):
-        return FORMAT
     try:
-        return msgspec.json.decode(line, type=_Versioned).format
+        return _STARTS.get(line[:_START]) or msgspec.json.decode(line, type=_Versioned).format
     except _UNREADABLE:
         return 0
 

@@ -100,10 +100,10 @@ class Timeline:
         """`state` spares folding an action whose result the caller already has."""
         index = len(self.commits)
         if isinstance(commit, Played):
-            place = len(self.track.entries)
-            self.done.append(Step(commit, place, (), (commit.entry,), index))
-            self._enter(commit.entry)
-            self._number(commit.entry, commit)
+            entry, place = commit.entry, len(self.track.entries)
+            self.done.append(Step(commit, place, (), (entry,), index))
+            self._enter(entry)
+            self._number(entry, commit)
             if state and self._folded == place:
                 self._reach(place + 1, state)
         elif isinstance(commit, Amended):
@@ -224,7 +224,7 @@ class Timeline:
     def _enter(self, entry: Entry, known: bool = False) -> None:
         self.track.append(entry)
         if (entry.dice or entry.auto_passes) and not known:
-            self.ledger.enter(entry.all_dice)
+            self.ledger.enter(entry.all_dice if entry.auto_passes else entry.dice)
         if entry.conflicts and not all(conflict.accepted for conflict in entry.conflicts):
             self.conflicted.add(entry.number)
         if entry.action.label:

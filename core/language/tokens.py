@@ -6,18 +6,17 @@ import sys
 from ..errors import Misuse
 
 _PLAIN_LINE = re.compile(r"[\w\t ,./:=+*()%!<>@\[\]-]*", re.ASCII)
-_PIECE = re.compile(
-    r"""(?P<space>\s+)
+# These two are compiled on first use, since a shell has split its command already.
+_PIECE = r"""(?x)
+    (?P<space>\s+)
     | \$'(?P<escaped>(?:[^'\\]|\\.)*)'
     | '(?P<single>[^']*)'
     | "(?P<double>(?:[^"\\]|\\.)*)"
     | [“”„](?P<curly>[^“”"]*)[“”"]
     | (?<!\w)[‘’](?P<curly_single>.*?)[’'](?!\w)
     | \\(?P<literal>.)
-    | (?P<bare>[^\s'"“”„‘’\\$]+|[$’\\])""",
-    re.VERBOSE,
-)
-_ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|.)")
+    | (?P<bare>[^\s'"“”„‘’\\$]+|[$’\\])"""
+_ESCAPE = r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|.)"
 _IN_A_PATH = {False: r"[\w.]", True: r"""[^\s'"]"""}
 _NAMED_ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "e": "\x1b"}
 
@@ -31,9 +30,9 @@ def split(line: str) -> list[str]:
     if _PLAIN_LINE.fullmatch(line):
         return line.split()
     words: list[str] = []
-    place, in_word = 0, False
+    pieces, place, in_word = re.compile(_PIECE), 0, False
     while place < len(line) and (in_word or line[place] != "#"):
-        piece = _PIECE.match(line, place)
+        piece = pieces.match(line, place)
         if piece is None:
             raise Misuse(
                 f"The quotation mark at character {place + 1} is never closed.",
@@ -45,7 +44,7 @@ def split(line: str) -> list[str]:
             in_word = False
             continue
         if kind == "escaped":
-            text = _ESCAPE.sub(_unescape, text)
+            text = re.sub(_ESCAPE, _unescape, text)
         elif kind == "double":
             text = re.sub(r'\\(["\\$`])', r"\1", text)
         elif kind == "literal" and re.match(_IN_A_PATH[sys.platform == "win32"], text):

@@ -1,6 +1,5 @@
 """The frozen values that actions, outcomes and the state are made of."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
@@ -18,7 +17,7 @@ class Value(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True,
 
 
 def _tag(class_name: str) -> str:
-    return re.sub("(?<=.)(?=[A-Z])", "-", class_name).lower()
+    return "".join([f"-{c}" if c.isupper() else c for c in class_name]).lstrip("-").lower()
 
 
 class Event(Value, frozen=True, tag=_tag):

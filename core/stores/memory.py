@@ -4,30 +4,31 @@ eventsourcing's own scans a whole stream to find what is new in it. Looking at a
 of 2,000 actions then takes 45% longer, and the share grows with the fight.
 """
 
-from collections.abc import Sequence
 from threading import RLock
 
-from eventsourcing.persistence import StoredEvent
-
-from .store import Clash, Store
+from .store import Batch, Clash, Row, Store
 
 
 class MemoryStore(Store):
     def __init__(self) -> None:
-        self._streams: dict[str, list[StoredEvent]] = {}
+        self._streams: dict[str, list[Row]] = {}
         self._lock = RLock()
 
-    def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
+    def read(self, stream: str, after: int = 0, most: int | None = None) -> list[Row]:
         with self._lock:
-            return self._streams.get(stream, [])[-1 if last else after :]
+            return self._streams.get(stream, [])[after : most and after + most]
 
-    def _insert(self, events: Sequence[StoredEvent]) -> None:
+    def _last(self, stream: str) -> Row | None:
         with self._lock:
-            for event in events:
-                if event.originator_version <= len(self._streams.get(str(event.originator_id), ())):
+            return rows[-1] if (rows := self._streams.get(stream)) else None
+
+    def _insert(self, batch: Batch) -> None:
+        with self._lock:
+            for stream, rows in batch.items():
+                if rows[0].version <= len(self._streams.get(stream, ())):
                     raise Clash
-            for event in events:
-                self._streams.setdefault(str(event.originator_id), []).append(event)
+            for stream, rows in batch.items():
+                self._streams.setdefault(stream, []).extend(rows)
 
     def turn(self, stream: str) -> RLock:
         return self._lock

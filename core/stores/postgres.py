@@ -4,16 +4,16 @@ import re
 import time
 import weakref
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Lock, Semaphore, local
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from eventsourcing.persistence import PersistenceError, StoredEvent
+from eventsourcing.persistence import PersistenceError
 
 from ..errors import NoLog, StoreError
-from .store import LOCK_SECONDS, STREAMS, Clash, Store, closed_log, columns
+from .store import LOCK_SECONDS, STREAMS, Batch, Clash, Row, Store, closed_log, records
 
 try:
     import psycopg
@@ -171,13 +171,19 @@ class PostgresStore(Store):
         passing = _is_cut_off(error) and (again or self._opened or _BUSY.search(str(error)))
         return 3 * self._address.timeout if passing else -1
 
-    def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
-        if not (recorder := self._recorder()):
-            return ()
-        how: dict[str, Any] = {"gt": after or None, "desc": last, "limit": 1 if last else None}
-        return self._patiently(lambda: list(recorder.select_events(stream, **how)))
+    def read(self, stream: str, after: int = 0, most: int | None = None) -> list[Row]:
+        return self._select(stream, gt=after or None, limit=most)
 
-    def _insert(self, events: Sequence[StoredEvent]) -> None:
+    def _last(self, stream: str) -> Row | None:
+        return next(iter(self._select(stream, desc=True, limit=1)), None)
+
+    def _select(self, stream: str, **how: Any) -> list[Row]:
+        if not (recorder := self._recorder()):
+            return []
+        events = self._patiently(lambda: list(recorder.select_events(stream, **how)))
+        return [Row(event.originator_version, event.topic, event.state) for event in events]
+
+    def _insert(self, batch: Batch) -> None:
         """Safe to send twice: the key admits one copy, and the write's id tells whose it is.
 
         The bytes would not tell, since two writers who both say `next` make the same ones. The
@@ -185,10 +191,12 @@ class PostgresStore(Store):
         """
         if not (recorder := self._recorder(create=True)):
             raise closed_log()
-        insert, values = _INSERT_ONE, columns(events[0])  # arrays would double its cost
-        if len(events) > 1:
-            insert, values = _INSERT_MANY, tuple(map(list, zip(*map(columns, events), strict=True)))
-        stream, version = str(events[0].originator_id), events[0].originator_version
+        rows = records(batch)
+        values: Iterable[object]
+        insert, values = _INSERT_ONE, rows[0]  # arrays would double its cost
+        if len(rows) > 1:
+            insert, values = _INSERT_MANY, [list(column) for column in zip(*rows, strict=True)]
+        stream, version, *_ = rows[0]
         write, in_doubt = uuid4(), False
 
         def request() -> None:

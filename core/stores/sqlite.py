@@ -26,12 +26,13 @@ from .sqlite_files import (
     lacks_room,
     looking_only,
 )
-from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log, columns
+from .store import LOCK_SECONDS, STREAMS, Batch, Clash, Row, Store, closed_log, records
 
 Request = Callable[[Recorder], Any]
 
 # "FLOG", in the header of every log, so that another program's database is left alone.
 _APPLICATION_ID = 0x464C4F47
+# An editor may have put text, or anything else, where bytes were.
 _ROWS = """
 SELECT originator_version, topic, coalesce(CAST(state AS BLOB), x'') FROM stored_events
 WHERE originator_id = ? AND originator_version > ? ORDER BY originator_version
@@ -158,15 +159,14 @@ class SQLiteStore(Store):
                 "Open it again, under its new name if it has one.",
             )
 
-    def _select(self, stream: str, after: int = 0, last: bool = False) -> Any:
-        limit = 1 if last else None
-        return self._use(
-            lambda r: r.select_events(stream, gt=after or None, desc=last, limit=limit)
-        )
-
-    def read(self, stream: str, after: int = 0) -> list[Row]:
+    def read(self, stream: str, after: int = 0, most: int | None = None) -> list[Row]:
         """Past the recorder, with which `status` on 30,000 actions runs 14% more instructions."""
-        return list(starmap(Row, self._query(_ROWS, (stream, after or -math.inf))))
+        rows = self._query(_ROWS + "LIMIT ?", (stream, after or -math.inf, most or -1))
+        return list(starmap(Row, rows))
+
+    def _last(self, stream: str) -> Row | None:
+        rows = self._query(_ROWS + "DESC LIMIT 1", (stream, -math.inf))
+        return Row(*rows[0]) if rows else None
 
     def streams(self, prefix: str) -> list[str]:
         rows = self._query(STREAMS.format(table="stored_events"), {"prefix": prefix})
@@ -175,16 +175,16 @@ class SQLiteStore(Store):
     def _query(self, statement: str, values: Any) -> Any:
         return self._use(lambda _: self._db.execute(statement, values).fetchall())
 
-    def _insert(self, events: Sequence[StoredEvent]) -> None:
+    def _insert(self, batch: Batch) -> None:
         def request(recorder: Recorder) -> None:
             turn = getattr(self._this_thread, "turn", None)
             if turn is None:
-                recorder.insert_events(events)
+                recorder.insert_events(list(starmap(StoredEvent, records(batch))))
                 return
             # The recorder would begin a transaction of its own, and wait for the turn's.
             self._this_thread.turn = None
             with turn:
-                turn.executemany(recorder.insert_events_statement, map(columns, events))
+                turn.executemany(recorder.insert_events_statement, records(batch))
 
         self._use(request, write=True)
 
@@ -244,4 +244,6 @@ def _set_up(db: sqlite3.Connection) -> sqlite3.Connection:
     """Some builds of SQLite default to NORMAL, where a power cut may take the last commits."""
     db.execute("PRAGMA busy_timeout = 0")
     db.execute("PRAGMA synchronous = FULL")
+    # A fight is read once, so caching all its pages would only take time and memory.
+    db.execute("PRAGMA cache_size = 64")
     return db

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ..errors import StoreError
-from ..files.writing import whole_file
 
 _ESCAPES = {ord(sign): f"%{ord(sign):X}" for sign in "%?#"}
 
@@ -76,6 +75,8 @@ def _remove_stray(path: str) -> None:
 @contextmanager
 def backup_file(path: str, mode: int = 0o666) -> Iterator[str]:
     """A path to write to, which becomes `path` only once it is complete."""
+    from ..files.writing import whole_file
+
     if not path or "\0" in path or path in ("-", ":memory:") or is_address(path):
         raise StoreError("A backup is a file.", "Give a file's name, such as thursday.db.")
     draft = path

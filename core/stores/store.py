@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, closing, suppress
 from itertools import count
 
-from eventsourcing.persistence import StoredEvent
 from msgspec import Struct
 
 from ..errors import StoreError
@@ -50,15 +49,22 @@ class Row(Struct, frozen=True, gc=False):
         return False
 
 
+# New rows, by stream.
+Batch = Mapping[str, Sequence[Row]]
+
+
 class Store(ABC):
     """Streams of rows numbered from 1. A fight is one; a note, such as a name, is its last row."""
 
     @abstractmethod
-    def _select(self, stream: str, after: int = 0, last: bool = False) -> Sequence[StoredEvent]:
-        """The rows past the version `after`, or just the `last` one."""
+    def read(self, stream: str, after: int = 0, most: int | None = None) -> list[Row]:
+        """The rows past the version `after`, or only the first `most` of them."""
 
     @abstractmethod
-    def _insert(self, events: Sequence[StoredEvent]) -> None:
+    def _last(self, stream: str) -> Row | None: ...
+
+    @abstractmethod
+    def _insert(self, batch: Batch) -> None:
         """All or none. Raises `Clash` if a version is taken."""
 
     @abstractmethod
@@ -76,12 +82,8 @@ class Store(ABC):
     def require(self) -> None:  # noqa: B027
         """Refuse if there is no log here at all."""
 
-    def read(self, stream: str, after: int = 0) -> list[Row]:
-        events = self._select(stream, after)
-        return [Row(e.originator_version, e.topic, _as_bytes(e.state)) for e in events]
-
     def holds(self, stream: str) -> bool:
-        return bool(self._select(stream, last=True))
+        return self._last(stream) is not None
 
     def append(
         self,
@@ -90,24 +92,22 @@ class Store(ABC):
         lines: Sequence[bytes],
         first_notes: Mapping[str, str] | None = None,
     ) -> None:
-        events = [
-            StoredEvent(stream, n, _TOPICS[format_of(line)], line)
-            for n, line in enumerate(lines, after + 1)
-        ]
+        rows = [Row(n, _TOPICS[format_of(line)], line) for n, line in enumerate(lines, after + 1)]
+        batch = {stream: rows}
         if first_notes:
-            events += [StoredEvent(s, 1, NOTE_TOPIC, t.encode()) for s, t in first_notes.items()]
-        self._insert(events)
+            batch |= {s: [Row(1, NOTE_TOPIC, text.encode())] for s, text in first_notes.items()}
+        self._insert(batch)
 
     def latest_note(self, stream: str) -> str | None:
-        rows = self._select(stream, last=True)
-        return _as_bytes(rows[0].state).decode(errors="replace") if rows else None
+        last = self._last(stream)
+        return last.line.decode(errors="replace") if last else None
 
     def add_note(self, stream: str, text: str) -> None:
         for attempt in count(1):
-            last = self._select(stream, last=True)
-            version = last[0].originator_version + 1 if last else 1
+            last = self._last(stream)
+            row = Row(last.version + 1 if last else 1, NOTE_TOPIC, text.encode())
             with suppress(Clash):
-                return self._insert([StoredEvent(stream, version, NOTE_TOPIC, text.encode())])
+                return self._insert({stream: [row]})
             self.back_off(attempt)
 
     def back_off(self, attempt: int) -> None:
@@ -122,20 +122,16 @@ class Store(ABC):
         with backup_file(path) as draft, closing(SQLiteStore(draft)) as copy:
             listed = self.streams("")
             for stream in listed:
-                copy._insert(self._select(stream))
+                copy._insert({stream: self.read(stream)})
             # A note that was just copied may name a fight that began after the listing.
             for stream in set(self.streams("")).difference(listed):
-                copy._insert(self._select(stream))
+                copy._insert({stream: self.read(stream)})
 
 
-def columns(event: StoredEvent) -> tuple[object, ...]:
-    return event.originator_id, event.originator_version, event.topic, event.state
+def records(batch: Batch) -> list[tuple[str, int, str, bytes]]:
+    """As the columns of eventsourcing's table have them."""
+    return [(s, row.version, row.topic, row.line) for s, rows in batch.items() for row in rows]
 
 
 def closed_log() -> StoreError:
     return StoreError("The log is closed.", "Open it again, and load its fights anew.")
-
-
-def _as_bytes(state: object) -> bytes:
-    """SQLite lets an editor put text, or anything else, where bytes were."""
-    return state if isinstance(state, bytes) else str(state).encode(errors="replace")

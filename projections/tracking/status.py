@@ -103,13 +103,14 @@ def status(
 ) -> Status:
     """Now, or just after the action `at`."""
     view = View(fight, at, viewer, players)
-    contests = tuple(
-        Contest(d.number, d.stamp.user or None if d.stamp else None, d.text)
-        for d in view.disputes()
-        if d.is_open
-    )
-    now = status_of(view.state, view.name, view.conflicts, view.seal)
-    return replace(now, contests=contests, seeded=view.seeded)
+    contests: tuple[Contest, ...] = ()
+    if disputes := view.disputes():
+        contests = tuple(
+            Contest(d.number, d.stamp.user or None if d.stamp else None, d.text)
+            for d in disputes
+            if d.is_open
+        )
+    return status_of(view.state, view.name, view.conflicts, view.seal, contests, view.seeded)
 
 
 def initiative(
@@ -129,14 +130,21 @@ def conditions(
 
 
 def status_of(
-    state: State, name: str = "", conflicts: tuple[Conflict, ...] = (), seal: str = ""
+    state: State,
+    name: str = "",
+    conflicts: tuple[Conflict, ...] = (),
+    seal: str = "",
+    contests: tuple[Contest, ...] = (),
+    seeded: bool = False,
 ) -> Status:
     order, slot = _order(state)
-    zeros, kept_up = dict.fromkeys(state.opened.gauges, 0), _concentrations(state)
+    zeros: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
+    kept_up = _concentrations(state)
     return Status(
         name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
         tuple(state.waiting), state.ended, conflicts, seal,
         tuple([_shown(c, state.round, zeros, kept_up) for c in state.creatures.values()]),
+        contests, seeded,
     )  # fmt: skip
 
 
@@ -159,8 +167,9 @@ def combatant(creature: Creature, state: State) -> Combatant:
 
 
 def _concentrations(state: State) -> dict[str, str]:
-    kept = (effect for _, effect in state.borne if effect.concentration)
-    return {e.by: e.origin.ability if e.origin else e.name for e in kept}
+    return {
+        e.by: e.origin.ability if e.origin else e.name for _, e in state.borne if e.concentration
+    }
 
 
 def _left(c: Creature) -> tuple[tuple[int, ...], dict[str, int]]:
@@ -177,7 +186,7 @@ def _left(c: Creature) -> tuple[tuple[int, ...], dict[str, int]]:
 
 
 def _shown(
-    c: Creature, round_now: int, zeros: dict[str, int], kept_up: dict[str, str]
+    c: Creature, round_now: int, zeros: dict[str, int | None], kept_up: dict[str, str]
 ) -> Combatant:
     effects: tuple[ActiveEffect, ...] = ()
     names: tuple[str, ...] = ()
@@ -190,7 +199,7 @@ def _shown(
                 if not e.quiet or lingers(e)
             ]
         )
-    gauges: dict[str, int | None] = {**zeros, **c.gauges}
+    gauges = zeros | c.gauges
     slots, uses = _left(c) if c.kit.pools else ((), {})
     shown = Combatant(
         c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,

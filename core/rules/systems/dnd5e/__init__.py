@@ -29,13 +29,14 @@ _AROUND_CORNERS = flag("around-corners", "Total cover does not block it.")
 _USE = Option("use", KEYWORD, "An ability to go with it, such as divine-smite.", "commas")
 WITH_ABILITIES = (_USE, Option("slot", number(1, 9), "The slot that this ability spends."))
 _ABILITY_KEYS = {keyword_key(option.name) for option in sheet.ABILITY_OPTIONS}
+_GO_WITH_ABILITIES = (a.AttackAction, a.Special, a.Check, a.Save)
+_MAY_CALL = frozenset((a.Add, a.Set, a.Act, a.Cast, a.Define))
 
 
 def _calls_for_abilities(rules: Ruleset, action: a.Action) -> bool:
-    if isinstance(action, a.AttackAction | a.Special | a.Check | a.Save):
-        return bool(action.details) and any(
-            key in action.details for key in ("use", "slot", "short", "hit-dice")
-        )
+    if type(action) not in _MAY_CALL:
+        details = action.details if isinstance(action, _GO_WITH_ABILITIES) else None
+        return bool(details and any(key in details for key in ("use", "slot", "short", "hit-dice")))
     if isinstance(action, a.SheetAction):
         block = getattr(action, "block", None)
         keys = (
@@ -45,7 +46,7 @@ def _calls_for_abilities(rules: Ruleset, action: a.Action) -> bool:
         return bool(named or getattr(action, "traits", False) or getattr(block, "abilities", ()))
     if isinstance(action, a.Act):
         return not find_keyword(str(action.what), rules.acts)
-    return isinstance(action, a.Cast | a.Define)
+    return True
 
 
 RULES = Ruleset(
