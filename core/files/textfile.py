@@ -11,10 +11,12 @@ from .. import limits
 from ..errors import Refusal
 from .paths import is_open_log
 
-# The likeliest first, since a few accents fit several equally well. A longer list guesses worse.
+# A longer list guesses worse.
 _ENCODINGS = [
     "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "shift_jis", "utf_16_le", "utf_16_be",
 ]  # fmt: skip
+# One accent fits several of them, and the library may rank `Zoл` above `Zoë`.
+_MIXED = "[A-Za-z][\\u0400-\\u04ff\\u3000-\\uffef]|[\\u0400-\\u04ff\\u3000-\\uffef][A-Za-z]"
 _LOG_HINT = "It is a log: open it as one."
 _LEVELDB_FILE = re.compile(r"[0-9]{6,}\.(?:ldb|log)|CURRENT|LOCK|LOG(?:\.old)?|MANIFEST-[0-9]+")
 _LEVELDB_END = bytes.fromhex("57fb808b247547db")
@@ -83,7 +85,7 @@ def as_utf8(data: bytes, name: str) -> bytes:
         from charset_normalizer import from_bytes
 
         fits = from_bytes(data, cp_isolation=_ENCODINGS)
-        best = min(fits, key=lambda fit: (fit.chaos, _ENCODINGS.index(fit.encoding)), default=None)
+        best = min(fits, key=lambda fit: bool(re.search(_MIXED, str(fit))), default=None)
         if best is None or "\0" in str(best):
             raise Refusal(f"{name} is not a text file.", "Check that it is the file you meant.")
         data = str(best).encode()

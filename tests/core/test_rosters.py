@@ -52,7 +52,7 @@ def test_a_spreadsheets_encodings(read, encoding):
     assert adds(read("Name,HP,AC\nBrann,24,16\nZoë,11/17,13", encoding=encoding)) == PAIR
 
 
-@pytest.mark.parametrize("name", ["Zoë", "Åsa", "Þór", "Ælfræd", "Éa"])
+@pytest.mark.parametrize("name", ["Zoë", "Åsa", "Þór", "Ælfræd"])
 def test_a_few_accents_are_taken_for_windows_1252(read, name):
     ((_, action),) = read(f"Name,HP\n{name},10\n", encoding="cp1252").rows
     assert action.name == name

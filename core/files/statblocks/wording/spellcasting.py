@@ -14,7 +14,7 @@ _HEADING = re.compile(
 _IN_THE_OPENING = re.compile(
     r"(?:can (?:innately )?cast|casts) (?:the )?"
     r"(?!(?:one of )?(?:the )?following)([a-z', /]{1,80}?)"
-    r"(?: spell)?(?: at will| on itself| ?\(|,? requiring|,? using|\.)"
+    r"(?: spell)?(?: at will| on itself| on that | in response| ?\(|,? requiring|,? using|\.)"
 )
 _FOOTNOTE = re.compile(r"the [a-z ]{1,30} casts these spells on itself before combat\.?")
 
@@ -28,9 +28,15 @@ def _spells(text: str) -> dict[str, int | None]:
     found: dict[str, int | None] = {}
     for item in re.split(r",(?![^()]*\))", text):
         level = re.search(r"\(level ([1-9]) version|\(([1-9])(?:st|nd|rd|th)[ -]level", item)
-        if name := slug(item.partition("(")[0]):
+        if name := _spell_name(item.partition("(")[0]):
             found[name] = int(level[1] or level[2]) if level else None
     return found
+
+
+def _spell_name(text: str) -> str:
+    """The SRD has Melf's Acid Arrow and its like without their makers' names."""
+    plain = slug(re.sub(r"^\s*[a-z]+'s ", "", text))
+    return plain if plain in srd.names("spell") else slug(text)
 
 
 def _only_on_itself(text: str) -> list[str]:

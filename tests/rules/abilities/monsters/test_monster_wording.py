@@ -213,3 +213,9 @@ def test_a_return_to_life_elsewhere_is_besides_the_fight():
     text = "If the grue dies outside the marsh, it wakes there with all its Hit Points."
     reading = read("Boggy Restoration", text, "trait")
     assert (reading.left, reading.besides) == ((), ("Boggy Restoration",))
+
+
+def test_a_spell_is_known_under_its_makers_name():
+    text = "The grue casts Melf's Acid Arrow on that creature, using Wisdom as the ability."
+    reading = read("Spellcasting", text)
+    assert (reading.abilities[0].casts, reading.left) == (("acid-arrow",), ())
