@@ -17,9 +17,11 @@ def odds(session: TerminalSession, of: Action | str, **options: Any) -> None:
 
 
 def compare(session: TerminalSession, receipt: Receipt) -> None:
-    for name, one in (amendment_odds(session.fight, receipt) or {}).items():
+    both = amendment_odds(session.fight, receipt) or {}
+    for name, one in both.items():
+        own_notes = [note for note in one.notes if any(note not in x.notes for x in both.values())]
         which = "" if one.action == receipt.action else f" of {one.action}"
-        say_all(_under(f"  Odds{which} {name + ':':<8}", one.text.splitlines()))
+        say_all(_under(f"  Odds{which} {name + ':':<8}", [*one.text.splitlines(), *own_notes]))
 
 
 def _under(heading: str, lines: Iterable[str]) -> Iterator[str]:

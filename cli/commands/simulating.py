@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
 import click
@@ -32,13 +33,17 @@ def compare(session: TerminalSession, receipt: Receipt, values: dict[str, Any]) 
 
 @contextmanager
 def _progress_bar(values: dict[str, Any], sets: int) -> Iterator[Callable[[int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    length = sets * max(values.get("runs") or RUNS, 1)
-    bar: Any = click.progressbar(length=length, label="Playing", file=sys.stderr)
-    with bar:
-        yield bar.update
+    """It appears with the first runs, so that a refusal has none above it."""
+    length = sets * (values.get("runs") or RUNS)
+    with ExitStack() as stack:
+
+        @cache
+        def bar() -> Any:
+            return stack.enter_context(
+                click.progressbar(length=length, label="Playing", file=sys.stderr)
+            )
+
+        yield (lambda done: bar().update(done)) if sys.stderr.isatty() else None
 
 
 def _simulation_lines(found: Simulation) -> Iterator[str]:

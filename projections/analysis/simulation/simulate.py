@@ -199,15 +199,19 @@ def _summed(setting: Setting, played: list[Run]) -> Simulation:
     runs, creatures = len(played), setting.state.creatures.values()
     winners, rounds = Counter(run.winner for run in played), Counter(run.round for run in played)
     wins = {creature.side: winners[creature.side] / runs for creature in creatures}
-    # Agresti and Coull's interval, which does not shrink to nothing at 0% and 100%.
-    padded = [(share * runs + 2) / (runs + 4) for share in wins.values()]
-    margin = max(_Z * sqrt(share * (1 - share) / (runs + 4)) for share in padded)
+    margin = max(_margin(share, runs) for share in wins.values())
     used = set().union(*(run.used for run in played))
     return Simulation(
         runs, setting.seed, wins, winners[None] / runs, round(margin, 4),
         {number: rounds[number] / runs for number in sorted(rounds)},
         tuple(_prospects(creature, played, unused(creature, used)) for creature in creatures),
     )  # fmt: skip
+
+
+def _margin(share: float, runs: int) -> float:
+    """To the far end of Wilson's interval, which does not shrink to nothing at 0% and 100%."""
+    pad = _Z**2 / runs
+    return (pad * abs(share - 0.5) + sqrt(pad * share * (1 - share) + pad**2 / 4)) / (1 + pad)
 
 
 def _prospects(creature: Creature, played: list[Run], idle: tuple[str, ...]) -> Prospects:

@@ -1,5 +1,6 @@
 """Sharing the runs out: in this process, among its own workers, or on any executor."""
 
+import gc
 import os
 import pickle
 import signal
@@ -90,6 +91,8 @@ def _as_a_worker(serving: bool) -> None:
             parent.join()
             os._exit(1)
 
+    # The collector would otherwise touch, and so copy, every page that came with the fork.
+    gc.freeze()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if serving and hasattr(os, "nice"):
         os.nice(10)

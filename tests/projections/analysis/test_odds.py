@@ -200,3 +200,16 @@ def test_a_secret_creature_changes_nothing_for_the_players(staged, declare, line
 
     lurkers = "    add Lurker --hp 9 --secret --at 1,0\n        add Lurch --hp 9 --secret --at 7,0"
     assert answer(party + lurkers) == answer(party)
+
+
+def test_a_ruling_that_forbids_the_action_says_that_its_odds_are_as_if_allowed(table):
+    table.run("""
+        new far
+        add Mira --pc --hp 9 --weapon mace --at 0,0
+        add Orc --hp 30 --at 1,0
+        start --order Mira
+        attack Mira Orc
+    """)
+    before, after = table("amend Orc --at 7,7 --dry-run").split("after:")
+    assert "As if allowed" in after
+    assert "As if allowed" not in before

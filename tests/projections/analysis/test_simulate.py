@@ -8,7 +8,7 @@ import pexpect
 import pytest
 
 from fightlog.core import Log
-from fightlog.projections import audit, export, simulate, status
+from fightlog.projections import audit, export, simulate, simulate_ruling, status
 from support.table import FIGHTLOG, ROOT
 
 FORD = """
@@ -67,6 +67,12 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_none(ford):
     assert ford.call(f"simulate {FEW}").err == ""
 
 
+def test_a_refusal_has_no_progress_bar_above_it(ford):
+    shown = pexpect.run(shlex.join([*FIGHTLOG, "simulate", "--at", "99"]), encoding="utf-8")
+    assert "no action 99" in shown
+    assert "Playing" not in shown
+
+
 def test_at_starts_from_an_earlier_moment_even_of_a_fight_that_is_over(ford):
     then = ford.json(f"simulate {FEW}")
     ford.run("damage orcs 99\nend")
@@ -105,6 +111,14 @@ def test_a_dry_run_says_whether_the_ruling_matters(ford):
     ford.refused("amend Mira --hp 200 --simulate", status=2)
 
 
+def test_an_action_struck_out_or_put_into_the_past_is_a_ruling_too(staged, declare):
+    fight = staged(f"{FORD}damage orcs 14")
+    dropped = fight.drop(7, dry_run=True)
+    added = fight.apply(declare("damage Mira 14"), before=7, dry_run=True)
+    for ruling in (dropped, added):
+        assert simulate_ruling(fight, ruling, runs=25).difference < 0
+
+
 def test_a_ruling_in_a_fight_that_is_over_either_way_is_played_from_its_own_moment(ford):
     ford.run("damage Mira 13\ndamage orcs 99\nend")
     found = ford.json(f'amend 7 --as "damage Mira 1" --dry-run --simulate {FEW}')["simulation"]
@@ -113,15 +127,16 @@ def test_a_ruling_in_a_fight_that_is_over_either_way_is_played_from_its_own_mome
 
 
 def test_the_worst_median_and_best_runs_are_fights_of_their_own(ford):
-    def lead(which):
+    def fortune(which):
         name = ford.json(f"simulate {FEW} --keep {which}")["kept"]
         assert name == f"ford-{which}"
         assert ford.json(f"--fight {name} audit")["ok"]
         assert "987654" not in ford(f"--fight {name} export")
         everyone = ford.json(f"--fight {name} status")["combatants"]
-        return sum(c["hp"] if c["side"] == "party" else -c["hp"] for c in everyone)
+        lead = sum(c["hp"] if c["side"] == "party" else -c["hp"] for c in everyone)
+        return lead > 0, -sum(c["state"] == "dead" for c in everyone if c["side"] == "party"), lead
 
-    assert lead("worst") < lead("median") < lead("best")
+    assert fortune("worst") < fortune("median") < fortune("best")
     assert ford.json("status")["fight"] == "ford"
 
 

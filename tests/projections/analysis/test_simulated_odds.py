@@ -104,6 +104,13 @@ def test_the_margin_holds_the_truth_about_nineteen_times_in_twenty(staged):
     assert sum(miss > 0.5 for miss in misses) >= 16
 
 
+@pytest.mark.parametrize("runs", [1, 3, 20])
+def test_runs_that_all_agree_leave_room_for_what_could_well_have_given_them(staged, runs):
+    found = simulate(staged("add A --pc --hp 99 --weapon mace\nadd B --hp 1 --str 1"), runs=runs)
+    assert found.wins["party"] == 1
+    assert (1 - found.margin) ** runs < (0.25 if runs == 1 else 0.1)
+
+
 def test_a_ruling_changes_the_chance_by_what_it_should_and_paired_dice_narrow_the_margin(staged):
     fight = staged(DUEL.format(**NO_GRID) + "start --order A,B")
     found = simulate_ruling(fight, fight.amend("B", ac=12, dry_run=True), runs=RUNS, jobs=1)

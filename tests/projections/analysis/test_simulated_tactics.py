@@ -65,6 +65,50 @@ def test_an_archer_shoots_from_where_it_stands(run):
     assert deeds(run(f"{script}\nstart --order A"), "A") == ["longbow Ogre"]
 
 
+SWORDSMAN = "add A --pc --hp 90 --str 16 --weapon longsword,javelin --at 0,0"
+
+
+def test_a_swordsman_who_has_to_throw_goes_on_closing_in(run):
+    events = run(f"{SWORDSMAN}\n{OGRE.format('--at 8,0')}\nstart --order A")
+    assert deeds(events, "A") == ["move", "javelin Ogre", "move"]
+
+
+def test_one_whose_bow_is_as_good_as_its_blade_keeps_its_distance(run):
+    hero = "add A --pc --hp 90 --dex 18 --weapon rapier,shortbow --at 0,0"
+    events = run(f"{hero}\n{OGRE.format('--at 12,0')}\nstart --order A")
+    assert deeds(events, "A") == ["shortbow Ogre"]
+
+
+def test_a_swordsman_strikes_the_foe_at_hand_rather_than_throw_at_a_weaker_one(run):
+    foes = "add Orc --hp 30 --weapon mace --at 1,0\nadd Imp --hp 12 --weapon mace --at 5,0"
+    assert deeds(run(f"{SWORDSMAN}\n{foes}\nstart --order A"), "A")[0] == "longsword Orc"
+
+
+def test_it_finishes_a_foe_with_its_best_weapon(run):
+    hero = "add A --pc --hp 90 --str 16 --class fighter:5 --weapon javelin,greatsword"
+    assert deeds(run(f"{hero}\nadd Orc --hp 2\nstart --order A"), "A")[0] == "greatsword Orc"
+
+
+def test_one_who_dare_not_come_nearer_shoots_from_where_it_is(run):
+    script = f"{SWORDSMAN}\n{OGRE.format('--at 7,0')}\neffect A frightened --by Ogre"
+    assert deeds(run(f"{script}\nstart --order A"), "A") == ["javelin Ogre"]
+
+
+def test_a_rogue_picks_the_foe_whom_a_friend_is_beside(run):
+    script = """
+        add A --pc --hp 90 --dex 16 --class rogue:5 --weapon shortbow --at 0,0
+        add Friend --pc --hp 90 --at 9,6
+        add Orc1 --hp 60 --weapon mace --at 10,0
+        add Orc2 --hp 70 --weapon mace --at 10,6
+        start --order A"""
+    assert deeds(run(script), "A") == ["shortbow Orc2"]
+
+
+def test_an_attack_whose_harm_comes_later_is_made(run):
+    script = "spawn rug-of-smothering --name R\nadd A --pc --hp 90\nstart --order R"
+    assert deeds(run(script), "R") == ["smother A"]
+
+
 def test_it_goes_for_the_foe_that_it_can_drop(run):
     script = """
         add A --pc --hp 90 --weapon mace
@@ -131,6 +175,11 @@ def test_a_dragon_breathes_on_many_and_makes_its_multiattack_on_one(run):
     assert sorted(deeds(alone, "D")) == ["bite A", "claw A", "claw A"]
 
 
+def test_a_dragon_does_not_give_up_its_breath_for_its_frightful_presence(run):
+    script = "spawn adult-red-dragon --name D\nadd A --pc --hp 99 --weapon mace --count 4"
+    assert deeds(run(f"{script}\nstart --order D"), "D")[0].startswith("fire-breath")
+
+
 def test_legendary_actions_come_one_to_a_turn_of_another(run):
     script = (
         "spawn adult-red-dragon --name D\nadd A --pc --hp 400 --count 4\nstart --order A1,A2,A3,A4"
@@ -177,6 +226,28 @@ def test_shield_is_cast_only_where_it_turns_a_hit_into_a_miss(staged):
 def test_plainly_good_responses_are_taken(run, hero, foe, response):
     events = run(f"add A --pc --hp 200 --str 20 {hero}\n{OGRE.format(foe)}\nstart --order A", 3)
     assert response in [e.ability for e in events if isinstance(e, Used) and e.how == "response"]
+
+
+def test_nothing_is_spent_on_a_foe_that_is_out_of_reach(run):
+    script = f"""
+        add A --pc --hp 90 --class wizard:1 --spells magic-missile
+        add B --pc --hp 90 --class barbarian:1 --weapon mace
+        add C --pc --hp 900 --slots 0,0,0,1 --spells banishment --spell-dc 30
+        {OGRE.format("")}
+        cast C banishment Ogre
+        start --order A,B"""
+    events = run(script)
+    assert deeds(events, "A") == deeds(events, "B") == []
+
+
+def test_a_spell_that_is_stopped_is_not_countered_again(staged):
+    fight = staged("""
+        add A --pc --hp 90 --class wizard:1 --spells magic-missile
+        add Mage --hp 20 --class wizard:5 --spells counterspell --count 2
+        start --order A
+    """)
+    _, *mages = simulate(fight, runs=1, rounds=1).combatants
+    assert [mage.slots[2] for mage in mages] == [1, 2]
 
 
 def test_a_response_with_several_variants_answers_each_hit_once(run):

@@ -3,6 +3,7 @@
 from .....core.model.actions import Move
 from .....core.model.state import Creature
 from .....core.model.values import Cell
+from .....core.rules.abilities.interpreter.modifiers import applying
 from .....core.rules.common import grid
 from .....core.rules.common.movement import movement_left
 from .....core.rules.context import RuleContext
@@ -15,6 +16,13 @@ def stands(creature: Creature) -> bool:
     if creature.state != "up" or OUT_FOR_GOOD in creature.conditions:
         return False
     return not (creature.benched and creature.sheet.values.get("object"))
+
+
+def is_within_touch(ctx: RuleContext, me: Creature, other: Creature) -> bool:
+    """Not if an effect has put it out of reach: banished, swallowed, or in another's body."""
+    if "untouchable" not in other.hooks or other is me:
+        return True
+    return not applying(ctx, other, "untouchable", other=me.name)
 
 
 def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: int) -> Cell | None:

@@ -15,13 +15,13 @@ from .....core.rules.common.movement import movement_left
 from .....core.rules.context import RuleContext
 from .areas import placed
 from .estimates import Estimates
-from .ground import carrier, stands
+from .ground import carrier, is_within_touch, stands
 from .powers import Power
 from .weapons import Spent
 
-# What is left of a plan's worth: for a shot at long range or with a foe at one's elbow; for a walk
-# first; and for spending a slot or a use.
-_AWKWARD, _FAR, _DEAR = 0.6, 0.99, 0.7
+# What is left of a plan's worth: for a shot at long range or with a foe at one's elbow; for a shot
+# by one who could strike, and to more effect; for a walk first; and for spending a slot or a use.
+_AWKWARD, _SECOND_BEST, _FAR, _DEAR = 0.6, 0.35, 0.99, 0.7
 _LEAST = 0.002
 # Damage to spare counts for just enough to break a tie.
 _SPARE = 0.001
@@ -48,7 +48,7 @@ class Planner:
         self.foes = [
             (foe, gap(ctx, me, foe))
             for foe in ctx.state.creatures.values()
-            if foe.side != side and stands(foe)
+            if foe.side != side and stands(foe) and is_within_touch(ctx, me, foe)
         ]
         self.engaged = False
         for _, apart in self.foes:
@@ -68,25 +68,39 @@ class Planner:
         return self._stride
 
     def attacks(self, spent: Spent) -> list[Plan]:
-        """Its best way at each foe."""
-        who, plans, estimates = self.me.name, [], self._estimates
-        weights, swings = estimates.weights, estimates.weapons.swings
+        """Each way at each foe. A shot from here stays among them, in case a walk is refused."""
+        blows, shots, can_strike = list[Plan](), list[Plan](), False
+        weights, swings = self._estimates.weights, self._estimates.weapons.swings
         for foe, gap in self.foes:
-            hp, weight = max(foe.hp + foe.temp_hp, 1), weights[foe.name]
-            for swing in swings(who, spent, foe.name):
-                worth = weight * swing.routine * min(1 / hp, swing.lands / swing.damage + _SPARE)
+            if not (ways := swings(self.me.name, spent, foe.name)):
+                continue
+            hp, weight, best = _left(foe), weights[foe.name], ways[0]
+            # Whichever it begins with, the attacks that follow are worth as much for each point.
+            later = min(1 / hp, best.lands / best.damage + _SPARE)
+            for swing in ways:
+                now = min(swing.damage / hp, swing.lands + _SPARE * swing.damage)
+                worth = weight * (now + (swing.routine - swing.damage) * later)
                 if gap is None:
-                    plans.append(Plan(worth, swing.flanking if self._has_ally() else swing.action))
-                elif swing.reach and gap <= swing.reach:
-                    plans.append(Plan(worth, swing.action))
-                elif swing.reach and gap <= swing.reach + self.stride(foe):
-                    plans.append(Plan(worth * _FAR, swing.action, foe, swing.reach))
+                    blows.append(Plan(worth, swing.flanking if self._has_ally() else swing.action))
+                    continue
+                if swing.alone < 1 and not self._has_ally(beside=foe):
+                    worth *= swing.alone
+                if swing.reach and gap <= swing.reach:
+                    blows.append(Plan(worth, swing.action))
+                    can_strike |= swing is best
+                    continue
+                if swing.reach and gap <= swing.reach + self.stride(foe):
+                    blows.append(Plan(worth * _FAR, swing.action, foe, swing.reach))
+                    can_strike |= swing is best
                 elif swing.range and swing.range < gap <= swing.range + self.stride(foe):
-                    plans.append(Plan(worth * _FAR, swing.action, foe, swing.range))
-                elif gap <= swing.long_range:
+                    shots.append(Plan(worth * _FAR, swing.action, foe, swing.range))
+                if gap <= swing.long_range:
                     awkward = self.engaged or gap > swing.range
-                    plans.append(Plan(worth * _AWKWARD if awkward else worth, swing.action))
-        return plans
+                    shots.append(Plan(worth * _AWKWARD if awkward else worth, swing.action))
+        if can_strike and self.me.name in self._estimates.weapons.skirmishers:
+            for shot in shots:
+                shot.worth *= _SECOND_BEST
+        return blows + shots
 
     def can_hurt(self, foe: Creature) -> bool:
         """If it were near enough."""
@@ -97,12 +111,18 @@ class Planner:
         worths = (estimates.worth(power, foe.name) for power in powers)
         return any(worth.damage or worth.sway < 0 for worth in worths)
 
-    def _has_ally(self) -> bool:
-        me = self.me
-        return any(c.state == "up" and c is not me for c in self._allies())
+    def _has_ally(self, beside: Creature | None = None) -> bool:
+        allies = (c for c in self._allies() if c.state == "up" and c is not self.me)
+        return any(not beside or self._gap(ally, beside) < 2 for ally in allies)
+
+    def _gap(self, one: Creature, other: Creature) -> int:
+        """In cells; with no grid everyone is at hand."""
+        return grid.gap(self.ctx, one, other) or 0
 
     def _allies(self) -> list[Creature]:
-        return [c for c in self.ctx.state.creatures.values() if c.side == self.me.side]
+        ctx, me = self.ctx, self.me
+        creatures = ctx.state.creatures.values()
+        return [c for c in creatures if c.side == me.side and is_within_touch(ctx, me, c)]
 
     def uses(self, powers: list[Power], to_beat: float) -> list[Plan]:
         """What harms foes or helps friends. An action that cannot reach `to_beat` is left out."""
@@ -137,9 +157,7 @@ class Planner:
         estimates, found = self._estimates, {}
         for foe, _ in self.foes:
             worth = estimates.worth(power, foe.name)
-            share = min(
-                worth.damage / max(foe.hp + foe.temp_hp, 1), worth.lands * (power.rays or 1)
-            )
+            share = min(worth.damage / _left(foe), worth.lands * (power.rays or 1))
             if worth.sway < 0 and not self._is_past_swaying(foe, power):
                 share -= worth.sway * max(1 - share, 0)
             if share > 0:
@@ -167,14 +185,14 @@ class Planner:
     def _aimed(self, power: Power, worths: dict[str, float]) -> Plan | None:
         ctx, me, creatures = self.ctx, self.me, self.ctx.state.creatures
         if power.area:
-            worth, action = placed(ctx, me, power, worths)
-            return Plan(worth, action) if action else None
+            placing = placed(ctx, me, power, worths)
+            return Plan(*placing) if placing else None
         reach = power.range if power.use.range is not None else self._weapons_reach(power)
         ranked = sorted(worths, key=worths.__getitem__, reverse=True)
-        near = [who for who in ranked if (grid.gap(ctx, me, creatures[who]) or 0) <= reach]
+        near = [who for who in ranked if self._gap(me, creatures[who]) <= reach]
         if not near:
             goal = creatures[ranked[0]]
-            if (grid.gap(ctx, me, goal) or 0) > reach + self.stride(goal):
+            if self._gap(me, goal) > reach + self.stride(goal):
                 return None
             return Plan(worths[goal.name] * _FAR, power.action, goal, reach)
         if power.rays:
@@ -196,7 +214,7 @@ class Planner:
         named, total = list[str](), 0.0
         for who in ranked:
             foe, each = self.ctx.state[who], self._estimates.worth(power, who).damage / power.rays
-            hp = max(foe.hp + foe.temp_hp, 1)
+            hp = _left(foe)
             rays = min(ceil(hp / each) if each else 1, power.rays - len(named))
             named += [who] * rays
             total += min(rays * each / hp, 1) * self._estimates.weights[who]
@@ -204,7 +222,7 @@ class Planner:
 
     def cures(self, powers: list[Power]) -> Iterator[Plan]:
         """For the fallen, the quickest first; for itself at half, one that spares its action."""
-        ctx, me = self.ctx, self.me
+        me = self.me
         fallen = [c for c in self._allies() if c.state in ("dying", "stable")]
         fallen.sort(key=lambda c: (c.state != "dying", -c.failures))
         for patient in [*fallen, *[me] * (me.hp * 2 <= me.max_hp)]:
@@ -220,7 +238,7 @@ class Planner:
                 if action.amount:
                     left = left_in(me, pool_of(power.ability))
                     action = replace(action, amount=min(left, patient.max_hp - patient.hp))
-                gap = grid.gap(ctx, me, patient) or 0
+                gap = self._gap(me, patient)
                 if gap <= power.range:
                     yield Plan(1, action)
                 elif gap <= power.range + self.stride(patient):
@@ -231,3 +249,8 @@ class Planner:
         for power in powers:
             if power.cost != "action" and self._estimates.worth(power, self.me.name).grants:
                 yield Plan(1, power.action)
+
+
+def _left(creature: Creature) -> int:
+    """The damage that would drop it."""
+    return max(creature.hp + creature.temp_hp, 1)

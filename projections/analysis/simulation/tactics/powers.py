@@ -50,7 +50,6 @@ class Power(Struct, eq=False):
     # The area stays, and where it is `placed` it does not follow its maker.
     lingers: bool
     placed: bool
-
     # It is for foes alone.
     harms: bool
 

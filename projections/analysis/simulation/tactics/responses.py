@@ -99,6 +99,8 @@ def _is_good(ctx: RuleContext, me: Creature, answer: Answer, happening: Happenin
     ours, what = creatures[happening.who].side == me.side, answer.change.what
     if happening.event == "is-targeted":
         return ours and other is not None and other.side != me.side
+    if what in ("cancel", "survive") and moment.decided_by:
+        return False
     if what == "cancel" and happening.event == "casts":
         return not ours and bool(moment.cause and moment.cause.spell)
     if what in ("cancel", "survive"):

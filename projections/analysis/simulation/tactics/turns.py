@@ -30,7 +30,7 @@ def in_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterable[a.
     if spent and not estimates.weapons.ways(me.name, spent):
         if _may_attack_again(me):
             spent = ()
-        elif not (powers or "prone" in me.conditions or "dash" in me.spent):
+        elif not (powers or "prone" in me.conditions or _presses_on(me, estimates)):
             return ()
     return _in_turn(ctx, me, estimates, powers, spent)
 
@@ -52,7 +52,7 @@ def _in_turn(
     if not _HELD.isdisjoint(me.conditions) and a.Escape in ctx.rules.actions:
         if not me.spent.get("action"):
             yield a.Escape(me.name)
-    if not planner.engaged and me.at and (me.spent.get("dash") or not me.spent.get("action")):
+    if not planner.engaged and me.at and (not me.spent.get("action") or _presses_on(me, estimates)):
         yield from _close_in(planner)
 
 
@@ -62,6 +62,13 @@ def after_a_turn(ctx: RuleContext, me: Creature, estimates: Estimates) -> Iterab
         return ()
     plans = sorted(Planner(ctx, me, estimates).uses(powers, 0), key=_WORTH, reverse=True)
     return [plan.action for plan in plans]
+
+
+def _presses_on(me: Creature, estimates: Estimates) -> bool:
+    """With its action gone: it has dashed, or it attacked from afar for want of anything better."""
+    if "dash" in me.spent:
+        return True
+    return bool(me.at) and "attack" in me.spent and me.name in estimates.weapons.skirmishers
 
 
 def _may_attack_again(me: Creature) -> bool:
@@ -89,8 +96,12 @@ def _prepared(plans: list[Plan], has_attacked: bool) -> list[Plan]:
         return first if has_attacked else []
     if not first or rest[0].goal:
         return rest
-    if not (rest[0].power and rest[0].power.limited):
+    if not (power := rest[0].power):
         return first + rest
+    if not power.limited:
+        # What is part of a Multiattack would take the action that a breath needs.
+        spared = power.cost != "action"
+        return [p for p in first if spared or not (p.power and p.power.besides)] + rest
     return sorted(
         [*rest, *(p for p in first if p.power and p.power.cost)], key=_WORTH, reverse=True
     )

@@ -13,6 +13,7 @@ from .trying import Bench, Result, tough
 
 Spent = tuple[tuple[str, int], ...]
 _MOST_ATTACKS = 40
+_MUCH = 1.25
 
 
 class Swing(Struct, frozen=True):
@@ -24,6 +25,8 @@ class Swing(Struct, frozen=True):
     damage: float
     lands: float
     routine: float
+    # The share of its damage that is left with no ally beside the foe.
+    alone: float
     # 0 for a weapon that only shoots.
     reach: int
     range: int
@@ -42,7 +45,7 @@ class Weapons:
     def __init__(self, bench: Bench, kinds: dict[str, str]) -> None:
         self._bench, self._kinds = bench, kinds
         self._paying = replace(bench.rules, resolve=())
-        self._results: dict[tuple[str, str, bool, str], Result] = {}
+        self._results: dict[tuple[str, str, bool, bool, str], Result] = {}
         self._ways: dict[tuple[str, Spent], list[tuple[Weapon, bool, Spent]]] = {}
         self._swings: dict[tuple[str, Spent, str], list[Swing]] = {}
 
@@ -55,6 +58,21 @@ class Weapons:
             name: max((rules.reach(ctx, c, w) // rules.cell for w in c.weapons.values()), default=1)
             for name, c in bench.state.creatures.items()
         }
+
+    @cached_property
+    def skirmishers(self) -> frozenset[str]:
+        """Those who can throw or shoot, but do much better hand to hand."""
+
+        def is_one(me: Creature) -> bool:
+            swings = self.swings(me.name, (), self._a_foe(me))
+            shot = max((swing.routine for swing in swings if not swing.reach), default=0)
+            return any(s.range for s in swings) and swings[0].routine > _MUCH * shot
+
+        return frozenset(c.name for c in self._bench.state.creatures.values() if is_one(c))
+
+    def _a_foe(self, me: Creature) -> str:
+        creatures = self._bench.state.creatures.values()
+        return next((c.name for c in creatures if c.side != me.side), me.name)
 
     def swings(self, who: str, spent: Spent, foe: str) -> list[Swing]:
         """The best routine first."""
@@ -76,7 +94,7 @@ class Weapons:
     def _payable(self, who: str, spent: Spent) -> list[tuple[Weapon, bool, Spent]]:
         bench, found = self._bench, []
         me = replace(bench.state[who], spent=dict(spent))
-        foe = next((c.name for c in bench.state.creatures.values() if c.side != me.side), who)
+        foe = self._a_foe(me)
         ways = [(weapon, False) for weapon in me.weapons.values()]
         if all("ranged" in weapon.tags for weapon, _ in ways):
             ways.append((bench.rules.weapons["unarmed"], False))
@@ -98,11 +116,8 @@ class Weapons:
         me, cell = bench.state[who], bench.rules.cell
         helped = _helped_by_allies(me)
         flanking = replace(action, details={"use": helped}) if helped else action
-        key = self._kinds[who], weapon.name, offhand, self._kinds[foe]
-        if key not in self._results:
-            state = bench.staged(who, tough(bench.state[foe]))
-            self._results[key] = bench.result(state, replace(flanking, force=True), foe)
-        result, shoots = self._results[key], "ranged" in weapon.tags
+        result, shoots = self._result(flanking), "ranged" in weapon.tags
+        alone = self._result(action).damage / result.damage if result.damage else 1
         ctx = bench.context(bench.state, action)
         reach = 0 if shoots else max(bench.rules.reach(ctx, me, weapon) // cell, 1)
         # Where a system has no ranges by weapon, its rules refuse what is too far.
@@ -110,9 +125,22 @@ class Weapons:
         more = self.swings(who, after, foe) if all(n < _MOST_ATTACKS for _, n in after) else []
         then = next((s.routine for s in more if bool(s.reach) == bool(reach)), 0)
         return Swing(
-            action, flanking, result.damage, result.lands, result.damage + then, reach,
+            action, flanking, result.damage, result.lands, result.damage + then, alone, reach,
             ranges[0] // cell, ranges[-1] // cell,
         )  # fmt: skip
+
+    def _result(self, attack: a.Attack) -> Result:
+        bench, kinds, who, foe = self._bench, self._kinds, attack.actor, str(attack.target)
+        key = kinds[who], str(attack.weapon), attack.offhand, bool(attack.details), kinds[foe]
+        if key not in self._results:
+            state = bench.staged(who, tough(bench.state[foe]))
+            result = bench.result(state, replace(attack, force=True), foe)
+            if result.after and not result.damage:
+                # Its harm may come later, as when it smothers.
+                result.damage = result.sticks * bench.as_time_passes(result.after, foe)
+                result.lands = result.sticks
+            self._results[key] = result
+        return self._results[key]
 
 
 def _helped_by_allies(creature: Creature) -> tuple[str, ...]:
