@@ -14,7 +14,7 @@ from ...core.rules.ruleset import Ruleset
 # Takes the sides, who rolls and what for.
 Throw = Callable[[int, str, str], int]
 # Nothing is ever entered in it, so no recorded face can answer a roll.
-_NO_DICE = CommitDice(Ledger())
+NO_DICE = CommitDice(Ledger())
 
 
 class TrialDice(ActionDice, kw_only=True):
@@ -29,7 +29,7 @@ class TrialDice(ActionDice, kw_only=True):
 
 
 def trial_dice(number: int, throw: Throw) -> TrialDice:
-    return TrialDice(_NO_DICE, number, number, throw=throw)
+    return TrialDice(NO_DICE, number, number, throw=throw)
 
 
 def rules_at(state: State, action: Action, version: int) -> Ruleset:

@@ -1,9 +1,6 @@
 """One run: the rules decide each action, with no log, seal or names to look up."""
 
-from collections.abc import Callable, Iterable, Iterator
-from hashlib import blake2b
-from itertools import count
-from struct import unpack
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -11,7 +8,7 @@ from msgspec.structs import replace
 
 from ....core.dice.action_dice import ActionDice, seat
 from ....core.dice.commit_dice import CommitDice
-from ....core.dice.die import Die, Key, Ledger, Owner
+from ....core.dice.die import Die, Ledger
 from ....core.errors import Refusal
 from ....core.model import actions as a
 from ....core.model import outcomes as o
@@ -19,12 +16,12 @@ from ....core.model.state import State
 from ....core.rules.context import Idle, Response, RuleContext
 from ....core.rules.decide import carry_out
 from ....core.rules.ruleset import Ruleset
-from ..trials import trial_dice
+from ..trials import NO_DICE, trial_dice
+from .luck import KeyedDice, Luck, RunDice
 from .tactics.ground import OUT_FOR_GOOD, stands
 
 # Gives each response that could answer what has just happened, and whether to take it.
 Responder = Callable[[RuleContext, Any], Iterable[tuple[a.AbilityAction, bool]]]
-_NO_DICE = CommitDice(Ledger())
 # Stands among an action's responses, so that the rules tell of each moment that could be answered.
 _LISTENING = a.Act("", "")
 _TALLIED = frozenset((o.Attacked, o.Damaged, o.StateChanged, o.Used, o.EffectAdded))
@@ -61,45 +58,6 @@ class Record(Struct):
     dice: list[Die] = []
 
 
-class Luck(dict[tuple[str, bool], Iterator[int]]):
-    """Each creature's d20s have a stream, and its other dice another.
-
-    Two fights that differ a little then meet much the same luck.
-    """
-
-    seed = ""
-
-    def __missing__(self, key: tuple[str, bool]) -> Iterator[int]:
-        self[key] = stream = _stream(f"{self.seed}/{key[0]}/{key[1]}")
-        return stream
-
-
-def _stream(name: str) -> Iterator[int]:
-    """Numbers of 32 bits. Seeding a `Random` for each would take a tenth of a short run."""
-    for block in count():
-        yield from unpack("<16I", blake2b(f"{name}/{block}".encode()).digest())
-
-
-class _Dice(ActionDice, kw_only=True, gc=False):
-    """With no keys, which only a log needs."""
-
-    luck: Luck
-
-    def roll(self, sides: int, who: str, purpose: str, role: str = "") -> int:
-        face = next(self.luck[who, sides == 20]) % sides + 1
-        self.used.append(Die(0, sides, face, who, purpose, "engine", 0))
-        return face
-
-
-class _KeyedDice(CommitDice, kw_only=True):
-    luck: Luck
-
-    def roll(self, owner: Owner, key: Key, who: str, rerolled: Die | None = None) -> Die:
-        role, purpose, sides, nth = key
-        face = next(self.luck[who, sides == 20]) % sides + 1
-        return Die(self.next_id(), sides, face, who, purpose, "engine", owner, role, nth)
-
-
 def sides_standing(state: State) -> set[str]:
     return {creature.side for creature in state.creatures.values() if stands(creature)}
 
@@ -111,8 +69,7 @@ class Bout:
         self, rules: Ruleset, state: State, past: Recent, number: int, seed: str,
         responder: Responder | None = None, record: Record | None = None,
     ) -> None:  # fmt: skip
-        self._luck, self._past, self._next = Luck(), Recent(past), number
-        self._luck.seed = seed
+        self._luck, self._past, self._next = Luck(seed), Recent(past), number
         self._responder, self._record, self._plain_rules = responder, record, rules
         self._taken: list[Response] = []
         self._let_pass: list[tuple[int, a.AbilityAction]] = []
@@ -140,10 +97,7 @@ class Bout:
 
     def take(self, action: a.Action) -> None:
         now, number = self.ctx, self._next
-        if self._record is None:
-            dice: ActionDice = _Dice(_NO_DICE, number, number, luck=self._luck)
-        else:
-            dice = self._dice(number, action)
+        dice = self._dice(number, action)
         ctx = RuleContext(now.rules, now.state.fork(), action, number, dice, self._past)
         if self._responder:
             ctx.responses = [Response(number, number, _LISTENING, dice)]
@@ -179,9 +133,9 @@ class Bout:
         self, number: int, action: a.Action | None = None, shared: CommitDice | None = None
     ) -> ActionDice:
         if self._record is None or action is None:
-            return _Dice(_NO_DICE, number, number, luck=self._luck)
+            return RunDice(NO_DICE, number, number, luck=self._luck)
         roles = seat(getattr(action, "actor", None), a.targets(action), {})
-        commit_dice = shared or _KeyedDice(Ledger(), luck=self._luck)
+        commit_dice = shared or KeyedDice(Ledger(), luck=self._luck)
         return ActionDice(commit_dice, number, number, roles=roles)
 
     def _listen(self, ctx: RuleContext, response: Response, happening: Any) -> None:

@@ -20,7 +20,7 @@ from ....core.model.state import Creature, State
 from ...scenes import folded
 from .bout import Recent, sides_standing
 from .runs import Run, Setting, Tactics, party_of
-from .tactics.powers import unused
+from .unused import unused
 from .workers import Progress, play_all
 
 if TYPE_CHECKING:

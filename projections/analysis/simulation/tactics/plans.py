@@ -23,8 +23,6 @@ from .weapons import Spent
 # by one who could strike, and to more effect; for a walk first; and for spending a slot or a use.
 _AWKWARD, _SECOND_BEST, _FAR, _DEAR = 0.6, 0.35, 0.99, 0.7
 _LEAST = 0.002
-# Damage to spare counts for just enough to break a tie.
-_SPARE = 0.001
 
 
 class Plan(Struct, gc=False):
@@ -70,16 +68,11 @@ class Planner:
     def attacks(self, spent: Spent) -> list[Plan]:
         """Each way at each foe. A shot from here stays among them, in case a walk is refused."""
         blows, shots, can_strike = list[Plan](), list[Plan](), False
-        weights, swings = self._estimates.weights, self._estimates.weapons.swings
+        weights, shares = self._estimates.weights, self._estimates.weapons.shares
         for foe, gap in self.foes:
-            if not (ways := swings(self.me.name, spent, foe.name)):
-                continue
-            hp, weight, best = _left(foe), weights[foe.name], ways[0]
-            # Whichever it begins with, the attacks that follow are worth as much for each point.
-            later = min(1 / hp, best.lands / best.damage + _SPARE)
-            for swing in ways:
-                now = min(swing.damage / hp, swing.lands + _SPARE * swing.damage)
-                worth = weight * (now + (swing.routine - swing.damage) * later)
+            weight, ways = weights[foe.name], shares(self.me.name, spent, foe.name, _left(foe))
+            for swing, share in ways:
+                worth = weight * share
                 if gap is None:
                     blows.append(Plan(worth, swing.flanking if self._has_ally() else swing.action))
                     continue
@@ -87,11 +80,11 @@ class Planner:
                     worth *= swing.alone
                 if swing.reach and gap <= swing.reach:
                     blows.append(Plan(worth, swing.action))
-                    can_strike |= swing is best
+                    can_strike |= swing is ways[0][0]
                     continue
                 if swing.reach and gap <= swing.reach + self.stride(foe):
                     blows.append(Plan(worth * _FAR, swing.action, foe, swing.reach))
-                    can_strike |= swing is best
+                    can_strike |= swing is ways[0][0]
                 elif swing.range and swing.range < gap <= swing.range + self.stride(foe):
                     shots.append(Plan(worth * _FAR, swing.action, foe, swing.range))
                 if gap <= swing.long_range:

@@ -1,7 +1,6 @@
 """The spells and features that a creature can declare, and whether it can pay for them now."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,7 +17,6 @@ from .....core.rules.abilities.declaring import declared, scope_for
 from .....core.rules.abilities.interpreter.formulas import number
 from .....core.rules.abilities.interpreter.steps import walk
 from .....core.rules.abilities.library import completing, srd
-from .....core.rules.systems.dnd5e import bestiary
 from .trying import Bench, bearing
 
 ANY = 10**6
@@ -95,33 +93,6 @@ def variants(action: a.Act | a.Cast, ability: d.Ability) -> Iterator[tuple[a.Act
         yield replace(action, choose=name), use
 
 
-def unused(me: Creature, used: set[tuple[str, str]]) -> tuple[str, ...]:
-    """What it could have declared and did not, and what the rules leave wholly to the referee."""
-    abilities = tuple(me.kit.abilities.values())
-    if me.kit.dormant or (me.monster and not me.kit.own):
-        abilities = me.kit.own or _traits(me.monster)
-        return tuple(ability.name for ability in abilities)
-    declarable = set(completing.acts_of(me))
-    names = [
-        x.name
-        for x in abilities
-        if (x.name in declarable and not (x.aura or x.triggers or x.casts))
-        or (x.left and not (x.modifiers or x.triggers or x.aura or x.grants or x.casting))
-    ]
-    names = [name for name in (*names, *completing.spells_of(me)) if (me.name, name) not in used]
-    is_classless = not any(ability.casting for ability in abilities)
-    if is_classless and "slots" in me.sheet.values and "spells" not in me.sheet.values:
-        names.append("any spell, since it has no list")
-    return tuple(dict.fromkeys(names))
-
-
-def _traits(monster: str) -> tuple[d.Ability, ...]:
-    """Those that a monster was added without."""
-    with suppress(Refusal):
-        return bestiary.with_traits(bestiary.find_monster(monster)).abilities
-    return ()
-
-
 def _wastes_a_slot(me: Creature, ability: d.Ability, use: d.Use, slot: int) -> bool:
     """A higher slot is spent only on damage and healing, unless it has no other kind."""
     level = ability.level or 0
@@ -188,15 +159,8 @@ class Powers:
         if _wastes_a_slot(me, ability, use, scope.origin.slot):
             return None
         drawn = {e.pool: e.amount for e in ctx.outcomes if isinstance(e, o.Drawn)}
-        key = (
-            me.name,
-            ability.key,
-            found.choice,
-            scope.origin,
-            own_turn,
-            bool(drawn),
-            found.effect is None,
-        )
+        fresh = found.effect is None
+        key = me.name, ability.key, found.choice, scope.origin, own_turn, bool(drawn), fresh
         if key in self._alike:
             return self._alike[key]
         spent = ctx.state[me.name].spent

@@ -7,6 +7,7 @@ plays the same whichever runs its process has played before it.
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
+from statistics import fmean
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -115,12 +116,11 @@ class Bench:
             if nth and all(die.sides != 20 for die in ctx.dice.used):
                 break
         stuck = max(results, key=lambda result: len(result.effects))
-        means = (
-            sum(getattr(result, field) for result in results) / len(results)
+        damage, lands, healing, sticks = (
+            fmean(getattr(result, field) for result in results)
             for field in ("damage", "lands", "healing", "sticks")
         )
-        damage, lands, healing, sticks = means
-        return Result(damage, lands, healing, sticks, stuck.after, stuck.effects, stuck.grants)
+        return replace(stuck, damage=damage, lands=lands, healing=healing, sticks=sticks)
 
 
 def _again_and_again(ctx: RuleContext) -> None:

@@ -1,6 +1,6 @@
 """The attacks that a creature can still pay for in its turn, and what each is worth."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +13,10 @@ from .trying import Bench, Result, tough
 
 Spent = tuple[tuple[str, int], ...]
 _MOST_ATTACKS = 40
+# How many times a shot's damage is much more.
 _MUCH = 1.25
+# Damage to spare counts for just enough to break a tie.
+_SPARE = 0.001
 
 
 class Swing(Struct, frozen=True):
@@ -48,6 +51,7 @@ class Weapons:
         self._results: dict[tuple[str, str, bool, bool, str], Result] = {}
         self._ways: dict[tuple[str, Spent], list[tuple[Weapon, bool, Spent]]] = {}
         self._swings: dict[tuple[str, Spent, str], list[Swing]] = {}
+        self.shares = lru_cache(maxsize=20_000)(self._shares)
 
     @cached_property
     def reach(self) -> dict[str, int]:
@@ -82,6 +86,19 @@ class Weapons:
             found = sorted((s for s in found if s.damage), key=lambda s: (-s.routine, -s.damage))
             self._swings[who, spent, foe] = found
         return found
+
+    def _shares(self, who: str, spent: Spent, foe: str, hp: int) -> list[tuple[Swing, float]]:
+        """Each swing, and the share of those hit points that it and the rest should take."""
+
+        def per_point(swing: Swing) -> float:
+            return min(1 / hp, swing.lands / swing.damage + _SPARE)
+
+        # Whichever it begins with, the attacks that follow are its best.
+        swings = self.swings(who, spent, foe)
+        return [
+            (s, s.damage * per_point(s) + (s.routine - s.damage) * per_point(swings[0]))
+            for s in swings
+        ]
 
     def ways(self, who: str, spent: Spent) -> list[tuple[Weapon, bool, Spent]]:
         """Each weapon and hand that the rules accept, and what is spent after it."""
