@@ -10,6 +10,7 @@ from fightlog.core.model.outcomes import AnyOutcome
 from fightlog.core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from fightlog.projections import difference, result, status
 from fightlog.projections.commands import refusals_for, resolved_for, shown_receipt
+from fightlog.projections.narration.outcomes import plain
 from fightlog.projections.narration.outcomes.narrator import SENTENCES, SILENT
 from fightlog.projections.visibility.outcomes import RULES
 
@@ -49,7 +50,8 @@ def refusal(fight, action, viewer=MIRA):
 
 @pytest.mark.parametrize("kind", get_args(AnyOutcome))
 def test_every_outcome_has_a_sentence_and_a_players_rule(kind):
-    assert (kind in SENTENCES) != (kind in SILENT), "Give it an `on_` method, or list it as SILENT."
+    homes = [kind in home for home in (SENTENCES, plain.SENTENCES, SILENT)]
+    assert sum(homes) == 1, "Give it an `on_` method, or list it as SILENT."
     assert kind in RULES
 
 

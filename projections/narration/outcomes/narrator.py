@@ -10,10 +10,10 @@ from ....core.model import actions as a
 from ....core.model import outcomes as o
 from ....core.model.state import State
 from ....core.model.values import REFEREE
-from ....core.text.phrasing import counted, listed
+from ....core.text.phrasing import counted
 from ...visibility.bands import is_veiled
 from ..phrases import amounts, health, in_brackets, sum_of
-from . import abilities, rolls
+from . import abilities, plain, rolls
 from .effects import EffectNarrator
 from .layout import Sentence, rows_of
 
@@ -73,8 +73,7 @@ class OutcomeNarrator:
 
     def rows(self) -> list[str]:
         for outcome in self.outcomes:
-            speak = SENTENCES.get(type(outcome))
-            if speak and (text := speak(self, outcome)):
+            if text := self.sentence(outcome):
                 self.say(text, outcome)
             if isinstance(outcome, HP_CHANGES) and self.last_change[outcome.who] is outcome:
                 creature = self.state.creatures.get(outcome.who)
@@ -84,6 +83,12 @@ class OutcomeNarrator:
                     elif creature.state == "up":
                         self.say(f"{creature.name} is {health(creature)}.", outcome)
         return rows_of([*self.said, *map(Sentence, self.afterwards)], self.targets())
+
+    def sentence(self, outcome: o.Outcome) -> str:
+        if speak := SENTENCES.get(type(outcome)):
+            return str(speak(self, outcome))
+        speak = plain.SENTENCES.get(type(outcome))
+        return speak(outcome) if speak else ""
 
     def is_new(self, who: str) -> bool:
         """It joins the fight here, or is summoned."""
@@ -126,9 +131,6 @@ class OutcomeNarrator:
         self.round = event.round
         return f"Round {event.round}."
 
-    def on_SideRolled(self, event: o.SideRolled) -> str:
-        return f"Initiative for {event.side}: {', then '.join(map(str, event.faces))}."
-
     def on_InitiativeSet(self, event: o.InitiativeSet) -> str:
         counts = self.initiatives
         if len(counts) == 1:
@@ -139,18 +141,6 @@ class OutcomeNarrator:
         seats = {slot.who: n for s in self.of_kind(o.Scheduled) for n, slot in enumerate(s.slots)}
         counts = sorted(counts, key=lambda count: (-count.total, seats.get(count.who, 0)))
         return f"Initiative: {', '.join(f'{c.who} {c.total}' for c in counts)}."
-
-    def on_TurnStarted(self, event: o.TurnStarted) -> str:
-        return f"{event.who}'s turn{f' (routine {event.nth + 1})' if event.nth else ''}."
-
-    def on_Ended(self, event: o.Ended) -> str:
-        return "The fight ends."
-
-    def on_Left(self, event: o.Left) -> str:
-        return f"{event.who} leaves the fight."
-
-    def on_Revealed(self, event: o.Revealed) -> str:
-        return f"{event.who} is revealed."
 
     def on_Moved(self, event: o.Moved) -> str:
         to = f" to {event.to[0]},{event.to[1]}" if event.to else ""
@@ -223,25 +213,12 @@ class OutcomeNarrator:
             return f"{event.who} has no HP to regain{_from(cause)}."
         return f"{event.who} regains {event.gained} HP{_from(event.cause)}."
 
-    def on_TempHpSet(self, event: o.TempHpSet) -> str:
-        if not event.total:
-            return f"{event.who}'s temporary HP end."
-        if event.total > event.offered:
-            return f"{event.who} keeps {event.total} temporary HP rather than {event.offered}."
-        return f"{event.who} has {event.total} temporary HP."
-
     def on_StateChanged(self, event: o.StateChanged) -> str:
         creature = self.state.creatures.get(event.who)
         if event.state == "dead" and creature and creature.sheet.values.get("object"):
             return f"{event.who} is destroyed."
         verb = _STATES.get(event.state, f"is {event.state}")
         return f"{event.who} {verb}{in_brackets(event.cause)}."
-
-    def on_DeathSavesSet(self, event: o.DeathSavesSet) -> str:
-        if not event.successes and not event.failures:
-            return ""
-        successes = counted(event.successes, "success", "successes")
-        return f"{event.who} has {successes} and {counted(event.failures, 'failure')}."
 
     @cached_property
     def effects(self) -> EffectNarrator:
@@ -262,9 +239,6 @@ class OutcomeNarrator:
         if event.how == "again" and named != (event.ability, event.who):
             event = replace(event, how="response", slot=0, spell=False)
         return abilities.use(event)
-
-    def on_Responded(self, event: o.Responded) -> str:
-        return f"{event.who} answers {event.to} with {event.ability}."
 
     def on_Drawn(self, event: o.Drawn) -> str:
         creature = self.state.creatures.get(event.who)
@@ -292,25 +266,6 @@ class OutcomeNarrator:
         unapplied = block.unapplied if block and block.abilities else ()
         return abilities.outfit(event.who, creature.kit, unapplied) if told and creature else ""
 
-    def on_Defined(self, event: o.Defined) -> str:
-        names = [*(x.name for x in event.abilities), *(x.name for x in event.monsters)]
-        return f"The table defines {listed(names, most=20)}." if event.homebrew else ""
-
-    def on_Offered(self, event: o.Offered) -> str:
-        window = event.window
-        who = listed(offer.who for offer in window.offers)
-        cause = {
-            "move": f" as {window.subject} moves away",
-            "shot": f" before {window.subject} shoots",
-            "stand": f" as {window.subject} gets up",
-            "escape": f" with an attack on {window.subject}",
-            "fall": " to land standing",
-        }
-        return f"{who} may react{cause.get(window.kind, '')}."
-
-    def on_Answered(self, event: o.Answered) -> str:
-        return f"{event.who} does not react." if event.how == "declined" else ""
-
     def on_Overridden(self, event: o.Overridden) -> str:
         text = f"Forced past: {event.objection}"
         is_told = self.of_kind(o.Used) and any(one.text == text for one in self.said)
@@ -326,7 +281,7 @@ SENTENCES = {
     for name, method in vars(OutcomeNarrator).items()
     if name.startswith("on_")
 }
-# These only keep books, or the action's own words tell them. A kind in neither fails a test.
+# These only keep books, or the action's own words tell them. Any other untold kind fails a test.
 SILENT = (
     o.Opened, o.OrderFixed, o.Scheduled, o.TurnSkipped, o.TurnLost, o.Profiled, o.Benched, o.Armed,
     o.Unarmed, o.Wielded, o.ArmourSet, o.Spent, o.Restored, o.Noted, o.HpSet, o.EffectUsed,

@@ -21,17 +21,6 @@ from .passives import modifiers_in_words
 from .wording import in_a_row, joined, signed
 
 
-def _maximum(change: str) -> str:
-    is_a_loss = change.startswith("-")
-    return f"maximum HP lowered by {change[1:]}" if is_a_loss else f"+{change} maximum HP"
-
-
-def _reshaped(key: str, value: str) -> str:
-    if key == "size":
-        return f"it is one size {'smaller' if value.startswith('-') else 'larger'}"
-    return f"its {key.title()} is {value}"
-
-
 class Teller(Struct, frozen=True):
     """`dc` and `to_hit` are its user's, where there is one."""
 
@@ -115,7 +104,7 @@ class Teller(Struct, frozen=True):
         holds = (
             listed(step.conditions),
             self.modifiers(step.modifiers),
-            _maximum(text(step.max_hp)) if step.max_hp else "",
+            w.maximum(text(step.max_hp)) if step.max_hp else "",
         )
         happens = joined((*self.triggers(step.triggers), self._again(step.again, first)), "; ")
         body, ends, after = joined(holds, "; "), self._ends(step), self.steps(step.ended)
@@ -191,27 +180,7 @@ class Teller(Struct, frozen=True):
 
     def _tested(self, head: str, fail: d.Steps, success: d.Steps, half: bool = False) -> str:
         failed, made = self.steps(fail), self.steps(success)
-        made = in_a_row(("half damage" * half, made))
-        if (
-            failed
-            and made == "half damage"
-            and failed.endswith(" damage")
-            and " and " not in failed
-        ):
-            return f"{head}: {failed}, or half on a success"
-        if failed and made == failed:
-            return f"{head}; either way, {failed}"
-        if failed and not made:
-            return f"{head}, or else {failed}"
-        return joined(
-            (
-                head,
-                joined(
-                    (failed and f"on a failure, {failed}", made and f"on a success, {made}"), "; "
-                ),
-            ),
-            ": ",
-        )
+        return w.by_result(head, failed, in_a_row(("half damage" * half, made)))
 
     def _save(self, step: d.SaveStep) -> str:
         edges = (("advantage", step.advantage), ("disadvantage", step.disadvantage))
@@ -239,7 +208,7 @@ class Teller(Struct, frozen=True):
             return steps
         with suppress(KeyError):
             words = oddities.WORDS[step.name]
-            reshaped = listed(_reshaped(*pair) for pair in values.items())
+            reshaped = listed(w.reshaped(*pair) for pair in values.items())
             told = words.format_map(values | {"steps": steps, "values": reshaped}).rstrip(":;, ")
             return told if "{steps}" in words else joined((told, steps), "; ")
         told = joined(f"{key.replace('_', ' ')} {value}" for key, value in values.items())

@@ -164,3 +164,26 @@ def with_article(words: str) -> str:
 
 def skill(name: str) -> str:
     return "spellcasting" if name == "casting" else name.title()
+
+
+def maximum(change: str) -> str:
+    is_a_loss = change.startswith("-")
+    return f"maximum HP lowered by {change[1:]}" if is_a_loss else f"+{change} maximum HP"
+
+
+def reshaped(key: str, value: str) -> str:
+    if key == "size":
+        return f"it is one size {'smaller' if value.startswith('-') else 'larger'}"
+    return f"its {key.title()} is {value}"
+
+
+def by_result(head: str, failed: str, made: str) -> str:
+    """A save or check, with what follows a failure and a success."""
+    if made == "half damage" and failed.endswith(" damage") and " and " not in failed:
+        return f"{head}: {failed}, or half on a success"
+    if failed and made == failed:
+        return f"{head}; either way, {failed}"
+    if failed and not made:
+        return f"{head}, or else {failed}"
+    results = (failed and f"on a failure, {failed}", made and f"on a success, {made}")
+    return joined((head, joined(results, "; ")), ": ")
