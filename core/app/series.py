@@ -21,7 +21,7 @@ from ..history.commits import Faces
 from ..history.timeline import Timeline
 from ..model import actions as a
 from ..model.outcomes import TurnLost, TurnSkipped, TurnStarted, Used
-from ..model.state import State
+from ..model.state import Creature, State
 from ..rules.common.weapons import carried
 from ..schema.verbs import VERBS
 from ..text.phrasing import listed
@@ -42,7 +42,7 @@ def series_of(
         group = resolver.value(VERBS["damage"].arguments[0], action.actor)
         each: Each = partial(_all_attacks, timeline, notes) if values.get("all") else _one_attack
         return _attacks(action, group, each, timeline, notes)
-    return _turns(action, resolver.name(values["to"]), timeline)
+    return _turns(action, resolver.names([values["to"]]), timeline)
 
 
 def _one_attack(action: a.Attack) -> Series:
@@ -125,22 +125,30 @@ def _pause(was: State, timeline: Timeline, left: list[str], attacked: bool) -> s
     if attacked and state.acting and not state.windows:
         coming = (state.creatures.get(slot.who) for slot in state.slots[state.current + 1 :])
         follower = next((c for c in coming if c and c.state != "dead"), None)
-        initiative = state[state.acting].initiative
-        if follower and follower.name in left and follower.initiative == initiative is not None:
+        if follower and follower.name in left and _go_together(state[state.acting], follower):
             return ""
     return f"it is {state.acting or 'nobody'}'s turn"
 
 
-def _turns(action: a.Action, name: str, timeline: Timeline) -> Series:
-    creature, first_round = timeline.state[name], timeline.state.round
-    if timeline.state.acting == name:
-        raise Refusal(f"It is {name}'s turn already.", "Plain `next` ends it.")
-    if creature.benched or creature.state in ("dead", "subdued"):
-        raise Refusal(f"{name} takes no turn.", "`status` shows the order.")
+def _go_together(one: Creature, follower: Creature) -> bool:
+    """Where the order is fixed, or rolled by sides, neither has a count of its own."""
+    if one.initiative is None:
+        return follower.initiative is None and follower.side == one.side
+    return follower.initiative == one.initiative
+
+
+def _turns(action: a.Action, names: tuple[str, ...], timeline: Timeline) -> Series:
+    """Up to the first turn of any of them."""
+    state = timeline.state
+    if state.acting in names:
+        raise Refusal(f"It is {state.acting}'s turn already.", "Plain `next` ends it.")
+    if all(state[name].benched or state[name].state in ("dead", "subdued") for name in names):
+        raise Refusal(f"{names[0]} takes no turn.", "`status` shows the order.")
+    first_round = state.round
     while timeline.state.round <= first_round + 1:
         yield action
         for outcome in timeline.entries[-1].outcomes:
-            if isinstance(outcome, TurnStarted | TurnSkipped | TurnLost) and outcome.who == name:
+            if isinstance(outcome, TurnStarted | TurnSkipped | TurnLost) and outcome.who in names:
                 return
 
 

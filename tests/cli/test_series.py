@@ -59,6 +59,23 @@ def test_the_attacks_end_where_the_initiative_does(table):
     """)
 
 
+@pytest.mark.parametrize(
+    ("rules", "start"),
+    [("5e", "--order Wolf1,Wolf2,Mira,Wolf3"), ("lite", ""), ("adnd1e", "--d6 6,1")],
+)
+def test_without_counts_those_of_a_side_who_follow_each_other_attack(table, rules, start):
+    table.run(f"""
+        new pack --rules {rules}
+        add Wolf --hp 9 --count 2
+        add Mira --pc --hp 40
+        add Wolf3 --hp 9 --side strays
+        start {start}{",2" * (rules == "adnd1e")}
+    """)
+    done = table.json("attack wolves Mira --d20 2,2")
+    assert len(done["actions"]) == 3
+    assert done["notes"] == ["Left out Wolf3: it is Wolf2's turn."]
+
+
 def test_attacks_that_were_rolled_stand_when_a_later_one_is_refused(pack):
     pack("effect gob2 stunned")
     assert "Left out Goblin2: Goblin2 is" in pack("attack goblins Mira --d20 14 --d6 1")
@@ -99,6 +116,11 @@ def test_next_to_records_each_turn_between(pack):
 def test_next_to_a_turn_that_will_not_come_is_refused(pack, line, why):
     pack("damage Rat 5")
     assert why in pack.refused(line)
+
+
+def test_next_to_a_group_stops_at_the_first_of_them(pack):
+    pack.run("next --to party\nexpect turn=Mira\ndamage gob1 99\nnext --to goblins")
+    pack.run("expect turn=Goblin2\n! next --to goblins")
 
 
 def test_next_to_stops_where_the_creature_loses_its_turn(pack):
