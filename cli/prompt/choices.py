@@ -22,7 +22,9 @@ from ...core.schema import kinds
 from ...core.schema.option import Option
 from ...core.text.matching import match_name
 from ...projections.exports.formats import FORMATS
+from ...projections.narration.phrases import health
 from ...projections.view import View
+from ...projections.visibility.bands import is_veiled
 from .abilities import Abilities
 
 if TYPE_CHECKING:
@@ -101,7 +103,7 @@ class Lookup:
 
     def names(self, living: bool = False) -> Choices:
         return {
-            c.name: f"{c.hp}/{c.max_hp} HP, {c.side}"
+            c.name: f"{health(c)}{'' if is_veiled(c) else ' HP'}, {c.side}"
             for c in self.state.creatures.values()
             if not living or c.state != "dead"
         }

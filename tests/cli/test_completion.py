@@ -2,6 +2,7 @@ import os
 import shlex
 import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from fightlog.cli.prompt.candidates import candidates
 from fightlog.cli.prompt.choices import Lookup
 from fightlog.cli.prompt.completion import shell_candidates
+from fightlog.core import Viewer
 from fightlog.core.app.session import Session
 from fightlog.core.language import catalogue
 from fightlog.core.language.tokens import split
@@ -150,3 +152,11 @@ def test_in_a_real_bash(fights, tmp_path):
 def test_odds_completes_the_action_that_it_is_asked_about(fights):
     assert offered("odds att") == ["attack"]
     assert offered("odds attack Mira Goblin1 --with l") == ["longsword"]
+
+
+def test_a_player_is_offered_a_foe_with_its_band(duel):
+    with closing(Session("fightlog.db")) as session:
+        assert Lookup(session, Viewer()).names() == {
+            "Mira": "24/24 HP, party",
+            "Orc": "unhurt, foes",
+        }
