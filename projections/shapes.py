@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from .. import projections
 from ..core.app.execute import Executed, execute
+from ..core.app.fight import Fight
 from ..core.app.receipt import Receipt, answered_by, change_of, is_eventful
 from ..core.app.session import Session
 from ..core.errors import Misuse, Refusal, StoreError
 from ..core.history.commits import Played
 from ..core.language.command import Command
-from ..core.model.definitions import Ability
-from ..core.model.state import State
 from ..core.model.viewer import THE_REFEREE, Viewer
 from ..core.text.matching import match_keyword, match_name, suggestion
 from ..core.text.phrasing import clipped
@@ -247,31 +246,31 @@ def monsters(*_: object, words: str | None) -> Shape:
 
 def spells(session: Session, viewer: Viewer = THE_REFEREE, *, words: str | None) -> Shape:
     return _looked_up(
-        projections.spells, "spell", "spells", words or "", _homebrew(session, viewer)
+        projections.spells, "spell", "spells", words or "", _with_homebrew(session, viewer)
     )
 
 
 def abilities(session: Session, viewer: Viewer = THE_REFEREE, *, words: str | None) -> Shape:
-    own = _homebrew(session, viewer)
-    return _looked_up(projections.abilities, "ability", "abilities", words or "", own)
+    fight = _with_homebrew(session, viewer)
+    return _looked_up(projections.abilities, "ability", "abilities", words or "", fight)
 
 
-def _homebrew(session: Session, viewer: Viewer) -> list[Ability]:
-    """The table's own in the current fight, if there is one. They are the referee's to know."""
+def _with_homebrew(session: Session, viewer: Viewer) -> Fight | None:
+    """The current fight, if there is one. The table's own are the referee's to know."""
     try:
-        state = session.state() if viewer.referee else State()
+        session.state()
     except Refusal:
-        return []
-    return [state.library[key] for key in sorted(state.homebrew) if key in state.library]
+        return None
+    return session.fight if viewer.referee else None
 
 
 def _looked_up(
-    search: Callable[..., list[Shape]], noun: str, plural: str, words: str, own: list[Ability]
+    search: Callable[..., list[Shape]], noun: str, plural: str, words: str, fight: Fight | None
 ) -> Shape:
-    if found := search(words, own=own):
+    if found := search(words, fight=fight):
         return {plural: found}
     hint = suggestion(
-        words, [one["name"] for one in search(own=own)], f"`{plural}` lists them all."
+        words, [one["name"] for one in search(fight=fight)], f"`{plural}` lists them all."
     )
     raise Refusal(f"No {noun} matches '{clipped(words)}'.", hint)
 

@@ -1,10 +1,10 @@
 """Looking up spells and other abilities, each with whether the engine applies it."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
 
+from ...core.app.fight import Fight, require_fight
 from ...core.errors import require
 from ...core.model import definitions as d
 from ...core.rules.abilities.library import srd
@@ -19,20 +19,20 @@ _DOINGS = (
 )  # fmt: skip
 
 
-def spells(word: str = "", own: Iterable[d.Ability] = ()) -> list[dict[str, Any]]:
+def spells(word: str = "", *, fight: Fight | None = None) -> list[dict[str, Any]]:
     """Those whose name, school or class holds each word, as `spells --json` has them."""
-    return _search(("spell",), word, own)
+    return _search(("spell",), word, fight)
 
 
-def abilities(word: str = "", own: Iterable[d.Ability] = ()) -> list[dict[str, Any]]:
+def abilities(word: str = "", *, fight: Fight | None = None) -> list[dict[str, Any]]:
     """Features, traits, items, classes and races, as `abilities --json` has them."""
-    return _search(("feature", "class", "subclass", "race"), word, own)
+    return _search(("feature", "class", "subclass", "race"), word, fight)
 
 
-def _search(kinds: tuple[str, ...], word: str, own: Iterable[d.Ability]) -> list[dict[str, Any]]:
+def _search(kinds: tuple[str, ...], word: str, fight: Fight | None) -> list[dict[str, Any]]:
     require(word, str, "The word", "Give text, or leave it out.")
     known = {x.key: x for kind in kinds for x in srd.every(kind)}
-    known |= {x.key: x for x in own if (x.kind == "spell") == ("spell" in kinds)}
+    known |= {x.key: x for x in _homebrew(fight) if (x.kind == "spell") == ("spell" in kinds)}
     givers: dict[str, list[str]] = {}
     for giver in known.values():
         for level, names in giver.grants.items():
@@ -52,6 +52,15 @@ def _search(kinds: tuple[str, ...], word: str, own: Iterable[d.Ability]) -> list
         ):  # fmt: skip
             found.append(entry(ability) | {"classes": sources})
     return sorted(found, key=lambda one: one["name"])
+
+
+def _homebrew(fight: Fight | None) -> list[d.Ability]:
+    if fight is None:
+        return []
+    require_fight(fight)
+    with fight._reading() as timeline:
+        state = timeline.state
+    return [state.library[key] for key in sorted(state.homebrew) if key in state.library]
 
 
 def entry(ability: d.Ability, text: str | None = None) -> dict[str, Any]:

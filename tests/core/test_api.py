@@ -268,3 +268,14 @@ def test_last_stays_the_same_action_while_a_face_is_asked_for(log):
         return 3
 
     assert fight.amend("last", dice="2d6", ask=ask).action == 2
+
+
+def test_a_search_takes_in_a_fights_own_definitions(log, tmp_path):
+    path = tmp_path / "own.toml"
+    path.write_text('[spell.zap]\nlevel = 1\nleft = ["all of it"]\n', encoding="utf-8")
+    fight = log.new("own")
+    fight.define(path)
+    assert [spell["name"] for spell in projections.spells("zap", fight=fight)] == ["zap"]
+    assert projections.abilities("zap", fight=fight) == []
+    with pytest.raises(Refusal):
+        projections.spells("zap", fight="own")
