@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from msgspec import json
 from msgspec.structs import replace
 
+from ...core import limits
 from ...core.dice.die import Die
 from ...core.history.entry import Entry
 from ...core.language.printer import declaration, face_words
@@ -121,7 +123,11 @@ def _declared(action: a.Action, faces: list[str], able: set[str]) -> Iterator[st
         yield declaration(replace(action, block=None), faces)
         return
     if block.abilities:
-        yield printable(f"# {block.name}'s own abilities cannot be written in a script")
+        # Under a name of its own, so that it hides no monster of the bestiary.
+        kind = f"imported-{block.name}"[: limits.NAME]
+        yield declaration(a.Define(json.encode(replace(block, name=kind)).decode()))
+        yield declaration(replace(action, monster=kind, block=None, traits=True), faces)
+        return
     sheet = {**block.sheet, **action.sheet}
     for key in ("skill", "save"):
         bonuses = [source.get(key, ()) for source in (block.sheet, action.sheet)]
