@@ -10,6 +10,11 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _OFFLINE = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
     " --disable-component-update --disable-sync"
+    # This list replaces Playwright's. The address bar's popups would double the cost of a page.
+    " --disable-features=MediaRouter,DialMediaRouteProvider,GlobalMediaControls,OptimizationHints,"
+    "Translate,HttpsUpgrades,LensOverlay,PaintHolding,RenderDocument,BackForwardCache,"
+    "HttpsFirstBalancedModeAutoEnable,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
 )
 OVERFLOWS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 # The controls on show that a screen reader would have no name for.
