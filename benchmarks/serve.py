@@ -3,7 +3,7 @@
 python benchmarks/serve.py [streams] [pages] [--actions N]
 
 `streams` opens the pages' event streams, and so times the server alone. `pages` opens real pages in
-the Chromium on PATH, and times each line's arrival in the document; one computer then does the
+the Chromium on PATH, and times the frame that each draws for the action; one computer then does the
 drawing of twenty. Each is timed for actions sent to the server, and for those of another process.
 It reads /proc, so it needs Linux.
 """
@@ -27,11 +27,16 @@ from processes import FIGHTLOG, long_fight
 
 from fightlog.core import Attack, Next, open_log
 
-PAGES, PAUSE, IDLE_SECONDS = 20, 1.0, 5
+PAGES, IDLE_SECONDS = 20, 3
+# Between actions: long enough for all the work that one sets off to end.
+PAUSES = {"streams": 0.1, "pages": 0.5}
+# A task that is queued from a frame's callback runs once that frame is laid out and painted.
 _WATCH = """window.arrivals = {};
 new MutationObserver((changes) => {
-  const added = changes.flatMap(({ addedNodes }) => [...addedNodes]);
-  for (const { hash } of added) if (hash) arrivals[hash.slice(1)] ??= Date.now() / 1000;
+  const added = changes.flatMap(({ addedNodes }) => [...addedNodes]).filter(({ hash }) => hash);
+  requestAnimationFrame(() => setTimeout(() => {
+    for (const { hash } of added) arrivals[hash.slice(1)] ??= Date.now() / 1000;
+  }));
 }).observe(document.querySelector("#log"), { childList: true, subtree: true })"""
 
 
@@ -86,13 +91,13 @@ def pages(url, tokens):
         yield lambda: [page.evaluate("arrivals") for page in opened]
 
 
-def delays(give, count, arrivals):
+def delays(give, count, arrivals, pause):
     """For each action, the milliseconds until the last page had it."""
     sent = {}
     for _ in range(count):
         began = time.time()
         sent[str(give())] = began
-        time.sleep(PAUSE + random.random() / 10)  # out of step with the server's polling
+        time.sleep(pause + random.random() / 10)  # out of step with the server's polling
     time.sleep(1)
     seen = arrivals()
     return [1000 * (max(page[action] for page in seen) - began) for action, began in sent.items()]
@@ -143,11 +148,14 @@ def measure(watch, count, folder):
                 time.sleep(IDLE_SECONDS)
                 for how, give in (("sent to the server", posted), ("of another process", recorded)):
                     assert fight.seal
-                    took = delays(give, count, arrivals)
+                    before = cpu_seconds(server)
+                    took = delays(give, count, arrivals, PAUSES[watch.__name__])
+                    spent = 1000 * (cpu_seconds(server) - before) / count
                     middle, high = statistics.median(took), statistics.quantiles(took, n=20)[-1]
                     print(
                         f"| an action {how}, on the last of {PAGES} {watch.__name__} "
-                        f"| {high:.0f} ms at the 95th percentile, median {middle:.0f} | 150 ms |"
+                        f"| {high:.0f} ms at the 95th percentile, median {middle:.0f}; "
+                        f"{spent:.0f} ms of the server's CPU | 150 ms |"
                     )
                 print(f"| idle, {PAGES} open | {idle_share(server):.1%} of a core | next to none |")
                 print(f"| peak memory | {peak_megabytes(server):.0f} MB | 150 MB |", flush=True)

@@ -14,9 +14,10 @@ from .permissions import may_use
 _WITH_OPTIONS = ("attack", "react", "move", "grapple", "escape", "shove")
 
 
-def vocabulary(state: State, viewer: Viewer) -> dict[str, Any]:
+def vocabulary(fight: Fight, viewer: Viewer) -> dict[str, Any]:
     """`options` has, by command, those of the rule system's own that the viewer may give."""
-    rules = ruleset(state.opened.rules, state.opened.options)
+    opened = View(fight).state.opened
+    rules = ruleset(opened.rules, opened.options)
     return {
         "conditions": sorted(rules.conditions), "unit": rules.unit, "cell": rules.cell,
         "lacks": list(rules.lacks), "sheet": [option.name for option in rules.sheet],

@@ -1,6 +1,7 @@
 """A fight's log in sentences for one viewer, kept up to date at the cost of what has changed."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import suppress
 from operator import is_not
 from typing import Any
@@ -87,16 +88,33 @@ class Feed:
             self.lines.append(earlier.get(told, told))
 
     @property
-    def last_deed(self) -> int:
+    def _last_deed(self) -> int:
         """The latest action that does more than pass the turn."""
         return next((line.action for line in reversed(self.lines) if not line.passing), 1)
 
-    def board(self, view: View, action: int) -> dict[str, Any]:
-        """What a page draws where the view ends, with the blows and workings of that action."""
+    def board(self, fight: Fight, at: str | None = None) -> dict[str, Any]:
+        """What a page draws after that action, with its blows and workings; or else now."""
+        view = View(fight, at, self._viewer)
+        action = self._last_deed if at is None else view.number_of(at)
+        whole = View(fight, at).state if view.hiding else view.state
         lines = zip(reversed(self.lines), reversed(self._places), strict=True)
         until = next((place for line, place in lines if line.action == action), 0)
         fates = {name: text for place, name, text in self._fates if place <= until}
-        return _board(view.state, view.scene(action), fates)
+        return _board(view.state, view.scene(action), fates) | {"zones": [*self._zones(whole)]}
+
+    def _zones(self, whole: State) -> Iterator[dict[str, Any]]:
+        """The areas that last on the ground, if the viewer was told of their placing."""
+        for _, effect in whole.borne:
+            aura, origin = effect.spec and effect.spec.aura, effect.origin
+            if not (aura and aura.placed and origin and origin.at):
+                continue
+            area = aura.area
+            is_told = any(line.action == effect.source for line in reversed(self.lines))
+            if is_told and isinstance(area.size, int):
+                yield {
+                    "name": legible(origin.ability), "at": origin.at, "toward": origin.toward,
+                    "shape": area.shape, "size": area.size, "width": area.width,
+                }  # fmt: skip
 
     def _same_so_far(self, entries: list[Entry]) -> int:
         differs = [*map(is_not, self._entries, entries), True]

@@ -68,7 +68,7 @@ class SameSite:
 
 
 class Rates:
-    """A bucket of requests for each link, and one for all who have none."""
+    """A bucket of requests for each link."""
 
     def __init__(self) -> None:
         self._buckets: dict[str, tuple[float, float]] = {}

@@ -29,7 +29,7 @@ from ..prompt.choices import Lookup
 from . import guards
 from .feed import opened_up
 from .guards import Rejected
-from .links import Links
+from .links import Links, Tokens
 from .permissions import Forbidden, may_give, may_use
 from .streams import Stream, Streams
 from .table import NotFound, Table
@@ -84,6 +84,7 @@ class Api:
         return [
             Route("/api/events", self.events),
             Route("/api/commands", door(self.command), methods=["POST"]),
+            Route("/api/tokens", door(self.tokens, referee=True)),
             Route("/api/links", door(self.links, referee=True)),
             Route("/api/revoke", door(self.revoke, referee=True), methods=["POST"]),
             Route("/api/simulation", door(self.simulation, referee=True)),
@@ -198,8 +199,11 @@ class Api:
         self._table.simulator.stop()
         return {}
 
+    def tokens(self, call: Call) -> Tokens:
+        return self._links.issued(self._table.characters(self._table.current()))
+
     def links(self, call: Call) -> Any:
-        tokens = self._links.issued(self._table.characters(self._table.current()))
+        tokens = self.tokens(call)
         pages: list[tuple[str | None, str, str]] = [(None, "watch", tokens.players)]
         pages += [(name, "player", token) for name, token in tokens.characters.items()]
         links = [(name, f"{self._address}/{page}#{token}") for name, page, token in pages]

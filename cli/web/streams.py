@@ -14,7 +14,6 @@ from ...core.app.session import Session
 from ...core.errors import Refusal
 from ...core.model.viewer import THE_PLAYERS, Viewer
 from ...projections import shapes
-from ...projections.view import View
 from .controls import controls, vocabulary
 from .feed import Feed, FeedLine
 from .links import Links
@@ -38,6 +37,7 @@ class Stream:
         self.lines: list[FeedLine] = []
         # A page's buttons as last sent, and whether news has come since.
         self.controls, self.owed = b"", False
+        self.system: dict[str, Any] = {}
         self._loop = asyncio.get_running_loop()
         self._queue: asyncio.Queue[bytes | None] = asyncio.Queue()
 
@@ -89,8 +89,7 @@ class Streams:
 
     def moment(self, fight: Fight, viewer: Viewer, ref: str) -> dict[str, Any]:
         with self._lock:
-            view = View(fight, ref, viewer)
-            return self._feed(fight, viewer).board(view, view.number_of(ref))
+            return self._feed(fight, self._sharing(fight, viewer)).board(fight, ref)
 
     def _watch(self) -> None:
         told = False
@@ -142,42 +141,52 @@ class Streams:
             stream.moment, stream.owed = ("", ""), False
             stream.send(_event("status", {"fight": None, "referee": stream.viewer.referee}))
             return
-        news, lines = once(self._news, fight, stream.viewer, stream.fight is None)
-        keep = [*map(is_not, stream.lines, lines), True].index(True)
-        stream.moment, stream.lines = (fight.name, news["seal"]), lines
-        stream.owed = stream.fight is None
-        stream.send(_event("status", news | {"keep": keep, "lines": lines[keep:]}))
+        viewer, is_page = once(self._table.seated, fight, stream.viewer), stream.fight is None
+        news, lines = once(self._news, fight, once(self._sharing, fight, viewer), is_page)
+        keep = _alike(stream.lines, lines)
+        news = news | {"keep": keep, "lines": lines[keep:]}
+        if is_page:
+            news |= {"referee": viewer.referee, "character": viewer.character}
+            if (system := once(vocabulary, fight, viewer)) != stream.system:
+                news["system"] = stream.system = system
+        stream.moment, stream.lines, stream.owed = (fight.name, news["seal"]), lines, is_page
+        stream.send(_event("status", news))
 
-    def _news(self, fight: Fight, given: Viewer, page: bool) -> tuple[dict[str, Any], Any]:
+    def _news(self, fight: Fight, viewer: Viewer, page: bool) -> tuple[dict[str, Any], Any]:
         """All of one moment: if another process records meanwhile, it is put together again."""
-        session = Session(self._table.log, fight)
-        with session.timeline():
+        with Session(self._table.log, fight).timeline():
             for _ in range(5):
-                seal, viewer = fight.seal, self._table.seated(fight, given)
-                feed = self._feed(fight, viewer)
+                seal, feed = fight.seal, self._feed(fight, viewer)
                 news = shapes.status(projections.status(fight, viewer=viewer))
                 if page:
-                    view = View(fight, viewer=viewer)
-                    news |= {"referee": viewer.referee, "character": viewer.character}
-                    news["system"] = vocabulary(view.state, viewer)
-                    news["board"] = feed.board(view, feed.last_deed)
+                    news["board"] = feed.board(fight)
                 if fight.seal == seal:
                     break
+        if page and not viewer.referee:
+            del news["combatants"]
         # The earliest seal, so that a mixed moment is followed by a whole one.
         return news | {"seal": seal}, feed.lines[:]
 
+    def _sharing(self, fight: Fight, viewer: Viewer) -> Viewer:
+        """The players are all told the same, but for a character who is secret from the others."""
+        own = Session(self._table.log, fight).state().creatures.get(viewer.character or "")
+        return viewer if viewer.referee or (own and own.secret) else THE_PLAYERS
+
     def _feed(self, fight: Fight, viewer: Viewer) -> Feed:
-        """The players share one, but for a character who is secret from the others."""
-        session = Session(self._table.log, fight)
-        if viewer.character and not session.state()[viewer.character].secret:
-            viewer = THE_PLAYERS
         if (fight, viewer) not in self._feeds:
             watched = {fight, self._table.current(), *(s.fight for s in self.open.copy())}
             self._feeds = {key: feed for key, feed in self._feeds.items() if key[0] in watched}
             self._feeds[fight, viewer] = Feed(viewer)
         feed = self._feeds[fight, viewer]
-        feed.catch_up(session)
+        feed.catch_up(Session(self._table.log, fight))
         return feed
+
+
+def _alike(sent: list[FeedLine], lines: list[FeedLine]) -> int:
+    """How many stay as they were sent. Mostly all do, which one comparison shows."""
+    if sent == lines[: len(sent)]:
+        return len(sent)
+    return [*map(is_not, sent, lines), True].index(True)
 
 
 def _moment(fight: Fight) -> tuple[str, str]:

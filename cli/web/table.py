@@ -15,15 +15,17 @@ from ...core.app.sending import sending
 from ...core.app.session import Session
 from ...core.errors import MissingDie, NoLog, Refusal, SealMoved, StoreError
 from ...core.history.timeline import Timeline
+from ...core.language.catalogue import names, sections
 from ...core.language.command import Command, parse_command
 from ...core.language.scripts import words_of
 from ...core.language.shorthand import in_full
 from ...core.model.values import REFEREE
-from ...core.model.viewer import THE_PLAYERS, Viewer
+from ...core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 from ...core.text.phrasing import clipped
 from ...projections import shapes
 from ...projections.commands import resolved_for
 from ...projections.view import View
+from ..prompt import help_text
 from ..prompt.shortcuts import spelled_out
 from . import permissions
 from .simulating import Simulator, simulates
@@ -80,9 +82,13 @@ class Table:
         """The line's `--json`. `terms` may hold a `key` and an `if_seal`."""
         words = words_of(line)
         session = Session(self.log)
+        if viewer.referee and (told := _help(words)):
+            return {"text": "\n".join(told)}
         if not (viewer.referee and _needs_no_fight(words)):
             session.choose(self.fight(name, viewer))
             viewer = self.seated(session.fight, viewer)
+            if viewer == THE_PLAYERS:
+                permissions.check_words(words, viewer)
             words = words and _in_full(words, session, viewer)
         permissions.check_words(words, viewer)
         command = parse_command(words)
@@ -115,6 +121,25 @@ class Table:
                 refusal.reason = refusal.reason.replace(str(path), path.name)
                 refusal.hint = refusal.hint.replace(str(path), path.name)
                 raise
+
+
+def _help(words: list[str]) -> list[str]:
+    """For `help`, `help attack` and `attack --help`. `help Mira` is a creature's action."""
+    match [word.lower() for word in words]:
+        case ["help" | "--help"]:
+            tasks = {
+                t: [n for n in some if permissions.may_give(n, THE_REFEREE)]
+                for t, some in sections().items()
+            }
+            listing = [f"{task}: {', '.join(some)}" for task, some in tasks.items() if some]
+            return [
+                *listing,
+                "",
+                "`help attack` tells more. An ability's name is enough, and so is `attack gob2`.",
+            ]
+        case ["help", name] | [name, "--help"] if name in names():
+            return help_text.full(name)
+    return []
 
 
 def _needs_no_fight(words: list[str]) -> bool:

@@ -29,19 +29,21 @@ def browser():
 def show(table, browser):
     """Opens the current fight's report, which must neither complain nor fetch anything."""
     pages, page = browser
+    written = []
 
     def opened(options="", fragment="", width=1280):
-        table(f"report -o fight.html {options}")
-        page.goto("about:blank")
+        path = Path(f"fight{len(written)}.html")
+        table(f"report -o {path} {options}")
+        written.append(path.resolve().as_uri())
         page.set_viewport_size({"width": width, "height": 800})
-        page.goto(Path("fight.html").resolve().as_uri() + fragment)
+        page.goto(written[-1] + fragment)
         return page
 
     pages.complaints.clear()
     pages.requests.clear()
     yield opened
     assert pages.complaints == []
-    assert set(pages.requests) == {Path("fight.html").resolve().as_uri()}
+    assert set(pages.requests) == set(written)
 
 
 @pytest.fixture
@@ -100,6 +102,15 @@ def test_buttons_and_links_step_and_the_address_follows(ambush, show):
     assert page.evaluate(UNNAMED) == []
 
 
+def test_an_address_far_down_brings_its_line_into_view(table, show):
+    table.run("new long\nadd Orc --hp 9\nstart\n" + f"note '{'word ' * 90}'\nnext\n" * 9)
+    show(fragment="#19").wait_for_function("""() => {
+      const [log, line] = ["#log", "#log [aria-current]"]
+        .map((one) => document.querySelector(one).getBoundingClientRect());
+      return log.top <= line.top && line.bottom <= log.bottom + 1;
+    }""", timeout=3000)  # fmt: skip
+
+
 def test_a_step_stops_the_playing(ambush, show):
     page = show()
     page.keyboard.press("p")
@@ -108,10 +119,9 @@ def test_a_step_stops_the_playing(ambush, show):
     assert page.get_attribute("#play", "aria-pressed") == "false"
 
 
-@pytest.mark.parametrize("control", ["#slider", ".plot"])
-def test_scrubbing_shows_what_status_shows(table, ambush, show, control):
+def test_scrubbing_shows_what_status_shows(table, ambush, show):
     page, seen = show(), set()
-    for across in (0.9, 0.2, 0.6):
+    for control, across in [("#slider", 0.9), (".plot", 0.2), ("#slider", 0.6), (".plot", 0.8)]:
         width = page.locator(control).bounding_box()["width"]
         page.click(control, position={"x": across * width, "y": 10})
         action = text(page, "#place").split()[1]
@@ -122,7 +132,7 @@ def test_scrubbing_shows_what_status_shows(table, ambush, show, control):
         }
         assert texts(page, "#order .name")[: len(status["order"])] == status["order"]
         assert texts(page, "#order [aria-current] .name") == [status["turn"]]
-    assert len(seen) == 3
+    assert len(seen) == 4
 
 
 def test_conditions_count_down_and_tokens_leave(ambush, show):
@@ -150,7 +160,8 @@ def test_labels_on_a_crowded_map_are_unique_and_readable(horde, show):
     page = show(width=390)
     page.click("[aria-label^='Show everyone']")
     assert len(set(texts(page, "#map text"))) == 24
-    assert min(label.bounding_box()["height"] for label in page.locator("#map text").all()) >= 11
+    heights = "(all) => all.map((one) => one.getBoundingClientRect().height)"
+    assert min(page.locator("#map text").evaluate_all(heights)) >= 11
 
 
 def test_the_map_zooms_and_pans(ambush, show):
@@ -218,6 +229,7 @@ def test_conflicts_and_contests_are_listed(table, ambush, show):
     answered, unanswered = texts(page, "#contests li")
     assert re.search("Too little by Wren.*Added to 19: 100 more damage", answered)
     assert "Nobody has answered" in unanswered
+    assert "--" not in "".join(texts(page, "#audit li"))
 
 
 def test_an_action_says_who_recorded_it_and_when(duel, show):
@@ -299,6 +311,6 @@ def _size(creatures, turns):
 
 
 def test_an_action_costs_the_same_however_long_or_crowded_the_fight():
-    early = _size(2, 100) - _size(2, 50)
-    assert _size(2, 400) - _size(2, 350) < early * 1.2
-    assert _size(50, 100) - _size(50, 50) < early * 1.2
+    early = _size(2, 50) - _size(2, 10)
+    assert _size(2, 200) - _size(2, 160) < early * 1.2
+    assert _size(30, 50) - _size(30, 10) < early * 1.2

@@ -1,7 +1,7 @@
 // One action opened up: its workings, dice, odds, objections and revisions.
 
 import { h } from "../parts/dom.js";
-import { bylineOf } from "../parts/log.js";
+import { bylineOf, sentenceOf } from "../parts/log.js";
 import { workingsOf } from "../parts/workings.js";
 import { oddsOf } from "./chances.js";
 import { openDialog } from "./controls.js";
@@ -17,16 +17,17 @@ function dieOf({ sides, face, who, purpose, source, use, note }) {
 
 const part = (title, content) => h("section", h("h3", title), content);
 
-export function explanationOf(told) {
+export function explanationOf(told, above) {
   const byline = bylineOf(told.by, told.time);
   return [
-    h("p.sentence", told.text),
+    h("p.sentence", sentenceOf(told.rows.join("\n") || told.text)),
     h("p.small.quiet", h("code", told.declared), byline && ` · ${byline}`),
     told.conflicts.map(({ reason }) => h("p.refusal", h("b", "Conflict: "), `${reason}.`)),
     told.contests.map(({ by: who, text, answer }) => h(
       answer ? "p.answered" : "p.refusal",
       h("b", `${who ?? "Someone"} contests it: `), h("em", text), " ", answer ? `${answer}.` : "It is still open.",
     )),
+    above,
     h("div.workings", workingsOf(told.workings)),
     told.odds && part("Odds", oddsOf(told.odds)),
     told.dice.length > 0 && h("details", h("summary", `Dice (${told.dice.length})`), h("ul.faces", told.dice.map(dieOf))),
@@ -36,11 +37,11 @@ export function explanationOf(told) {
   ];
 }
 
-// `more` gives the form that the role has for it.
-export async function openAction(number, more) {
+// What the role can do about it is made by `above` and `below`, to stand either side of the workings.
+export async function openAction(number, { above, below }) {
   try {
     const told = await request(pathOf("action", { at: number }));
-    openDialog(`Action ${told.action}`, explanationOf(told), more?.(told));
+    openDialog(`Action ${told.action}`, explanationOf(told, above?.(told)), below?.(told));
   } catch (error) {
     toast(refusalOf(error));
   }

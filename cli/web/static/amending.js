@@ -1,19 +1,19 @@
 // The referee's form for a ruling: preview the difference, give a reason, apply.
 
 import { h, redraw } from "../parts/dom.js";
-import { QUICK_RUNS, comparisonOf, simulateInto } from "./chances.js";
+import { QUICK_RUNS, comparisonOf, oddsRows, simulateInto } from "./chances.js";
 import { completing } from "./completion.js";
 import { COVERS } from "./composer.js";
 import { button, choice, closeDialog, field, form, outcomeBox, tick } from "./controls.js";
 import { lineOf, option } from "./server.js";
-import { ask, attempt, give, has } from "./table.js";
+import { ask, attempt, give, has, table } from "./table.js";
 
-// Of a dry run's reply.
-export function differenceOf({ difference, odds, simulation }) {
+// Of an amendment's reply.
+export function differenceOf({ difference, odds, simulation }, heading = "What would change") {
   const { results, creatures, notes, conflicts } = difference;
-  const side = (kind, title, text) => h(`span.${kind}`, h("b", title), " ", text);
+  const side = (kind, title, text) => h(`span.${kind}`, h("b", title, " "), text);
   return [
-    h("h3", "What would change"),
+    h("h3", heading),
     h("ul.numbered", results.map(({ action, before, after }) => h(
       "li",
       h("span.number", action),
@@ -23,27 +23,50 @@ export function differenceOf({ difference, odds, simulation }) {
     !results.length && !creatures.length && h("p.effect.quiet", "No result changes."),
     notes.map((note) => h("p.effect.quiet", note)),
     conflicts.map(({ action, reason }) => h("p.refusal", h("b", `Conflict at ${action}: `), `${reason}.`)),
-    odds && h("div.pair.effect", side("before", "Odds before", odds.before.text), side("after", "Odds after", odds.after.text)),
+    odds && h("div.pair.effect.lines", side("before", "Odds before", oddsRows(odds.before)), side("after", "Odds after", oddsRows(odds.after))),
     simulation && comparisonOf(simulation),
   ];
 }
 
-function usualFields(told) {
-  const verb = told.declared.split(" ")[0];
+const PLACES = { center: "Centre", toward: "Toward", to: "To", at: "At" };
+
+// By size; and a d20 by its roller too, where several rolled one.
+function faceFields(dice) {
+  const used = dice.filter(({ use }) => use === "used");
+  const rollers = new Set(used.filter(({ sides }) => sides === 20).map(({ who }) => who));
+  const keyOf = ({ sides, who }) => (sides === 20 && rollers.size > 1 ? `${who}:d20` : `d${sides}`);
+  const listed = rollers.size > 1 ? used : dice;
+  return [...new Set(listed.map(keyOf))].map((key) => field(key.replace(/:d20$/, "’s d20"), `face ${key}`, {
+    size: 5, placeholder: listed.filter((die) => keyOf(die) === key).map(({ face }) => face).join(","),
+  }));
+}
+
+function usualFields({ declared, dice }) {
+  const verb = declared.split(" ")[0];
   const strikes = ["attack", "react"].includes(verb);
-  const sizes = [...new Set(told.dice.map(({ sides }) => sides))];
+  const rollers = [...new Set(dice.filter(({ sides, use }) => sides === 20 && use === "used").map(({ who }) => who))];
   const same = ["", "as it was"];
   const edges = [["--adv --no-dis", "advantage"], ["--dis --no-adv", "disadvantage"], ["--no-adv --no-dis", "normal"]];
+  const ownEdges = (who) => [["adv-for", "advantage"], ["dis-for", "disadvantage"]].map(([name, words]) => (
+    [lineOf([option(name, who)]), `${words} for ${who}`]
+  ));
+  const places = [...declared.matchAll(/ --(center|toward|to|at)[ =](-?\d+,-?\d+)/g)];
+  const others = table.board.cast.map(({ name, shown }) => [name, shown]);
   return [
-    (strikes || ["cast", "damage", "save"].includes(verb)) && has("--cover") && choice("Cover", "cover", [same, ...COVERS]),
-    sizes.includes(20) && [choice("Roll", "edge", [same, ...edges]), field("Bonus", "bonus", { size: 5, placeholder: "1d4" })],
+    verb === "attack" && choice("Target", "target", [same, ...others]),
+    places.map(([, name, cell]) => (
+      places.filter((one) => one[1] === name).length === 1 && field(PLACES[name], name, { size: 5, placeholder: cell })
+    )),
+    rollers.length > 0 && [
+      (strikes || ["cast", "act", "damage", "save"].includes(verb)) && has("--cover") && choice("Cover", "cover", [same, ...COVERS]),
+      choice("Roll", "edge", [same, ...edges, ...(rollers.length > 1 ? rollers.flatMap(ownEdges) : [])]),
+      field("Bonus", "bonus", { size: 5, placeholder: "1d4" }),
+    ],
     strikes && [
       field("More damage", "extra", { size: 9, placeholder: "2d6 fire" }),
       choice("Ruling", "rule", [["", "by the dice"], "hit", "miss", "crit"]),
     ],
-    sizes.map((sides) => field(`d${sides}`, `d${sides}`, {
-      size: 5, placeholder: told.dice.filter((die) => die.sides === sides).map(({ face }) => face).join(","),
-    })),
+    faceFields(dice),
   ];
 }
 
@@ -53,8 +76,11 @@ export function amendForm(told) {
   let previewed = null;
 
   function lineFor(verb, values) {
-    const named = Object.keys(values).filter((name) => /^(cover|bonus|extra|rule|d\d+)$/.test(name));
-    const changes = [lineOf(named.map((name) => option(name, values[name]))), values.edge, values.other];
+    const { edge, other: typed, why, secret, ...named } = values;
+    const spelled = ([name, value]) => (
+      name.startsWith("face ") ? value && option("face", `${name.slice(5)}=${value.match(/\d+/g) ?? value}`) : option(name, value)
+    );
+    const changes = [lineOf(Object.entries(named).map(spelled)), edge, typed];
     return [verb, told.action, ...(verb === "amend" ? changes : [])].filter(Boolean).join(" ");
   }
 
@@ -70,7 +96,7 @@ export function amendForm(told) {
     }
     redraw(preview, differenceOf(reply), matter);
     apply.disabled = false;
-    apply.scrollIntoView({ block: "nearest" });
+    preview.scrollIntoView({ block: preview.offsetHeight > innerHeight / 2 ? "start" : "center" });
   }, box);
 
   function forget() {
@@ -91,7 +117,7 @@ export function amendForm(told) {
     apply.click();
   }
 
-  const other = field("Any other option", "other", { wide: true, placeholder: "--target Orc2" });
+  const other = field("Any other option", "other", { wide: true, placeholder: "type -- to see them" });
   completing(other.lastChild, `amend ${told.action} `);
   const disputed = told.conflicts.length > 0 || told.contests.some(({ answer }) => !answer);
   const made = form(
@@ -102,7 +128,7 @@ export function amendForm(told) {
     box,
     preview,
     h(
-      "div.fields",
+      "div.fields.foot",
       field("Reason", "why", { wide: true, spellcheck: "true", onkeydown: applyOnEnter }),
       tick("Keep it from the players", "secret"),
       disputed && h("button", { value: "accept" }, "Let it stand"),

@@ -39,6 +39,11 @@ function histogram(title, chances) {
   );
 }
 
+// A row for each target.
+export const oddsRows = ({ text, targets }) => (
+  targets.reduce((rows, { name }) => rows.replace(`. ${name}: `, () => `.\n${name}: `), text)
+);
+
 export function oddsOf({ text, happened, notes, total, targets }) {
   const alike = new Map();
   for (const target of targets) {
@@ -52,7 +57,7 @@ export function oddsOf({ text, happened, notes, total, targets }) {
     histogram(`${kind === "damage" ? "Damage" : "Healing"} to ${names.join(", ")}`, chances)
   ));
   return [
-    h("p", text, happened && [" ", h("b", happened)]),
+    h("p.lines", oddsRows({ text, targets }), happened && [" ", h("b", happened)]),
     notes.map((note) => h("p.small.quiet", note)),
     h("div.histograms", [histogram("Total", total), ...drawn].filter(Boolean).slice(0, MOST_HISTOGRAMS)),
   ];

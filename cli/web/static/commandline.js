@@ -16,7 +16,7 @@ function outline(value) {
     const simple = value.every((item) => typeof item !== "object");
     return simple ? value.join(", ") : h("ul.outline", value.map((item) => h("li", item && outline(item))));
   }
-  if (value.text) return h("p.lines", value.action && h("b", `${value.action} `), value.text);
+  if (value.text) return h("p.lines", (value.action ?? value.name) && h("b", `${value.action ?? value.name} `), value.text);
   const entries = Object.entries(value).filter(([, item]) => !isEmpty(item));
   return h("dl.outline", entries.map(([key, item]) => [h("dt", key.replaceAll("_", " ")), h("dd", outline(item))]));
 }
@@ -30,6 +30,7 @@ export function startCommandLine(drawings) {
 
   function show(line, reply) {
     if (reply.dry_run && reply.difference) openDialog("Nothing is recorded", differenceOf(reply));
+    else if (/^amend\b/i.test(line) && reply.difference) openDialog(reply.text, differenceOf(reply, "What changed"));
     else if (!reply.events) openDialog(line, (drawings[line.split(" ")[0]] ?? outline)(reply));
     else if (reply.difference || reply.dry_run || reply.notes) {
       toast([reply.text, ...(reply.notes ?? [])].map((text) => h("p", text)));

@@ -10,7 +10,7 @@ let lists = 0;
 export function completing(input, prefix = "") {
   const id = `candidates-${lists++}`;
   const list = h("ul.candidates", { id, role: "listbox", "aria-label": "Completions", hidden: true });
-  let [found, start, chosen, asked] = [[], 0, -1, Promise.resolve()];
+  let [found, start, chosen, asked] = [[], 0, -1, null];
   const roles = { role: "combobox", "aria-controls": id, "aria-autocomplete": "list", "aria-expanded": false };
   const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   for (const [name, value] of Object.entries({ ...roles, ...plain })) input.setAttribute(name, value);
@@ -51,7 +51,8 @@ export function completing(input, prefix = "") {
 
   input.addEventListener("input", () => {
     found = [];
-    asked = look().finally(() => (asked = null));
+    const asking = look().finally(() => asked === asking && (asked = null));
+    asked = asking;
   });
   input.addEventListener("blur", close);
   input.form?.addEventListener("submit", close);

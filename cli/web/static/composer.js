@@ -1,9 +1,11 @@
 // Putting one move together: its targets, its terms and the table's dice.
 
-import { h, redraw } from "../parts/dom.js";
+import { h, patch } from "../parts/dom.js";
 import { classesOf } from "../parts/order.js";
+import { inCells } from "./areas.js";
+import { oddsRows } from "./chances.js";
 import { button, choice, field, form, outcomeBox, tick, valuesOf } from "./controls.js";
-import { cover } from "./grid.js";
+import { cover, gap, lengthOf } from "./grid.js";
 import { leftOver, spoken } from "./moves.js";
 import { lineOf, option, plain } from "./server.js";
 import { ask, change, creature, give, has, table } from "./table.js";
@@ -11,6 +13,7 @@ import { ask, change, creature, give, has, table } from "./table.js";
 export const COVERS = ["none", "half", "three-quarters", "total"];
 const ROLLS_A_D20 = ["attack", "react", "grapple", "shove", "escape"];
 const VALUED = ["distance", "leaving", "slot", "choose", "amount", "cover"];
+const DICE = ["4", "6", "8", "10", "12", "20"];
 const ODDS_MILLISECONDS = 200;
 
 // Each creature's last target, which its next attack starts with.
@@ -21,17 +24,14 @@ export function pick(name) {
   const { picked, draft } = table;
   const most = draft?.targets || Infinity;
   const again = draft?.rays && picked.length < most;
-  if (draft?.cell) draft.cell = null;
+  if (draft?.cell) Object.assign(draft, { cell: null, anchor: null });
   const leaves = picked.includes(name) && !again && most > 1;
   change({ picked: leaves ? picked.filter((one) => one !== name) : [...picked, name].slice(-most) });
 }
 
 export function begin(move, actor) {
-  const inCells = (length) => length / table.now.system.cell;
   const points = Boolean(creature(actor).look.at) && (move.verb === "move" || Boolean(move.aim));
-  const area = move.aim && move.area && {
-    shape: move.area.shape, size: inCells(move.area.size), width: inCells(move.area.width ?? 0), aimed: move.aim !== "center",
-  };
+  const area = move.aim && move.area && inCells(move.area, table.now.system.cell, move.aim !== "center");
   const targets = move.targets === null ? Infinity : move.targets;
   let picked = table.picked.filter((name) => name !== actor);
   if (!picked.length && move.harmful && targets === 1 && creature(quarry.get(actor))?.look.seated) picked = [quarry.get(actor)];
@@ -62,7 +62,7 @@ function termsOf(draft) {
   const edged = ROLLS_A_D20.includes(verb) || (referee && draft.harmful);
   return [
     draft.points && draft.aim === "both" && field("From", "anchor", { placeholder: "x,y", size: 6 }),
-    draft.points && field(draft.area ? "Aim at" : "To", "cell", { placeholder: "x,y", size: 6 }),
+    draft.points && field(draft.area && draft.aim !== "both" ? "Aim at" : "To", "cell", { placeholder: "x,y", size: 6 }),
     verb === "move" && !draft.points && [
       field(`Distance (${system.unit})`, "distance", { inputmode: "numeric", required: true, size: 6 }),
       has("--leaving") && choice("Leaving", "leaving", [["", "nobody"], ...others.map(({ name }) => name)]),
@@ -76,24 +76,39 @@ function termsOf(draft) {
   ];
 }
 
-// The rule system's own, such as `two-handed` or `sprint`.
-function ownOptions({ verb }) {
+const faceField = (sides) => field(`d${sides}`, `d${sides}`, { inputmode: "decimal", size: 5, placeholder: "auto" });
+const faceFields = (title, sizes) => h("fieldset", h("legend", title), h("div.fields", sizes.map(faceField)));
+
+// The sizes that it surely rolls now: not a bonus that it gives for later, such as bless's.
+function diceOf(draft) {
+  const d20 = ROLLS_A_D20.includes(draft.verb) || (draft.harmful && (table.now.referee || /attack|to hit/i.test(draft.text)));
+  const text = `${d20 ? "d20" : ""} ${draft.text?.replace(/[+-]\d*d\d+ to (?!hit)/g, "")} ${draft.dice}`;
+  return [...new Set([...text.matchAll(/(?<![a-z])d(\d+)/g)].map(([, sides]) => sides))];
+}
+
+// The rule system's own, such as `two-handed` or `sprint`, and the dice that something else adds.
+function moreOptions({ verb }, sizes) {
   const fields = (table.now.system.options[verb] ?? []).map(({ name, help, flag }) => (
     flag ? tick(spoken(name), `--${name}`, { title: help }) : field(spoken(name), `--${name}`, { title: help, size: 9 })
   ));
-  return fields.length > 0 && h("details", h("summary", "More options"), h("div.fields", fields));
+  return (fields.length > 0 || sizes.length > 0) && h(
+    "details",
+    h("summary", "More options"),
+    h("div.fields", fields, sizes.length > 0 && faceFields("Other dice", DICE.filter((sides) => !sizes.includes(sides)))),
+  );
 }
 
-const faceField = (sides) => field(`d${sides}`, `d${sides}`, { inputmode: "decimal", size: 5, placeholder: "auto" });
-
+// The likely side first, and on a grid the nearest of it.
 function targetChips(draft) {
-  const side = creature(draft.actor).look.side;
-  const rank = ({ look }) => Number((look.side === side) === Boolean(draft.harmful));
+  const own = creature(draft.actor).look;
+  const away = ({ look }) => (own.at && look.at ? gap(own, look) : 0);
+  const rank = ({ look }) => Number((look.side === own.side) === Boolean(draft.harmful));
   const able = table.board.cast.filter(({ name, look }) => !draft.harmful || (look.band !== "dead" && name !== draft.actor));
-  return able.sort((a, b) => rank(a) - rank(b)).map(({ name, shown, look }) => {
+  return able.sort((a, b) => rank(a) - rank(b) || away(a) - away(b)).map(({ name, shown, look }) => {
+    const brief = away({ look }) && draft.harmful ? lengthOf(away({ look })) : look.figure;
     const count = table.picked.filter((one) => one === name).length;
     return button(
-      [shown, count > 1 && ` ×${count}`, h("span.small.quiet", ` ${look.figure}`)],
+      [shown, count > 1 && ` ×${count}`, h("span.small.quiet", ` ${brief}`)],
       () => pick(name),
       { kind: ["target", ...classesOf(look)].join("."), "aria-pressed": count > 0, "data-key": name },
     );
@@ -102,9 +117,8 @@ function targetChips(draft) {
 
 // Gives the form, and a function that brings it up to date without touching what has been typed.
 export function composer(draft) {
-  const d20 = ROLLS_A_D20.includes(draft.verb) || /attack|to hit/i.test(draft.harmful && draft.text) || (table.now.referee && draft.harmful);
-  const sizes = [...`${d20 ? "d20" : ""} ${draft.text} ${draft.dice}`.matchAll(/(?<![a-z])d(\d+)/g)].map(([, sides]) => sides);
-  const [chips, odds, box] = [h("div.buttons", { role: "group", "aria-label": "Targets" }), h("p.small.quiet"), outcomeBox()];
+  const sizes = diceOf(draft);
+  const [chips, odds, box] = [h("div.buttons", { role: "group", "aria-label": "Targets" }), h("p.odds.small.quiet"), outcomeBox()];
   const go = h("button.primary", { attack: "Attack", react: "Strike", cast: "Cast", move: "Move" }[draft.verb] ?? "Do it");
 
   function done() {
@@ -113,13 +127,16 @@ export function composer(draft) {
   }
   const made = form(
     (values) => give(lineFor(draft, values), { box, then: done }),
-    h("p.about", h("b.named", spoken(draft.name)), " ", h("span.quiet", draft.text), leftOver(draft.left)),
+    h("details.about", h("summary", h("b.named", spoken(draft.name)), " ", draft.text, leftOver(draft.left))),
     draft.why_not && h("p.answered", draft.why_not),
     chips,
-    h("div.fields", termsOf(draft), h("fieldset", h("legend", "Dice rolled at the table"), h("div.fields", [...new Set(sizes)].map(faceField)))),
-    ownOptions(draft),
-    box,
-    h("div.buttons.ending", odds, button("Cancel", cancel), go),
+    moreOptions(draft, sizes),
+    h(
+      "div.foot",
+      box,
+      h("div.fields", termsOf(draft), faceFields("Dice rolled at the table", sizes)),
+      h("div.buttons.ending", odds, button("Cancel", cancel), go),
+    ),
   );
   made.className = "composer";
 
@@ -131,7 +148,7 @@ export function composer(draft) {
     timer = setTimeout(async () => {
       const aimed = made.isConnected && (table.picked.length > 0 || draft.cell);
       const found = aimed && await ask(`odds ${line}`).catch(() => null);
-      if (found && line === weighed) odds.textContent = found.text;
+      if (found && line === weighed) odds.textContent = oddsRows(found);
     }, ODDS_MILLISECONDS);
   }
 
@@ -143,7 +160,7 @@ export function composer(draft) {
     draft.targets = draft.targets_by_slot?.[slot?.value || draft.slots[0]] ?? draft.targets;
     const aimed = draft.area && draft.cell && cover(draft, draft.cell).words;
     const count = draft.targets > 1 && draft.targets < Infinity && h("span.small.quiet", `${table.picked.length} of ${draft.targets}`);
-    redraw(chips, aimed ? h("p", `${aimed}.`) : draft.targets ? [targetChips(draft), count] : []);
+    patch(chips, aimed ? h("p", `${aimed}.`) : draft.targets ? [targetChips(draft), count] : []);
     weigh(lineFor(draft, valuesOf(made), false));
   }
   made.addEventListener("input", ({ target }) => {
@@ -152,6 +169,8 @@ export function composer(draft) {
     change();
   });
   const needsMore = () => (draft.targets && !table.picked.length) || draft.verb === "move";
-  const focus = () => (needsMore() ? made.querySelector("button, input") : go).focus({ preventScroll: true });
+  // A field in focus would bring up a phone's keyboard, over the map.
+  const first = () => made.querySelector(matchMedia("(pointer: coarse)").matches ? "button" : "button, .foot input");
+  const focus = () => (needsMore() ? first() : go).focus({ preventScroll: true });
   return { made, refresh, focus };
 }

@@ -38,6 +38,8 @@ export function form(onSubmit, ...children) {
   return h("form", { onsubmit }, ...children);
 }
 
+export const show = (element, isShown) => element.toggleAttribute("hidden", !isShown);
+
 export const outcomeBox = () => h("div.outcome", { role: "status" });
 
 const dialog = byId("dialog");

@@ -1,14 +1,22 @@
 // The live map: dragging tokens, and pointing at cells for a move or an area.
 
-import { byId, svg } from "../parts/dom.js";
+import { byId, patch, svg } from "../parts/dom.js";
 import { centreOf, makeMap } from "../parts/map.js";
-import { isAimed, template } from "./areas.js";
+import { isAimed, template, zoneOf } from "./areas.js";
 import { change, creature, onChange, table } from "./table.js";
 
-function distance([x, y], [a, b]) {
+function steps([x, y], [a, b]) {
   const [across, down] = [a - x, b - y];
-  const steps = [across, down, table.board.hexes ? across + down : 0].map(Math.abs);
-  return `${Math.max(...steps) * table.now.system.cell} ${table.now.system.unit}`;
+  return Math.max(...[across, down, table.board.hexes ? across + down : 0].map(Math.abs));
+}
+
+export const lengthOf = (cells) => `${cells * table.now.system.cell} ${table.now.system.unit}`;
+
+// In cells, between the nearest cells of two who are on the grid.
+export function gap(one, other) {
+  const nearest = ({ at, span }, to) => at.map((low, axis) => Math.min(Math.max(to[axis], low), low + span - 1));
+  const there = nearest(other, one.at);
+  return steps(nearest(one, there), there);
 }
 
 // What a draft covers if it is pointed at this cell: a drawing, the names caught and a few words.
@@ -17,7 +25,7 @@ export function cover({ actor, area, aim, anchor }, cell) {
   const from = aim === "both" ? anchor && { at: anchor, span: 1 } : creature(actor)?.look;
   if (!area || (isAimed(area) && !from?.at)) {
     const [cx, cy] = centreOf(cell, from?.span ?? 1, hexes);
-    const words = `To ${cell}${from?.at ? `: ${distance(from.at, cell)}` : ""}`;
+    const words = from?.at ? `To ${cell}: ${lengthOf(steps(from.at, cell))}` : `From ${cell}`;
     return { drawn: svg("circle", { class: "area", cx, cy, r: (from?.span ?? 1) / 2 }), caught: [], words };
   }
   const { drawn, catches } = template(area, from, cell, hexes);
@@ -30,8 +38,15 @@ export function cover({ actor, area, aim, anchor }, cell) {
 export function startMap(hands) {
   function show(draft, cell) {
     const { drawn, words } = draft?.points && cell ? cover(draft, cell) : {};
-    map.overlay.replaceChildren(...(drawn ? [drawn] : []));
-    byId("map-note").textContent = words ?? (draft?.points ? "Point at a cell." : "");
+    const lacksAnEnd = draft?.aim === "both" && !cell && draft.anchor;
+    const { zones, hexes } = table.board;
+    patch(
+      map.overlay,
+      zones.map((zone) => zoneOf(zone, table.now.system.cell, hexes)),
+      lacksAnEnd ? cover({ actor: null }, draft.anchor).drawn : drawn,
+    );
+    const asked = draft?.aim !== "both" ? "a cell" : lacksAnEnd ? "its other end" : "one end of it";
+    patch(byId("map-note"), words ?? (draft?.points && `Point at ${asked}.`));
   }
   const map = makeMap(byId("map"), {
     ...hands,
@@ -46,7 +61,10 @@ export function startMap(hands) {
       const { draft } = table;
       if (!draft?.points) return false;
       if (draft.onPoint) draft.onPoint(cell);
-      else change({ draft: Object.assign(draft, draft.aim === "both" && !draft.anchor ? { anchor: cell } : { cell }), picked: [] });
+      else {
+        const startsAWall = draft.aim === "both" && (!draft.anchor || draft.cell);
+        change({ draft: Object.assign(draft, startsAWall ? { anchor: cell, cell: null } : { cell }), picked: [] });
+      }
       return true;
     },
   });
@@ -55,7 +73,7 @@ export function startMap(hands) {
     const column = byId(mapless ? "middle" : "right");
     if (byId("latest").parentNode !== column) column.append(byId("latest"));
     document.body.classList.toggle("pointing", Boolean(draft?.points));
-    map.draw(board, { picked });
+    if (!mapless) map.draw(board, { picked });
     show(draft, draft?.cell);
   });
 }

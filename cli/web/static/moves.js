@@ -36,7 +36,7 @@ export function pips(left, most) {
 
 export function moveButton(move, actor, uses = []) {
   const pool = uses.find(({ name }) => name === move.pool);
-  const figures = move.kind === "weapon" && move.text.match(/^([+-]\d+(?= to hit))?.*?(\d*d\d+(?:[+-]\d+)?)/)?.slice(1);
+  const figures = move.kind === "weapon" && move.text.match(/^(?:(\S+) to hit)?.*?(\d*d\d+(?:[+-]\d+)?)(?!\S* to hit)/)?.slice(1);
   const brief = figures ? figures.filter(Boolean).join(" · ") : ["bonus", "reaction"].includes(move.cost) && move.cost;
   return button(
     [h("span", spoken(move.name)), brief && h("span.small.quiet", brief), pool && pips(pool.left, pool.most)],

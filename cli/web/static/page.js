@@ -1,19 +1,21 @@
 // What every live page shows: the order, the map, the log, the latest action and the disputes.
 
-import { byId, h, redraw } from "../parts/dom.js";
+import { byId, h, patch, redraw } from "../parts/dom.js";
 import { makeLog, sentenceOf } from "../parts/log.js";
 import { drawOrder, lookOf, momentOf } from "../parts/order.js";
 import { workingsOf } from "../parts/workings.js";
-import { button } from "./controls.js";
+import { button, show } from "./controls.js";
 import { follow, request } from "./server.js";
 import { change, onChange, pathOf, refusalOf, table, toast } from "./table.js";
 
 const RECENT = 3;
+// As in live.css: a narrower page has tabs, and no room for the workings.
+const WIDE = matchMedia("(min-width: 60.01rem)");
 
 const unpacked = (board) => (
   { ...board, cast: board.cast.map((one) => ({ ...one, look: lookOf(one.look) })) }
 );
-const placeOf = (action) => table.lines.findLastIndex((line) => line.action === action);
+const placeOf = (action) => (action ? table.lines.findLastIndex((line) => line.action === action) : -1);
 
 export function showTab(name) {
   document.body.dataset.tab = name;
@@ -42,15 +44,14 @@ async function lookAt(place) {
   }
 }
 
-function drawHeading({ now, board, past }) {
+function drawHeading({ now, board, past }, role) {
   const moment = now.ended && past === null ? "The fight has ended" : momentOf(board);
-  const text = past === null ? moment : `Looking back: ${moment}`;
-  if (byId("moment").textContent !== text) byId("moment").textContent = text;
-  byId("fight").textContent = now.fight;
+  patch(byId("moment"), past === null ? moment : `Looking back: ${moment}`);
+  patch(byId("fight"), role.title?.() || now.fight);
   if (document.title !== `${now.fight} · fightlog`) document.title = `${now.fight} · fightlog`;
   document.body.classList.toggle("past", past !== null);
   const seeded = now.seeded && " · Seeded: whoever knows the seed can foresee the dice.";
-  redraw(byId("seal"), "Seal ", h("code", { title: now.seal }, now.seal.slice(0, 12)), seeded);
+  patch(byId("seal"), "Seal ", h("code", { title: now.seal }, now.seal.slice(0, 12)), seeded);
 }
 
 // A turn that merely passes is in the heading, and does not push the last deed out of sight.
@@ -62,17 +63,17 @@ function drawLatest({ lines, past, board }, role) {
   }
   const line = lines[past] ?? deeds.at(-1) ?? lines.at(-1);
   if (line !== told) {
-    redraw(byId("sentence"), sentenceOf(line.text), line.why && [" ", h("em", line.why)]);
-    byId("latest-title").textContent = `Action ${line.action}`;
+    patch(byId("sentence"), sentenceOf(line.text), line.why && [" ", h("em", line.why)]);
+    patch(byId("latest-title"), `Action ${line.action}`);
     const earlier = past === null ? deeds.slice(0, -1).filter(({ round }) => round) : [];
-    redraw(byId("earlier"), earlier.map(({ action, text }) => button(text.replaceAll("\n", " "), () => role.open(action), { kind: "line" })));
+    patch(byId("earlier"), earlier.map(({ action, text }) => button(text.replaceAll("\n", " "), () => role.open(action), { kind: "line" })));
   }
   told = line;
-  redraw(byId("workings"), workingsOf(board.workings));
+  if (WIDE.matches) patch(byId("workings"), workingsOf(board.workings));
   byId("slider").max = lines.length - 1;
   byId("slider").value = wanted ?? lines.length - 1;
   byId("slider").ariaValueText = `Action ${lines.at(past ?? -1).action}`;
-  byId("live").hidden = past === null;
+  show(byId("live"), past !== null);
 }
 
 let disputed = null;
@@ -101,14 +102,14 @@ function showOnly(...content) {
   redraw(byId("welcome"), content);
 }
 
-// A role has `open(action)` and `welcome()`, and may have `pick`, `closers` and `onNews`.
+// A role has `open(action)` and `welcome()`, and may have `pick`, `title`, `closers` and `onNews`.
 export function start(role) {
   const log = makeLog(byId("log"), (place) => role.open(table.lines[place].action));
   let [drawn, drawnAt] = [null, null];
   onChange((known) => {
     if (known.board === drawn && known.now === drawnAt) return;
     [drawn, drawnAt] = [known.board, known.now];
-    drawHeading(known);
+    drawHeading(known, role);
     drawLatest(known, role);
   });
   onChange((now) => drawDisputes(now, role));
@@ -117,14 +118,16 @@ export function start(role) {
 
   function onNews(now, isFirst) {
     const [before, looked] = [table.now, table.lines[table.past]?.action];
-    byId("connection").hidden = true;
+    show(byId("connection"), false);
+    now.system ??= before?.system;
     table.now = now;
     if (!now.fight) return showOnly(role.welcome());
-    document.querySelector("main").hidden = false;
-    document.body.classList.remove("empty");
-    byId("welcome").hidden = true;
+    show(document.querySelector("main"), true);
+    document.body.classList.toggle("empty", false);
+    show(byId("welcome"), false);
     now.board = unpacked(now.board);
-    table.lines = table.lines.slice(0, now.keep).concat(now.lines);
+    table.lines.length = now.keep;
+    for (const line of now.lines) table.lines.push(line);
     log.splice(now.keep, now.lines);
     role.onNews?.(now, isFirst);
     const same = before?.fight === now.fight;
@@ -137,6 +140,7 @@ export function start(role) {
     lookAt(place);
   }
 
+  WIDE.addEventListener("change", () => table.board && drawLatest(table, role));
   byId("slider").addEventListener("input", (event) => lookAt(event.target.valueAsNumber));
   byId("live").addEventListener("click", () => lookAt(-1));
   addEventListener("hashchange", () => table.board && lookAt(placeOf(Number(location.hash.slice(1)))));

@@ -1,9 +1,9 @@
 // One creature's sheet and buttons, and the reactions and responses that are on offer.
 
-import { byId, h, redraw } from "../parts/dom.js";
+import { byId, h, patch, redraw } from "../parts/dom.js";
 import { classesOf, healthBar, tagsOf } from "../parts/order.js";
 import { begin, composer } from "./composer.js";
-import { button, openDialog } from "./controls.js";
+import { button, openDialog, show } from "./controls.js";
 import { group, moveButton, moveButtons, plainMove, sheetOf, spoken, weaponDice } from "./moves.js";
 import { plain } from "./server.js";
 import { creature, give, onChange, table } from "./table.js";
@@ -13,7 +13,7 @@ function heading({ shown, label, look }, sheet) {
   return h(
     ["div.who", ...classesOf(look)].join("."),
     h("span.chip", { "aria-hidden": true }, label),
-    h("h2", shown, sheet?.summary && h("span.quiet.small", ` ${sheet.summary}`)),
+    h("h2", shown, sheet?.summary && sheet.summary !== shown && h("span.quiet.small", ` ${sheet.summary}`)),
     h("span.vitals", h("b", look.figure), h("span.quiet", ` HP · AC ${look.ac}`)),
     sheet && button("Sheet", open, { kind: "small", "data-key": "sheet" }),
     healthBar(look),
@@ -59,9 +59,9 @@ export function startPanel({ current, sheetFor, otherwise }) {
     const move = draft?.command ? draft : null;
     const actor = creature(move?.actor ?? sheet?.name);
     const instead = !actor && otherwise();
-    byId("panel").hidden = past !== null || !(actor || instead);
+    show(byId("panel"), past === null && (actor || instead));
     document.body.classList.toggle("composing", Boolean(move));
-    redraw(head, actor ? heading(actor, actor.name === sheet?.name ? sheet : null) : instead);
+    patch(head, actor ? heading(actor, actor.name === sheet?.name ? sheet : null) : instead);
     if (move && move !== shown) {
       composing = composer(move);
       redraw(body, composing.made);
@@ -74,7 +74,7 @@ export function startPanel({ current, sheetFor, otherwise }) {
       const legendary = controls.legendary.map(({ name, actions }) => (
         h("div.legendary", group(`${name}, legendary`, actions.map((one) => moveButton(one, name))))
       ));
-      redraw(body, actor && [moveButtons(sheet), legendary]);
+      patch(body, actor && [moveButtons(sheet), legendary]);
       if (shown) document.querySelector("main").scrollTop = 0;
       if (wasComposing) body.querySelector("button")?.focus({ preventScroll: true });
     }

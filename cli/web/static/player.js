@@ -3,7 +3,7 @@
 import { byId, h } from "../parts/dom.js";
 import { openAction } from "./action.js";
 import { cancel, pick } from "./composer.js";
-import { closeDialog, field, form, once, outcomeBox } from "./controls.js";
+import { closeDialog, field, form, once, outcomeBox, show } from "./controls.js";
 import { startMap } from "./grid.js";
 import { showTab, start } from "./page.js";
 import { startPanel } from "./panel.js";
@@ -17,11 +17,13 @@ function contestForm({ action }) {
   const box = outcomeBox();
   const made = form(
     async ({ text }) => await give(["contest", action, plain(text)], { box }) && closeDialog(),
-    h("div.fields", field("What is wrong with it?", "text", { wide: true, required: true, spellcheck: "true" })),
+    h(
+      "div.fields",
+      field("What is wrong with it?", "text", { wide: true, required: true, spellcheck: "true" }),
+      h("button.primary", "Contest it"),
+    ),
     box,
-    h("div.buttons.ending", h("button.primary", "Contest it")),
   );
-  made.className = "ruling";
   return table.now.character && made;
 }
 
@@ -37,8 +39,9 @@ function onNews(now, isFirst) {
 }
 
 start({
-  open: (action) => openAction(action, contestForm),
+  open: (action) => openAction(action, { above: contestForm }),
   welcome: () => h("p.sentence", "The referee has not opened a fight yet."),
+  title: () => isMyTurn(table.now) && table.past === null && "Your turn",
   onNews,
 });
 startMap({
@@ -58,7 +61,6 @@ byId("next").addEventListener("click", once(() => give(["next"], { seal: table.n
 document.addEventListener("keydown", (event) => event.key === "Escape" && cancel());
 onChange(({ now, past }) => {
   const mine = isMyTurn(now) && past === null;
-  byId("next").hidden = !mine;
+  show(byId("next"), mine);
   document.body.classList.toggle("my-turn", mine);
-  if (mine) byId("fight").textContent = "Your turn";
 });

@@ -1,22 +1,30 @@
 // The referee's screen.
 
-import { byId, h } from "../parts/dom.js";
+import { byId, h, patch } from "../parts/dom.js";
 import { explanationOf, openAction } from "./action.js";
 import { amendForm } from "./amending.js";
 import { oddsOf, openForecast, simulationOf } from "./chances.js";
 import { startCommandLine } from "./commandline.js";
 import { cancel, pick } from "./composer.js";
-import { button, once } from "./controls.js";
+import { button, once, show } from "./controls.js";
 import { startMap } from "./grid.js";
 import { sheetOf } from "./moves.js";
 import { start } from "./page.js";
 import { startPanel } from "./panel.js";
 import { startMapTools, startSelection } from "./selection.js";
 import { option, plain } from "./server.js";
-import { newFightForm, openAdding, openFights, openLinks } from "./setup.js";
-import { ask, attempt, change, give, onChange, table } from "./table.js";
+import { newFightForm, openAdding, openFights, openInitiative, openLinks } from "./setup.js";
+import { ask, attempt, change, give, has, onChange, table } from "./table.js";
 
-const open = (action) => openAction(action, amendForm);
+const MOST_SUMS_IN_SIGHT = 6;
+
+function toTheForm() {
+  const made = document.querySelector("dialog[open] .ruling");
+  made?.scrollIntoView();
+  made?.elements[0].focus();
+}
+const shortcut = ({ workings }) => workings.length > MOST_SUMS_IN_SIGHT && h("div.buttons", button("Amend it ↓", toTheForm, { kind: "small" }));
+const open = (action) => openAction(action, { above: shortcut, below: amendForm });
 
 const sheetFor = (name) => ask(["sheet", plain(name)]);
 
@@ -33,7 +41,7 @@ function closers({ action, fixes = [] }) {
     byId("line").focus();
   });
   return [
-    button("Amend…", () => open(action), { kind: "primary" }),
+    button("Amend…", () => open(action).then(toTheForm), { kind: "primary" }),
     fixes.filter((fix) => !/^(accept|drop|amend \d+ \.\.\.)/.test(fix)).map(typed),
     fixes.includes(`drop ${action}`) && button("Strike it out", () => give(["drop", action])),
     button("Let it stand", () => give(["accept", action])),
@@ -57,6 +65,7 @@ function betweenTurns() {
     "div.buttons",
     button("Add creatures", openAdding, { kind: combatants.length ? "" : "primary" }),
     button("Invite the players", openLinks),
+    combatants.length > 0 && has("init") && button("Enter the table’s initiative", openInitiative),
   ));
 }
 
@@ -71,7 +80,7 @@ startMap({ pick, mayDrag: () => true, drop });
 startMapTools();
 startPanel({ current: () => borrowed ?? (table.now.ended ? null : table.controls.sheet), sheetFor, otherwise: betweenTurns });
 startSelection(actAs);
-startCommandLine({ explain: explanationOf, odds: oddsOf, simulate: simulationOf, sheet: sheetOf });
+startCommandLine({ explain: explanationOf, odds: oddsOf, simulate: simulationOf, sheet: sheetOf, help: ({ text }) => h("pre.lines.small", text) });
 
 const clicks = {
   "open-fights": openFights,
@@ -84,11 +93,11 @@ const clicks = {
 };
 for (const [id, click] of Object.entries(clicks)) byId(id).addEventListener("click", click);
 
+byId("next").title = "Alt N";
 onChange(({ now, past }) => {
-  byId("next").hidden = now.ended || !now.combatants.length;
-  byId("next").title = "Alt N";
-  byId("next").disabled = past !== null;
-  byId("next").textContent = now.round ? "Next turn" : "Roll initiative";
+  show(byId("next"), !now.ended && now.combatants.length > 0);
+  byId("next").toggleAttribute("disabled", past !== null);
+  patch(byId("next"), now.round ? "Next turn" : "Roll initiative");
 });
 document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;

@@ -7,7 +7,9 @@ import { pathOf, table } from "./table.js";
 
 // Each seal vouches for all before it, so the latest few are enough.
 const KEPT = 50;
+const SAVING_MILLISECONDS = 400;
 
+const keyOf = (fight) => `fightlog seals ${fight}`;
 const stored = (key) => JSON.parse(localStorage.getItem(key)) ?? { seen: [], lost: null };
 
 function update(key, alter) {
@@ -34,15 +36,29 @@ function warn(key) {
   ]);
 }
 
+// Storing costs as much as drawing, so it waits until the news is on show, or the page goes.
+const unsaved = [];
+let saving = null;
+
+function save() {
+  saving = clearTimeout(saving);
+  for (const { fight, ...sighting } of unsaved.splice(0)) {
+    update(keyOf(fight), ({ seen }) => seen.at(-1)?.seal !== sighting.seal && { seen: [...seen, sighting].slice(-KEPT) });
+  }
+}
+document.addEventListener("visibilitychange", save);
+addEventListener("pagehide", save);
+
 let unchecked = true;
 
 export async function keepSeal({ fight, seal }, isFirst) {
-  const key = `fightlog seals ${fight}`;
-  const sighting = { seal, action: table.lines.at(-1).action, time: Date.now() };
-  const earlier = stored(key).seen;
+  unsaved.push({ fight, seal, action: table.lines.at(-1).action, time: Date.now() });
+  saving ??= setTimeout(save, SAVING_MILLISECONDS);
   unchecked ||= isFirst || table.now.keep === 0;
-  update(key, ({ seen }) => seen.at(-1)?.seal !== seal && { seen: [...seen, sighting].slice(-KEPT) });
   if (!unchecked) return;
+  save();
+  const key = keyOf(fight);
+  const earlier = stored(key).seen;
   const reply = await request(pathOf("seals"), { seals: earlier.map((one) => one.seal) }).catch(() => null);
   unchecked = !reply;
   const isLost = (one) => reply?.missing.includes(one.seal);

@@ -2,7 +2,7 @@
 
 import { byId, h, redraw } from "../parts/dom.js";
 import { isAimed } from "./areas.js";
-import { button, choice, field, valuesOf } from "./controls.js";
+import { button, choice, field, show, valuesOf } from "./controls.js";
 import { cover } from "./grid.js";
 import { option, plain } from "./server.js";
 import { attempt, change, creature, give, onChange, record, table } from "./table.js";
@@ -63,7 +63,7 @@ export function startSelection(actAs) {
   });
 
   onChange(({ now, picked, draft, past }) => {
-    made.hidden = !picked.length || Boolean(draft?.command) || past !== null;
+    show(made, picked.length > 0 && !draft?.command && past === null);
     if (made.hidden) return;
     const chosen = now.combatants.filter(({ name }) => picked.includes(name));
     redraw(title, h("b", picked.join(", ")));
@@ -108,8 +108,8 @@ export function startMapTools() {
   }
   byId("map-tools").append(place, h("div.fields", { oninput: lay }, shape, size));
   onChange(({ board, draft, past }) => {
-    place.hidden = past !== null || board.cast.every(({ look }) => look.at);
-    if (!draft?.onPoint) shape.lastChild.value = "";
-    size.hidden = !draft?.onPoint;
+    show(place, past === null && board.cast.some(({ look }) => !look.at));
+    if (!draft?.onPoint && shape.lastChild.value) shape.lastChild.value = "";
+    show(size, draft?.onPoint);
   });
 }

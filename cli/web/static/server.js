@@ -57,16 +57,21 @@ export const plain = (text) => text.replace(/^-/, " -");
 export const option = (name, value) => (value || value === 0) && `--${name}=${value}`;
 
 async function read(response, onEvent, onLife) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   for (let rest = ""; ;) {
     const { value, done } = await reader.read();
     if (done) return;
     onLife();
-    const events = (rest + value).split("\n\n");
+    const events = (rest + decoder.decode(value, { stream: true })).split("\n\n");
     rest = events.pop();
     for (const event of events) {
       const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
-      if (name) onEvent(name, JSON.parse(data));
+      try {
+        if (name) onEvent(name, JSON.parse(data));
+      } catch (error) {
+        // Or it might pass for the network's fault, which is a TypeError too.
+        reportError(error);
+      }
     }
   }
 }

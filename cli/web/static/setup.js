@@ -61,16 +61,27 @@ function bestiary(add) {
     count.lastChild.value > 1 && option("count", count.lastChild.value),
     secret.firstChild.checked && "--secret",
   ]);
-  search.addEventListener("input", async ({ target }) => {
-    const words = target.value.trim();
+  const input = search.lastChild;
+  async function look(words) {
     const found = words.length > 1 ? await ask(["monsters", plain(words)]).catch((error) => error) : { monsters: [] };
-    if (target.value.trim() !== words) return;
+    if (input.value.trim() !== words) return;
     redraw(list, found.monsters?.slice(0, MOST_MONSTERS).map(({ name, type, challenge, ac, hp }) => h("li", button(
       [h("b", name), h("span.small.quiet", `${type} · CR ${challenge} · AC ${ac} · ${hp} HP`), h("span.plus", "Add")],
       () => spawn(name),
     ))) ?? h("li", refusalOf(found)));
+    return found.monsters?.find(({ name }, _, all) => all.length === 1 || name.toLowerCase() === words.toLowerCase());
+  }
+  // One search at a time, and none for what has been typed over since.
+  let looking = Promise.resolve();
+  input.addEventListener("input", () => {
+    const words = input.value.trim();
+    looking = looking.then(() => input.value.trim() === words && look(words));
   });
-  return h("section", h("div.fields", search, count, secret), list);
+  async function onkeydown({ key, target }) {
+    const meant = key === "Enter" && target.matches("input") && await looking;
+    if (meant) spawn(meant.name).then(() => input.select());
+  }
+  return h("section", h("div.fields", { onkeydown }, search, count, secret), list);
 }
 
 function byHand(add) {
@@ -126,7 +137,7 @@ function upload(report) {
 function enrolmentOf({ text, actions, imports = [], ignored = [], skipped = [], notes = [] }) {
   const listed = (title, items) => items.length > 0 && h("p.small", h("b", title), ` ${items.join("; ")}.`);
   return [
-    h("p.good", actions?.length > 1 ? `${actions.length} creatures were added.` : imports.length ? "It was added." : text),
+    h("p.good", actions?.length > 1 ? `${actions.length} creatures were added.` : imports.length ? `${imports[0].name} was added.` : text),
     imports.map(({ name, source, read, left }) => h(
       "div.imported",
       h("p", h("b", name), h("span.quiet", ` from ${source}`)),
@@ -162,6 +173,30 @@ export async function openAdding() {
   const tabs = ways.map(([title], place) => button(title, () => show(place)));
   show(0);
   openDialog("Add creatures", h("div.buttons", tabs), ways.map(([, way]) => way), box);
+}
+
+// Where the players roll their own. Whoever is left blank is rolled for.
+export function openInitiative() {
+  const [box, { combatants }] = [outcomeBox(), table.now];
+  const row = ({ name, initiative }, place) => h(
+    "div.fields",
+    field(name, `total ${place}`, { wide: true, type: "number", value: initiative, placeholder: "auto", autofocus: place === 0 }),
+    has("--surprised") && tick("Surprised", `surprised ${place}`, { "aria-label": `${name} is surprised` }),
+  );
+  const begin = (values) => attempt(async () => {
+    for (const [place, { name }] of combatants.entries()) {
+      const [total, known] = [values[`total ${place}`], table.now.combatants.find((one) => one.name === name)];
+      if (total && Number(total) !== known?.initiative) await record(["init", plain(name), total]);
+    }
+    await record(["start", combatants.map(({ name }, place) => values[`surprised ${place}`] && option("surprised", name))]);
+    closeDialog();
+  }, box);
+  openDialog("Initiative", form(
+    begin,
+    h("div.totals", combatants.map(row)),
+    box,
+    h("div.buttons.ending", h("p.small.quiet", "Whoever is left blank is rolled for."), h("button.primary", "Begin round 1")),
+  ));
 }
 
 // One code at a time, so that each player scans their own.

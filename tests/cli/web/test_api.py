@@ -106,6 +106,20 @@ def test_from_an_empty_folder_the_pages_follow_each_new_fight(table):
         assert next(events)["fight"] == "second"
 
 
+def test_a_bot_gets_the_token_of_a_character_who_joins_later(api):
+    api("referee", "add Wren --pc --hp 9")
+    token = api.call("referee", "/api/tokens").json()["characters"]["Wren"]
+    assert api(token, "sheet Wren")["hp"] == 9
+
+
+def test_the_referee_is_given_help_and_can_still_take_the_help_action(api):
+    listing = api("referee", "help")["text"]
+    assert ("amend" in listing, "backup" in listing) == (True, False)
+    assert api("referee", "help attack") == api("referee", "attack --help")
+    assert "--cover" in api("referee", "help attack")["text"]
+    assert api("referee", "help Osk")["action"] == 7
+
+
 def test_an_upload_is_a_roster_and_its_faults_name_no_path(table, api):
     def upload(content):
         query = {"name": "../party.csv", "pc": ""}

@@ -35,10 +35,10 @@ def test_a_player_is_held_to_the_list(table, api):
     seal = table.json("status")["seal"]
     assert [line for line in NOT_FOR_PLAYERS if api.send("Mira", line).status_code != 403] == []
     assert api.send("Osk", "next").status_code == 403
-    for line in ("attack Mira Orc", "next", "contest 6 no"):
+    for line in ("attack Mira Orc", "next", "contest 6 no", "help", "attack Nobody Orc"):
         assert api.send("players", line).status_code == 403
-    for path, method in [("/api/links", "GET"), ("/api/revoke", "POST"), ("roster", "POST")]:
-        assert api.call("Mira", path, method).status_code == 403
+    for method, paths in [("GET", "/api/links /api/tokens"), ("POST", "/api/revoke roster")]:
+        assert {api.call("Mira", path, method).status_code for path in paths.split()} == {403}
     assert table.json("status")["seal"] == seal
 
 
@@ -105,6 +105,24 @@ def test_abilities_give_away_no_secret(table, api):
     assert [line for line, text in told.items() if secret.search(text)] == []
     assert "counterspell" not in told["cast Orc ?"]
     assert "Orc could" in str(next(api.events("referee", "/api/events", "controls")))
+
+
+def test_the_players_map_has_only_the_zones_that_they_saw_placed(table, api):
+    table.run("""
+        set Orc --class wizard:3
+        set Zlurker --class wizard:3
+        cast Orc web --center 9,0 --force
+        cast Zlurker grease --center 9,9 --force
+        set Zlurker --secret
+    """)
+    boards = (next(api.events(who, "/api/events"))["board"] for who in ("referee", "Mira"))
+    assert [[zone["name"] for zone in b["zones"]] for b in boards] == [["web", "grease"], ["web"]]
+
+
+def test_a_secret_character_is_on_its_own_page_alone(table, api):
+    table("set Osk --secret")
+    boards = (next(api.events(who, "/api/events"))["board"] for who in ("Mira", "Osk", "players"))
+    assert ["Osk" in str(board) for board in boards] == [False, True, False]
 
 
 def test_a_player_responds_only_within_the_turn(table, api):

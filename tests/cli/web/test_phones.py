@@ -7,10 +7,13 @@ from support.served import CRYPT, served
 def test_a_referee_and_two_phones_play_through_a_contest_and_its_amendment(table, api, pages):
     referee = pages.open(api.link("referee"))
     mira, osk = pages.phone(api.link("Mira")), pages.phone(api.link("Osk"))
+    table.run("set Osk --class cleric:1\ncast Osk bless Mira --force")
+    shows(mira, ".move", "+5+1d4 · 1d8+3")
 
     press(mira, "longsword")
     press(mira.locator("#panel"), "Orc")
     mira.get_by_label("d20").fill("15")
+    mira.get_by_label("d4").fill("1")
     mira.get_by_label("d8").fill("4")
     assert is_usable(mira)
     press(mira, "Attack")
@@ -32,9 +35,10 @@ def test_a_referee_and_two_phones_play_through_a_contest_and_its_amendment(table
     assert is_usable(mira)
     press(mira, "Contest it")
     for page in (referee, osk):
-        shows(page, "#disputes", "Mira contests 10: I was behind the <b>pillar</b>")
+        shows(page, "#disputes", "Mira contests 12: I was behind the <b>pillar</b>")
 
     press(referee, "Amend…")
+    referee.wait_for_selector(".ruling :focus")
     referee.get_by_label("Cover").select_option("half")
     press(referee, "Preview")
     shows(referee, ".preview .after", "Orc misses Mira")

@@ -38,7 +38,7 @@ def test_round_one_is_reached_without_a_terminal(table, pages):
         press(page, "Add creatures")
         page.get_by_label("Search the bestiary").fill("hobgob")
         page.get_by_label("How many").fill("2")
-        press(page, "Hobgoblin")
+        page.keyboard.press("Enter")
         shows(page, "#order", "Hobgoblin2")
         press(page, "From a file")
         roster = {
@@ -53,8 +53,13 @@ def test_round_one_is_reached_without_a_terminal(table, pages):
         shows(page, ".imported", "Left to the referee: Slippery")
         assert is_usable(page)
         page.keyboard.press("Escape")
-        press(page, "Roll initiative")
-        shows(page, "#moment", "Round 1")
+        press(page, "Enter the table’s initiative")
+        page.get_by_label("Ann", exact=True).fill("30")
+        page.get_by_label("Hobgoblin2 is surprised").check()
+        press(page, "Begin round 1")
+        shows(page, "#moment", "Round 1 · Ann")
+        assert table.creature("Ann")["initiative"] == 30
+        assert table.creature("Hobgoblin2")["conditions"] == ["surprised"]
         press(page, "Players")
         press(page.locator("dialog"), "Ann")
         link = page.get_attribute(".link a", "href")
@@ -64,9 +69,9 @@ def test_round_one_is_reached_without_a_terminal(table, pages):
         assert api(link.partition("#")[2], "sheet Ann")["hp"] == 7
 
 
-def test_each_system_is_played_by_its_buttons(table, api, pages):
+def test_each_other_system_is_played_by_its_buttons(table, api, pages):
     page = pages.open(api.link("referee"))
-    for rules in ("5e", "5e-house", "adnd1e", "metric", "lite"):
+    for rules in ("5e-house", "adnd1e", "metric", "lite"):
         table.run(f"""
             new {rules} --rules {rules}
             add Ann --pc --hp 50 --at 0,0
@@ -145,6 +150,7 @@ def test_a_token_is_dragged_and_a_template_catches_whom_the_rules_do(table, scre
     screen.mouse.up()
     shows(screen, "#sentence", "to 0,5")
     press(screen, "fireball")
+    assert texts(screen, ".target") == ["Orc 20 ft", "Zlurker 35 ft", "Mira 20 ft"]
     screen.get_by_label("Aim at").fill("6,4")
     shows(screen, ".composer", "Catches Zlurker.")
     screen.get_by_label("Aim at").fill("5,3")
@@ -153,6 +159,34 @@ def test_a_token_is_dragged_and_a_template_catches_whom_the_rules_do(table, scre
     shows(screen, "#order .left", "slots 4·3·1")
     hurt = [c["name"] for c in table.json("status")["combatants"] if c["hp"] < c["max_hp"]]
     assert hurt == ["Orc"]
+
+    press(screen, "Odds, or amend")
+    screen.get_by_label("Centre").fill("6,4")
+    press(screen, "Preview")
+    shows(screen, ".preview .after", "catching Zlurker")
+
+
+def test_a_wall_catches_whom_the_rules_do_and_stays_on_the_map(table, screen):
+    table.run("""
+        set Osk --class wizard:7 --spells wall-of-fire
+        add Imp --hp 99 --at 3,1
+        add Elf --hp 99 --at 0,1
+        next --to Osk
+    """)
+    press(screen, "wall of fire")
+    for label in ("Mi", "Zl", "El", "Or"):
+        screen.mouse.click(*centre(screen, label))
+    shows(screen, ".composer", "Catches Mira, Orc, Elf.")
+    press(screen, "Cast")
+    shows(screen, "#sentence", "catching Mira, Orc and Elf")
+    shows(screen, ".zone", "wall of fire")
+
+    press(screen, "Odds, or amend")
+    screen.get_by_label("Orc’s d20").fill("20")
+    press(screen, "Preview")
+    shows(screen, ".preview .after", "Orc makes a Dex save: 20")
+    table("clear Osk wall-of-fire")
+    screen.wait_for_selector(".zone", state="detached")
 
 
 def test_a_refusal_is_overruled_and_a_conflict_closed(table, screen):

@@ -14,7 +14,9 @@ export function makeCamera(sheet, onChange) {
   function apply() {
     const [across, down] = [width / view.scale, height / view.scale];
     const box = { x: view.x - across / 2, y: view.y - down / 2, width: across, height: down };
-    sheet.setAttribute("viewBox", Object.values(box).join(" "));
+    const seen = Object.values(box).join(" ");
+    if (seen === sheet.getAttribute("viewBox")) return;
+    sheet.setAttribute("viewBox", seen);
     onChange(box, view.scale);
   }
 

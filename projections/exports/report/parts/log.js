@@ -78,6 +78,7 @@ export function makeLog(box, open) {
       if (!box.contains(document.activeElement)) stopAt(items.at(-1)?.link);
     },
     mark(place) {
+      if (marked === items[place]?.link) return;
       marked?.removeAttribute("aria-current");
       marked = items[place]?.link;
       if (!marked) return;

@@ -1,7 +1,7 @@
 // The grid, with a token for each creature. One unit is one cell.
 
 import { makeCamera } from "./camera.js";
-import { svg } from "./dom.js";
+import { patch, svg } from "./dom.js";
 import { classesOf } from "./order.js";
 
 const HEX_ROW = Math.sqrt(3) / 2;
@@ -61,7 +61,7 @@ function tokenParts({ shown, label, look }, hexes) {
 // cell)` and `drop(name, cell)`.
 export function makeMap(box, hands = {}) {
   const [pattern, ground] = [svg("defs"), svg("rect", { fill: "url(#grid)" })];
-  const [overlay, lines, fallen, standing] = [svg("g"), svg("g"), svg("g"), svg("g")];
+  const [overlay, lines, fallen, standing] = [svg("g"), svg("g", { class: "blows" }), svg("g"), svg("g")];
   const label = "Where everyone stands. The arrows pan, and + and − zoom.";
   const sheet = box.appendChild(svg(
     "svg", { role: "img", tabindex: 0, "aria-label": label },
@@ -85,10 +85,11 @@ export function makeMap(box, hands = {}) {
     const { look } = one;
     const drawn = JSON.stringify([one.label, look, hexes]);
     tokens.set(one.name, token);
-    if (token.drawn !== drawn) token.group.replaceChildren(...tokenParts(one, hexes));
+    if (token.drawn !== drawn) patch(token.group, tokenParts(one, hexes));
     Object.assign(token, { look, drawn });
     const marks = [acting && "acting", picked && "picked", look.remarks.includes("secret") && "secret", hands.mayDrag?.(one.name) && "loose"];
-    token.group.setAttribute("class", ["token", ...classesOf(look), ...marks.filter(Boolean)].join(" "));
+    const classes = ["token", ...classesOf(look), ...marks.filter(Boolean)].join(" ");
+    if (token.classes !== classes) token.group.setAttribute("class", token.classes = classes);
     const layer = look.band === "dead" ? fallen : standing;
     if (token.group.parentNode !== layer) layer.append(token.group);
     put(token, look.at);
@@ -148,7 +149,8 @@ export function makeMap(box, hands = {}) {
       for (const [name, { group }] of tokens) if (!names.has(name)) tokens.delete(name), group.remove();
       for (const one of placed) drawToken(one, one === cast[acting], picked.includes(one.name));
       const struck = blows.filter(([from, to]) => cast[from].look?.at && cast[to].look?.at);
-      lines.replaceChildren(
+      patch(
+        lines,
         ...trails.map(([id, was]) => line(was, cast[id].look, "trail")),
         ...struck.map(([from, to, hit]) => line(cast[from].look, cast[to].look, hit ? "hit" : "miss")),
       );

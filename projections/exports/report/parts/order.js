@@ -1,6 +1,6 @@
 // The order, from a board: one moment of a fight, whose creatures are given by their place in `cast`.
 
-import { h, redraw, reveal } from "./dom.js";
+import { h, patch, reveal } from "./dom.js";
 
 // The fields follow looks.py.
 export function lookOf(fields) {
@@ -54,21 +54,18 @@ function creatureRow({ name, shown, label, look }, place, current, mayReact, { p
 // With `pick`, each row is a button, and those `picked` are pressed.
 export function drawOrder(list, board, choosing = {}) {
   const { cast, order, slot, acting, waiting } = board;
-  const drawnRows = new Map([...list.children].map((one) => [one.key, one]));
   const seated = new Set(order.filter((id) => cast[id]?.look?.seated));
-  const row = (id, place, current) => {
+  const rows = [
+    ...order.map((id, place) => seated.has(id) && [id, place, place === slot && id === acting]),
+    ...cast.map((one, id) => one.look && !seated.has(id) && [id, "", id === acting]),
+  ].filter(Boolean).map(([id, place, current], nth) => {
     const facts = [cast[id], place, current, waiting.includes(id)];
     const key = JSON.stringify([facts, choosing.picked?.includes(cast[id].name)]);
-    return drawnRows.get(key) ?? Object.assign(creatureRow(...facts, choosing), { key });
-  };
-  const rows = [
-    ...order.map((id, place) => seated.has(id) && row(id, place, place === slot && id === acting)),
-    ...cast.map((one, id) => one.look && !seated.has(id) && row(id, "", id === acting)),
-  ].filter(Boolean);
-  redraw(list, rows.length ? rows : h("li.quiet", "Nobody yet."));
+    const drawn = list.children[nth];
+    return drawn?.key === key ? drawn : Object.assign(creatureRow(...facts, choosing), { key });
+  });
+  patch(list, rows.length ? rows : h("li.quiet", "Nobody yet."));
   const turn = list.querySelector("[aria-current]");
-  if (turn && list.dataset.turn !== `${board.round} ${slot}`) {
-    requestAnimationFrame(() => turn.isConnected && reveal(list, turn));
-  }
-  list.dataset.turn = `${board.round} ${slot}`;
+  if (turn && list.turn !== `${board.round} ${slot}`) reveal(list, turn);
+  list.turn = `${board.round} ${slot}`;
 }
