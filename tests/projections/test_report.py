@@ -136,10 +136,11 @@ def test_scrubbing_shows_what_status_shows(table, ambush, show):
 
 
 def test_conditions_count_down_and_tokens_leave(ambush, show):
+    enfeebled = "ray-of-enfeeblement ({} rounds, Con save DC 13 ends it, Osk concentrates)"
     page = show(fragment="#44")
-    assert "frightened (10 rounds, Osk concentrates)" in texts(page, "#order .tag")
+    assert enfeebled.format(10) in texts(page, "#order .tag")
     page.keyboard.press("ArrowRight")
-    assert "frightened (9 rounds, Osk concentrates)" in texts(page, "#order .tag")
+    assert enfeebled.format(9) in texts(page, "#order .tag")
     assert "Go2" in texts(page, "#map text")
     page.keyboard.press("End")
     assert "Go2" not in texts(page, "#map text")
