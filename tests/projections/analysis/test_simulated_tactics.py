@@ -240,6 +240,21 @@ def test_nothing_is_spent_on_a_foe_that_is_out_of_reach(run):
     assert deeds(events, "A") == deeds(events, "B") == []
 
 
+@pytest.mark.parametrize(("first", "charms"), [("note calm", True), ("act A rage", False)])
+def test_a_charm_is_not_tried_on_one_who_is_immune_for_now(run, first, charms):
+    script = f"""
+        add A --pc --hp 90 --str 18 --class barbarian:6 --subclass berserker --weapon greataxe
+        spawn dryad --name D --hp 200
+        {first}
+        start --order D"""
+    assert ("fey-charm A" in deeds(run(script), "D")) == charms
+
+
+def test_an_ability_that_states_no_range_is_not_used_from_afar(run):
+    script = "spawn gelatinous-cube --name C --at 0,0\nadd A --pc --hp 90 --at 20,0 --weapon mace"
+    assert deeds(run(f"{script}\nstart --order C"), "C") == ["move", "dash", "move"]
+
+
 def test_a_spell_that_is_stopped_is_not_countered_again(staged):
     fight = staged("""
         add A --pc --hp 90 --class wizard:1 --spells magic-missile

@@ -33,6 +33,8 @@ class Worth(Struct, frozen=True):
     healing: float = 0
     sway: float = 0
     grants: bool = False
+    # Those that come with the effects.
+    conditions: frozenset[str] = frozenset()
 
 
 class Estimates:
@@ -128,7 +130,8 @@ class Estimates:
         if lasting and lasting.again and lasting.again.steps == power.use.steps:
             damage *= _REPEATED
         lands = result.lands or (result.sticks if damage else 0)
-        return Worth(damage, lands, result.healing, sway, result.grants)
+        conditions = frozenset(name for spec in specs for name in spec.conditions)
+        return Worth(damage, lands, result.healing, sway, result.grants, conditions)
 
     def _sway(self, after: State, specs: list[EffectStep], me: Creature, target: Creature) -> float:
         """By how much more it deals with its usual attack, and how much less it takes."""

@@ -1,4 +1,4 @@
-"""Who stands, and where. The rules let creatures share a cell; the tactics do not."""
+"""Who stands, where, and who can be got at. The tactics never let two share a cell."""
 
 from .....core.model.actions import Move
 from .....core.model.state import Creature
@@ -23,6 +23,11 @@ def is_within_touch(ctx: RuleContext, me: Creature, other: Creature) -> bool:
     if "untouchable" not in other.hooks or other is me:
         return True
     return not applying(ctx, other, "untouchable", other=me.name)
+
+
+def is_proof_against(ctx: RuleContext, creature: Creature, conditions: frozenset[str]) -> bool:
+    """For now, as in a mindless rage. The estimates know only what it is always immune to."""
+    return bool(conditions) and all(applying(ctx, creature, "immune", name) for name in conditions)
 
 
 def approach(ctx: RuleContext, me: Creature, goal: Creature, reach: int, most: int) -> Cell | None:

@@ -15,7 +15,7 @@ from .....core.rules.common.movement import movement_left
 from .....core.rules.context import RuleContext
 from .areas import placed
 from .estimates import Estimates
-from .ground import carrier, is_within_touch, stands
+from .ground import carrier, is_proof_against, is_within_touch, stands
 from .powers import Power
 from .weapons import Spent
 
@@ -152,7 +152,8 @@ class Planner:
             worth = estimates.worth(power, foe.name)
             share = min(worth.damage / _left(foe), worth.lands * (power.rays or 1))
             if worth.sway < 0 and not self._is_past_swaying(foe, power):
-                share -= worth.sway * max(1 - share, 0)
+                if not is_proof_against(self.ctx, foe, worth.conditions):
+                    share -= worth.sway * max(1 - share, 0)
             if share > 0:
                 found[foe.name] = share * estimates.weights[foe.name]
         return found
@@ -194,10 +195,12 @@ class Planner:
         return Plan(sum([worths[who] for who in named]), replace(power.action, targets=named))
 
     def _weapons_reach(self, power: Power) -> int:
-        """An ability that attacks with a weapon has no range of its own."""
+        """For an ability with no range of its own. One that harms without a weapon is at hand."""
         ctx, me = self.ctx, self.me
         name = next((getattr(step, "weapon", "") for step in power.use.steps), "")
         weapon = me.weapons.get(name) or (name and me.weapons.get(me.main or ""))
+        if not name and power.harms:
+            return self._estimates.weapons.reach[me.name]
         if not weapon or "ranged" in weapon.tags:
             return power.range
         return ctx.rules.reach(ctx, me, weapon) // ctx.rules.cell
