@@ -127,7 +127,8 @@ class Journal:
         try:
             for row in rows:
                 place += 1
-                check_row(row, place)
+                if row.version != place or row.topic != COMMIT_TOPIC:
+                    check_row(row, place)
                 seal, commit = open_line(seal, row.line)
                 timeline.apply(commit, seal)
         except BaseException as error:

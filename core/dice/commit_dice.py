@@ -9,8 +9,6 @@ from ..errors import MissingDie
 from .die import Die, Key, Ledger, Owner
 from .sources import SYSTEM, DiceSource
 
-_NONE: dict[Key, Die] = {}
-
 
 class CommitDice(Struct, eq=False, gc=False):
     """The ledger as it would be with this commit's dice, which the ledger does not have yet."""
@@ -24,12 +22,12 @@ class CommitDice(Struct, eq=False, gc=False):
     keyed_ids: set[int] = set()
 
     def owned(self, owner: Owner) -> Mapping[Key, Die]:
-        return self.new.get(owner) or self.ledger.by_owner.get(owner, _NONE)
+        return self.new.get(owner) or self.ledger.owned(owner)
 
     def keep(self, die: Die) -> None:
         owned = self.new.get(die.owner)
         if owned is None:
-            owned = self.new[die.owner] = self.ledger.by_owner.get(die.owner, _NONE).copy()
+            owned = self.new[die.owner] = self.ledger.owned(die.owner).copy()
         owned[die.role, die.purpose, die.sides, die.nth] = die
         self.keyed_ids.add(die.id)
 
@@ -39,7 +37,7 @@ class CommitDice(Struct, eq=False, gc=False):
             for die in dice
             if die.use == "spare"
             and die.id not in self.keyed_ids
-            and die.id not in self.ledger.keyed_ids
+            and not self.ledger.has_keyed(die.id)
         ]
 
     def next_id(self) -> int:

@@ -37,29 +37,47 @@ class Die(Event, frozen=True):
         return (self.role, self.purpose, self.sides, self.nth)
 
 
+_NONE: dict[Key, Die] = {}
+
+
 class Ledger:
-    """Every keyed die so far, those of undone actions included."""
+    """Every keyed die so far, those of undone actions included.
+
+    Only a replay or an undone action looks one up, so they are sorted by key no sooner.
+    """
 
     def __init__(self) -> None:
-        self.by_owner: dict[Owner, dict[Key, Die]] = {}
-        self.keyed_ids: set[int] = set()
         self.last_id = 0
+        self._owners: set[Owner] = set()
+        self._unsorted: list[Die] = []
+        self._by_owner: dict[Owner, dict[Key, Die]] = {}
+        self._keyed_ids: set[int] = set()
 
     def enter(self, dice: Iterable[Die]) -> None:
         for die in dice:
             if die.id > self.last_id:
                 self.last_id = die.id
             if die.use != "spare":
-                owned = self.by_owner.get(die.owner)
-                if owned is None:
-                    owned = self.by_owner[die.owner] = {}
-                owned[die.role, die.purpose, die.sides, die.nth] = die
-                self.keyed_ids.add(die.id)
+                self._owners.add(die.owner)
+                self._unsorted.append(die)
 
-    def find(self, die: Die) -> Die | None:
-        """The die that now holds this one's key."""
-        return self.by_owner.get(die.owner, {}).get(die.key)
+    def _sort(self) -> None:
+        for die in self._unsorted:
+            self._by_owner.setdefault(die.owner, {})[die.key] = die
+            self._keyed_ids.add(die.id)
+        self._unsorted = []
+
+    def owned(self, owner: Owner) -> dict[Key, Die]:
+        if owner not in self._owners:
+            return _NONE
+        if self._unsorted:
+            self._sort()
+        return self._by_owner[owner]
+
+    def has_keyed(self, die_id: int) -> bool:
+        self._sort()
+        return die_id in self._keyed_ids
 
     def forget(self, die: Die) -> None:
-        if self.find(die) == die:
-            del self.by_owner[die.owner][die.key]
+        if self.owned(die.owner).get(die.key) == die:
+            del self._by_owner[die.owner][die.key]
