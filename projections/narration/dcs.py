@@ -10,7 +10,7 @@ from ...core.rules.abilities.interpreter.figures import casting_of, casting_scor
 from ...core.rules.abilities.interpreter.formulas import BRACES
 from ...core.rules.common.stats import ABILITIES
 from ...core.rules.systems.dnd5e.creature.sheet import sheet_of
-from ..repertoire.describer.pruning import parts_of
+from .parts import parts_of
 from .workings import Term
 
 

@@ -1,13 +1,13 @@
 """A definition without the steps and clauses that only keep the engine's books."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from ....core.model import definitions as d
+from ...narration.parts import parts_of
 
 T = TypeVar("T")
 _CLAUSES = ("when", "only", "needs", "test")
@@ -15,17 +15,6 @@ _GO_WITHOUT_SAYING = re.compile(
     r"not target object|target placed|not has newly .*|not target marked immune to .*"
     r"|has caught by .*|\{round > amount\}.*"
 )
-
-
-def parts_of(part: Any) -> Iterator[Any]:
-    """It, and all that is within it."""
-    yield part
-    if isinstance(part, Struct):
-        part = tuple(getattr(part, field) for field in part.__struct_fields__)
-    if isinstance(part, tuple | dict):
-        for inner in part.values() if isinstance(part, dict) else part:
-            if isinstance(inner, Struct | tuple | dict):
-                yield from parts_of(inner)
 
 
 class Pruner:
