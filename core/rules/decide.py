@@ -71,7 +71,8 @@ def _check_vocabulary(ctx: RuleContext) -> None:
     options = flags_of(type(action))
     for flag in rules.lacks:
         if flag in options and getattr(action, options[flag]) not in (None, False, ()):
-            raise Refusal(f"{rules.name} has no {flag}.", rules.lacks[flag])
+            named = "`spawn` or --traits" if flag == "--traits" else flag
+            raise Refusal(f"{rules.name} has no {named}.", rules.lacks[flag])
     if "no-overrides" in rules.chosen:
         for field in ("force", "rule", "reroll"):
             if getattr(action, field, None):

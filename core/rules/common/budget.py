@@ -28,6 +28,8 @@ def own_turn(ctx: RuleContext, creature: Creature) -> None:
     if acting != creature.name and not (acting and shares and shares(creature, acting)):
         reacts = ctx.rules.may_react and ctx.rules.may_react(ctx, creature)
         out_of_turn = "--reaction or --force" if reacts else "--force"
+        if reacts and ctx.action.cost:
+            out_of_turn = f"--reaction in place of --cost {ctx.action.cost}, or --force,"
         ctx.refuse(
             f"It is {acting or 'nobody'}'s turn, not {creature.name}'s.",
             f"`next` ends the turn; {out_of_turn} acts out of turn.",
