@@ -60,9 +60,9 @@ class View:
         self._fight = fight
         viewer = THE_PLAYERS if players else viewer
         with fight._reading() as timeline:
-            self.hiding = filter_for(viewer, timeline.state, timeline.retired.values())
-            self._entries = timeline.entries[:]
             self._state, self.seal = timeline.state, timeline.seal
+            self.hiding = filter_for(viewer, self._state, timeline.retired.values())
+            self._entries = timeline.track.entries[:]
             self.seeded = self._state.opened.seed is not None
             self._commits, self._contested = len(timeline.commits), bool(timeline.contests)
             conflicted = timeline.in_conflict() if timeline.conflicted else []

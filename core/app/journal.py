@@ -114,12 +114,13 @@ class Journal:
 
     def _catch_up(self) -> bool:
         """Apply what others have recorded. Says whether there was any."""
-        known = len(self._timeline.commits)
+        found = False
         while rows := self._store.read(self._stream, len(self._timeline.commits), _PAGE):
             self._take_in(rows)
+            found = True
             if len(rows) < _PAGE:
                 break
-        return len(self._timeline.commits) > known
+        return found
 
     def _take_in(self, rows: Sequence[Row]) -> None:
         timeline = self._timeline
@@ -142,15 +143,17 @@ class Journal:
         sent, dry_run, receipts = job.sent, job.dry_run, job.receipts
         timeline, source = self._timeline, AVERAGE if dry_run else SYSTEM
         stored, seal = len(timeline.commits), timeline.seal
-        alone = isinstance(requests, list) and len(requests) == 1
+        alone = type(requests) is list and len(requests) == 1
         lines: list[bytes] = []
         refusal, kept = None, alone
         try:
             for request in requests:
                 request.asked = job.asked.get(len(receipts), {})
                 try:
-                    commit, state = request.commit(timeline, CommitDice(timeline.ledger, source))
+                    commit, state = request.decide(timeline, CommitDice(timeline.ledger, source))
                 except Refusal as refused:
+                    if request.place:
+                        refused.at(request.place)
                     if not request.optional or isinstance(refused, MissingDie):
                         raise
                     request.refused, refusal = refused, refusal or refused

@@ -25,7 +25,7 @@ class Conflict(Struct, frozen=True):
     fixes: tuple[str, ...] = ()
 
 
-class Change(Struct, frozen=True):
+class Change(Struct, frozen=True, gc=False):
     """How a commit altered the timeline: after the state `base`, `old` became `new`."""
 
     commit: Commit

@@ -37,11 +37,13 @@ class Seeded(DiceSource, frozen=True):
 
     def face(self, owner: Owner, key: Key, die_id: int, rerolled: bool) -> int:
         role, purpose, sides, nth = key
-        text = f"{owner}|{role}|{purpose}|{sides}|{nth}" + (f"|{die_id}" if rerolled else "")
+        text = f"|{owner}|{role}|{purpose}|{sides}|{nth}"
+        if rerolled:
+            text += f"|{die_id}"
         attempt = 0
         while True:
             digest = _keyed_hash(self.seed).copy()
-            digest.update(f"{attempt}|{text}".encode())
+            digest.update(f"{attempt}{text}".encode())
             if (number := int.from_bytes(digest.digest(), "big")) < _SPAN - _SPAN % sides:
                 return number % sides + 1
             attempt += 1

@@ -115,6 +115,6 @@ def play_live(
         state, outcomes, idle = before, (), str(reason)
     entry = Entry(
         number, action, before.turn, bool(before.windows), 1, action_dice.close(), outcomes,  # type: ignore[arg-type]
-        idle=idle, replay_guards=ctx.replay_guards, follows=follows,
+        (), idle, (), ctx.replay_guards, follows,
     )  # fmt: skip
     return Played(entry, faces, asked, version), state

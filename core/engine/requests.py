@@ -36,12 +36,6 @@ class Request(Struct, kw_only=True):
     optional: bool = False
     refused: Refusal | None = None
 
-    def commit(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
-        try:
-            return self.decide(timeline, commit_dice)
-        except Refusal as refusal:
-            raise (refusal.at(self.place) if self.place else refusal) from None
-
     def decide(self, timeline: Timeline, commit_dice: CommitDice) -> Decided:
         raise NotImplementedError
 

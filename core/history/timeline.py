@@ -104,7 +104,7 @@ class Timeline:
             self.done.append(Step(commit, place, (), (entry,), index))
             self._enter(entry)
             self._number(entry, commit)
-            if state and self._folded == place:
+            if state is not None and self._folded == place:
                 self._reach(place + 1, state)
         elif isinstance(commit, Amended):
             old, new = self.entries[commit.since :], self._amended(commit)

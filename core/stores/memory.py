@@ -4,9 +4,10 @@ eventsourcing's own scans a whole stream to find what is new in it. Looking at a
 of 2,000 actions then takes 45% longer, and the share grows with the fight.
 """
 
+from collections.abc import Mapping
 from threading import RLock
 
-from .store import Batch, Clash, Row, Store
+from .store import Clash, Row, Store
 
 
 class MemoryStore(Store):
@@ -15,20 +16,21 @@ class MemoryStore(Store):
         self._lock = RLock()
 
     def read(self, stream: str, after: int = 0, most: int | None = None) -> list[Row]:
-        with self._lock:
-            return self._streams.get(stream, [])[after : most and after + most]
+        """A list only grows, and by whole appends, so reading needs no lock."""
+        return self._streams.get(stream, [])[after : most and after + most]
 
     def _last(self, stream: str) -> Row | None:
-        with self._lock:
-            return rows[-1] if (rows := self._streams.get(stream)) else None
+        return rows[-1] if (rows := self._streams.get(stream)) else None
 
-    def _insert(self, batch: Batch) -> None:
+    def _insert(self, stream: str, rows: list[Row], notes: Mapping[str, Row]) -> None:
         with self._lock:
-            for stream, rows in batch.items():
-                if rows[0].version <= len(self._streams.get(stream, ())):
+            if rows[0].version <= len(self._streams.get(stream, ())):
+                raise Clash
+            if notes:
+                if self._streams.keys() & notes:
                     raise Clash
-            for stream, rows in batch.items():
-                self._streams.setdefault(stream, []).extend(rows)
+                self._streams |= {name: [row] for name, row in notes.items()}
+            self._streams.setdefault(stream, []).extend(rows)
 
     def turn(self, stream: str) -> RLock:
         return self._lock

@@ -4,7 +4,7 @@ import re
 import time
 import weakref
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from threading import Lock, Semaphore, local
 from typing import Any, TypeVar
@@ -13,7 +13,7 @@ from uuid import uuid4
 from eventsourcing.persistence import PersistenceError
 
 from ..errors import NoLog, StoreError
-from .store import LOCK_SECONDS, STREAMS, Batch, Clash, Row, Store, closed_log, records
+from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log, records
 
 try:
     import psycopg
@@ -183,7 +183,7 @@ class PostgresStore(Store):
         events = self._patiently(lambda: list(recorder.select_events(stream, **how)))
         return [Row(event.originator_version, event.topic, event.state) for event in events]
 
-    def _insert(self, batch: Batch) -> None:
+    def _insert(self, stream: str, rows: list[Row], notes: Mapping[str, Row]) -> None:
         """Safe to send twice: the key admits one copy, and the write's id tells whose it is.
 
         The bytes would not tell, since two writers who both say `next` make the same ones. The
@@ -191,12 +191,11 @@ class PostgresStore(Store):
         """
         if not (recorder := self._recorder(create=True)):
             raise closed_log()
-        rows = records(batch)
+        new, version = records(stream, rows, notes), rows[0].version
         values: Iterable[object]
-        insert, values = _INSERT_ONE, rows[0]  # arrays would double its cost
-        if len(rows) > 1:
-            insert, values = _INSERT_MANY, [list(column) for column in zip(*rows, strict=True)]
-        stream, version, *_ = rows[0]
+        insert, values = _INSERT_ONE, new[0]  # arrays would double its cost
+        if len(new) > 1:
+            insert, values = _INSERT_MANY, [list(column) for column in zip(*new, strict=True)]
         write, in_doubt = uuid4(), False
 
         def request() -> None:

@@ -4,7 +4,7 @@ import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import starmap
 from threading import RLock, local
@@ -26,7 +26,7 @@ from .sqlite_files import (
     lacks_room,
     looking_only,
 )
-from .store import LOCK_SECONDS, STREAMS, Batch, Clash, Row, Store, closed_log, records
+from .store import LOCK_SECONDS, STREAMS, Clash, Row, Store, closed_log, records
 
 Request = Callable[[Recorder], Any]
 
@@ -175,16 +175,18 @@ class SQLiteStore(Store):
     def _query(self, statement: str, values: Any) -> Any:
         return self._use(lambda _: self._db.execute(statement, values).fetchall())
 
-    def _insert(self, batch: Batch) -> None:
+    def _insert(self, stream: str, rows: list[Row], notes: Mapping[str, Row]) -> None:
+        new = records(stream, rows, notes)
+
         def request(recorder: Recorder) -> None:
             turn = getattr(self._this_thread, "turn", None)
             if turn is None:
-                recorder.insert_events(list(starmap(StoredEvent, records(batch))))
+                recorder.insert_events(list(starmap(StoredEvent, new)))
                 return
             # The recorder would begin a transaction of its own, and wait for the turn's.
             self._this_thread.turn = None
             with turn:
-                turn.executemany(recorder.insert_events_statement, records(batch))
+                turn.executemany(recorder.insert_events_statement, new)
 
         self._use(request, write=True)
 

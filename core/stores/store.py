@@ -49,10 +49,6 @@ class Row(Struct, frozen=True, gc=False):
         return False
 
 
-# New rows, by stream.
-Batch = Mapping[str, Sequence[Row]]
-
-
 class Store(ABC):
     """Streams of rows numbered from 1. A fight is one; a note, such as a name, is its last row."""
 
@@ -64,8 +60,8 @@ class Store(ABC):
     def _last(self, stream: str) -> Row | None: ...
 
     @abstractmethod
-    def _insert(self, batch: Batch) -> None:
-        """All or none. Raises `Clash` if a version is taken."""
+    def _insert(self, stream: str, rows: list[Row], notes: Mapping[str, Row]) -> None:
+        """With the first row of each of the `notes`, all or none. `Clash` if a version is taken."""
 
     @abstractmethod
     def streams(self, prefix: str) -> list[str]: ...
@@ -93,10 +89,8 @@ class Store(ABC):
         first_notes: Mapping[str, str] | None = None,
     ) -> None:
         rows = [Row(n, _TOPICS[format_of(line)], line) for n, line in enumerate(lines, after + 1)]
-        batch = {stream: rows}
-        if first_notes:
-            batch |= {s: [Row(1, NOTE_TOPIC, text.encode())] for s, text in first_notes.items()}
-        self._insert(batch)
+        notes = first_notes and {s: Row(1, NOTE_TOPIC, t.encode()) for s, t in first_notes.items()}
+        self._insert(stream, rows, notes or {})
 
     def latest_note(self, stream: str) -> str | None:
         last = self._last(stream)
@@ -107,7 +101,7 @@ class Store(ABC):
             last = self._last(stream)
             row = Row(last.version + 1 if last else 1, NOTE_TOPIC, text.encode())
             with suppress(Clash):
-                return self._insert({stream: [row]})
+                return self._insert(stream, [row], {})
             self.back_off(attempt)
 
     def back_off(self, attempt: int) -> None:
@@ -122,15 +116,16 @@ class Store(ABC):
         with backup_file(path) as draft, closing(SQLiteStore(draft)) as copy:
             listed = self.streams("")
             for stream in listed:
-                copy._insert({stream: self.read(stream)})
+                copy._insert(stream, self.read(stream), {})
             # A note that was just copied may name a fight that began after the listing.
             for stream in set(self.streams("")).difference(listed):
-                copy._insert({stream: self.read(stream)})
+                copy._insert(stream, self.read(stream), {})
 
 
-def records(batch: Batch) -> list[tuple[str, int, str, bytes]]:
+def records(stream: str, rows: list[Row], notes: Mapping[str, Row]) -> list[tuple[str, int, str, bytes]]:
     """As the columns of eventsourcing's table have them."""
-    return [(s, row.version, row.topic, row.line) for s, rows in batch.items() for row in rows]
+    placed = [*((stream, row) for row in rows), *notes.items()]
+    return [(name, row.version, row.topic, row.line) for name, row in placed]
 
 
 def closed_log() -> StoreError:

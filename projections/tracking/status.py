@@ -28,7 +28,10 @@ class ActiveEffect(Struct, frozen=True, gc=False):
 
 
 class Combatant(Struct, frozen=True, gc=False):
-    """In the players' view the figures of all but player characters are None; `band` remains."""
+    """In the players' view the figures of all but player characters are None; `band` remains.
+
+    One that has not changed may be shared with the next status, so its dicts are only to be read.
+    """
 
     name: str
     side: str
@@ -138,21 +141,44 @@ def status_of(
     seeded: bool = False,
 ) -> Status:
     order, slot = _order(state)
-    zeros: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
-    kept_up = _concentrations(state)
     return Status(
         name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
-        tuple(state.waiting), state.ended, conflicts, seal,
-        tuple([_shown(c, state.round, zeros, kept_up) for c in state.creatures.values()]),
-        contests, seeded,
+        tuple(state.waiting) if state.windows else (), state.ended, conflicts, seal,
+        _combatants(state), contests, seeded,
     )  # fmt: skip
+
+
+class _Shown(Struct, gc=False):
+    """A state's combatants by name, and all that they were made from."""
+
+    moment: object = None
+    creatures: dict[str, Creature] = {}
+    combatants: dict[str, Combatant] = {}
+
+
+_latest = _Shown()
+
+
+def _combatants(state: State) -> tuple[Combatant, ...]:
+    """An action changes few creatures, so the rest are taken from the status before."""
+    global _latest
+    kept_up = _concentrations(state)
+    latest, now = _latest, _Shown((state.round, state.opened, kept_up), state.creatures.copy())
+    known = latest.creatures if latest.moment == now.moment else {}
+    for name, creature in now.creatures.items():
+        if known.get(name) is creature:
+            now.combatants[name] = latest.combatants[name]
+        else:
+            now.combatants[name] = _shown(creature, state, kept_up)
+    _latest = now
+    return tuple(now.combatants.values())
 
 
 def _order(state: State) -> tuple[tuple[str, ...], int | None]:
     order: list[str] = []
-    current = None
+    current, creatures = None, state.creatures
     for place, slot in enumerate(state.slots):
-        creature = state.creatures.get(slot.who)
+        creature = creatures.get(slot.who)
         if creature and creature.state != "dead" and not creature.benched:
             if place == state.current and slot.who == state.acting:
                 current = len(order)
@@ -161,9 +187,7 @@ def _order(state: State) -> tuple[tuple[str, ...], int | None]:
 
 
 def combatant(creature: Creature, state: State) -> Combatant:
-    return _shown(
-        creature, state.round, dict.fromkeys(state.opened.gauges, 0), _concentrations(state)
-    )
+    return _shown(creature, state, _concentrations(state))
 
 
 def _concentrations(state: State) -> dict[str, str]:
@@ -185,21 +209,20 @@ def _left(c: Creature) -> tuple[tuple[int, ...], dict[str, int]]:
     return tuple(slots), uses
 
 
-def _shown(
-    c: Creature, round_now: int, zeros: dict[str, int | None], kept_up: dict[str, str]
-) -> Combatant:
+def _shown(c: Creature, state: State, kept_up: dict[str, str]) -> Combatant:
     effects: tuple[ActiveEffect, ...] = ()
     names: tuple[str, ...] = ()
     if c.effects:
         names = tuple(sorted(c.conditions))
         effects = tuple(
             [
-                ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, round_now))
+                ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, state.round))
                 for e in c.effects
                 if not e.quiet or lingers(e)
             ]
         )
-    gauges = zeros | c.gauges
+    gauges: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
+    gauges.update(c.gauges)
     slots, uses = _left(c) if c.kit.pools else ((), {})
     shown = Combatant(
         c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,

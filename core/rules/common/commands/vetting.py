@@ -4,6 +4,7 @@ What could fail is refused before any is rolled. What fails all the same is cut 
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .... import limits
 from ....dice.forecast import vet as usual_dice
@@ -18,30 +19,39 @@ from ...context import RuleContext
 
 def vet(ctx: RuleContext) -> None:
     action = ctx.action
-    if type(action) in (a.Attack, a.Next) and not (action.bonus or getattr(action, "extra", ())):
-        return
-    dice, types = 0, list[str]()
+    if type(action) is a.Next or (type(action) is a.Attack and not action.extra):
+        if not action.bonus:
+            return
+    dice = 0
+    types: list[str] = []
     for field, text in _expressions(action):
-        dice += usual_dice(text) * _times_rolled(ctx, field)
-        types += [part.type for part in parse(text) if part.type not in ("", *DAMAGE_TYPES)]
+        if usual := usual_dice(text):
+            dice += usual * _times_rolled(ctx, field)
+        types += _own_types(text)
     if dice > limits.ACTION_DICE:
         raise limits.too_many_action_dice()
-    for kind in dict.fromkeys(types):
+    for kind in dict.fromkeys(types) if types else ():
         ctx.remark(REFEREE, f"[{kind}] counts as a damage type of your own.", private=True)
+
+
+@lru_cache(maxsize=1024)
+def _own_types(text: str) -> tuple[str, ...]:
+    return tuple(part.type for part in parse(text) if part.type not in ("", *DAMAGE_TYPES))
 
 
 def _expressions(action: a.Action) -> Iterator[tuple[str, str]]:
     """Each that it rolls, or stores to be rolled later, with its field."""
     for field in dice_fields(type(action)):
-        value = getattr(action, field)
+        if not (value := getattr(action, field)):
+            continue
         for text in value if isinstance(value, tuple) else (value,):
             if isinstance(text, str) and text != "none":
                 yield field, text
-    if isinstance(action, a.Add) and (block := action.block):
+    if type(action) is a.Add and (block := action.block):
         if action.hp is None and (hp := block.hit_dice if action.roll_hp else block.hp):
             yield "hp", hp
         for weapon in block.weapons:
-            yield from (("damage", text) for text in (weapon.damage, weapon.other_damage) if text)
+            yield from [("damage", text) for text in (weapon.damage, weapon.other_damage) if text]
 
 
 def _times_rolled(ctx: RuleContext, field: str) -> int:

@@ -29,20 +29,20 @@ _AROUND_CORNERS = flag("around-corners", "Total cover does not block it.")
 _USE = Option("use", KEYWORD, "An ability to go with it, such as divine-smite.", "commas")
 WITH_ABILITIES = (_USE, Option("slot", number(1, 9), "The slot that this ability spends."))
 _ABILITY_KEYS = {keyword_key(option.name) for option in sheet.ABILITY_OPTIONS}
-_GO_WITH_ABILITIES = (a.AttackAction, a.Special, a.Check, a.Save)
+_GO_WITH_ABILITIES = frozenset((a.Attack, a.React, a.Special, a.Check, a.Save))
 _MAY_CALL = frozenset((a.Add, a.Set, a.Act, a.Cast, a.Define))
 
 
 def _calls_for_abilities(rules: Ruleset, action: a.Action) -> bool:
     if type(action) not in _MAY_CALL:
-        details = action.details if isinstance(action, _GO_WITH_ABILITIES) else None
+        details = type(action) in _GO_WITH_ABILITIES and action.details
         return bool(details and any(key in details for key in ("use", "slot", "short", "hit-dice")))
     if isinstance(action, a.SheetAction):
         block = getattr(action, "block", None)
         keys = (
             (*action.sheet, *getattr(block, "sheet", ())) if isinstance(action.sheet, dict) else ()
         )
-        named = any(keyword_key(str(key)) in _ABILITY_KEYS for key in keys)
+        named = not _ABILITY_KEYS.isdisjoint(map(keyword_key, map(str, keys)))
         return bool(named or getattr(action, "traits", False) or getattr(block, "abilities", ()))
     if isinstance(action, a.Act):
         return not find_keyword(str(action.what), rules.acts)

@@ -126,11 +126,16 @@ def with_traits(monster: Monster) -> StatBlock:
     )
 
 
+@lru_cache(maxsize=512)
+def _typed_block(name: str) -> StatBlock:
+    return find_monster(name).typed_block
+
+
 def complete(rules: Ruleset, action: Add, state: State) -> Add:
     """Copy the monster's whole sheet into the action, so that no log depends on the bestiary."""
     block = action.block
     if not action.monster or (block and _key(block.name) == _key(action.monster)):
         return action
-    block = find_monster(action.monster).typed_block
+    block = _typed_block(action.monster)
     name = action.name or short_name(block)
     return replace(action, name=name, monster=block.name, block=rules.adapt_block(block))
