@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from ...core.errors import Refusal
+from ...core.files.writing import whole_file
 from ...core.model.viewer import THE_PLAYERS, THE_REFEREE, Viewer
 
 
@@ -71,14 +72,10 @@ class Links:
     def _keep(self) -> None:
         if self._path is None:
             return
-        draft = self._path.with_suffix(f".{os.getpid()}")
         try:
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(msgspec.json.encode(self._tokens))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._path)
+            with whole_file(str(self._path), mode=0o600) as draft:
+                Path(draft).write_bytes(msgspec.json.encode(self._tokens))
         except OSError as error:
             raise Refusal(
                 f"The links cannot be kept in {self._path.parent}: {error.strerror}.",

@@ -25,7 +25,7 @@ _ATTACK = (
     "with offhand two-handed thrown knock-out cleave careless subdue disarm random single-out"
     " on-crit in-melee touch confirm guess adv dis use slot"
 )
-_ABILITY = "slot choose center toward"
+_ABILITY = "slot choose center toward use"
 _READING = _allowed(
     status="at map players", log="all round who times players", explain="players",
     replay="players", audit="seal full players", export="format players", rules="", monsters="",

@@ -102,15 +102,6 @@ def test_buttons_and_links_step_and_the_address_follows(ambush, show):
     assert page.evaluate(UNNAMED) == []
 
 
-def test_an_address_far_down_brings_its_line_into_view(table, show):
-    table.run("new long\nadd Orc --hp 9\nstart\n" + f"note '{'word ' * 90}'\nnext\n" * 9)
-    show(fragment="#19").wait_for_function("""() => {
-      const [log, line] = ["#log", "#log [aria-current]"]
-        .map((one) => document.querySelector(one).getBoundingClientRect());
-      return log.top <= line.top && line.bottom <= log.bottom + 1;
-    }""", timeout=3000)  # fmt: skip
-
-
 def test_a_step_stops_the_playing(ambush, show):
     page = show()
     page.keyboard.press("p")

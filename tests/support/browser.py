@@ -37,18 +37,25 @@ class Pages:
     """Each page has a browser profile of its own. All that they fetch or throw is kept."""
 
     def __init__(self, browser):
-        self._browser, self._opened = browser, []
+        self._browser, self._opened, self._spare = browser, [], []
         self.complaints, self.requests = [], []
 
     def open(self, url, width=1280, **settings):
-        size = {"width": width, "height": 800}
-        page = self._browser.new_page(viewport=size, reduced_motion="reduce", **settings)
-        self._opened.append(page)
+        settings["viewport"] = {"width": width, "height": 800}
+        spare = next((one for one in self._spare if one[1] == settings), None)
+        if spare:
+            self._spare.remove(spare)
+        page = spare[0] if spare else self._new(settings)
+        self._opened.append((page, settings))
+        page.goto(url)
+        return page
+
+    def _new(self, settings):
+        page = self._browser.new_page(reduced_motion="reduce", **settings)
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
         page.on("console", self._heard)
         page.on("request", lambda request: self.requests.append(request.url))
-        page.goto(url)
         return page
 
     def phone(self, url):
@@ -60,8 +67,14 @@ class Pages:
             self.complaints.append(message.text)
 
     def close(self):
-        for page in self._opened:
-            page.close()
+        """They are emptied and kept for the next test, which is cheaper than a new profile."""
+        for page, _ in self._opened:
+            origin = page.evaluate("location.origin")
+            page.goto("about:blank")
+            forget = {"origin": origin, "storageTypes": "local_storage"}
+            page.context.new_cdp_session(page).send("Storage.clearDataForOrigin", forget)
+        self._spare += self._opened
+        self._opened = []
 
 
 def press(scope, name):

@@ -22,14 +22,15 @@ def api(table):
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as started:
-        yield started
+        yield Pages(started)
 
 
 @pytest.fixture
 def pages(browser):
     """None of them may complain, or fetch from anywhere else."""
-    opened = Pages(browser)
-    yield opened
-    opened.close()
-    assert opened.complaints == []
-    assert [url for url in opened.requests if not url.startswith("http://127.0.0.1:")] == []
+    browser.complaints.clear()
+    browser.requests.clear()
+    yield browser
+    browser.close()
+    assert browser.complaints == []
+    assert [url for url in browser.requests if not url.startswith("http://127.0.0.1:")] == []

@@ -58,6 +58,17 @@ def test_a_players_faces_serve_only_their_own_rolls(table, api):
     assert used == {"Mira": "entered", "Orc": "engine"}
 
 
+def test_a_player_may_use_a_metamagic(table, api):
+    table("set Mira --class sorcerer:3 --has quickened-spell")
+    api("Mira", "cast fire-bolt Orc --use quickened-spell")
+    assert table.creature("Mira")["uses"]["sorcery-points"] == 1
+
+
+def test_only_their_owner_can_read_the_links(api):
+    [kept] = Path(os.environ["HOME"]).rglob("links/*")
+    assert kept.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_bare_pass_declines_only_ones_own_reaction(table, api):
     table.run("set Osk --at 1,2\nnext --to Orc\nmove Orc --to 5,1")
     api("Osk", "pass")

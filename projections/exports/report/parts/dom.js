@@ -69,15 +69,10 @@ export function patch(parent, ...children) {
   keepingFocus(parent, () => matchChildren(parent, present(children)));
 }
 
-// Scrolls a box, and not the page around it. It looks again at the next frames, since what comes
-// into view may turn out taller than was reckoned.
-export function reveal(box, child, looks = 3) {
-  cancelAnimationFrame(box.revealing);
-  box.revealing = requestAnimationFrame(() => {
-    if (!child.isConnected) return;
-    const [outer, inner] = [box.getBoundingClientRect(), child.getBoundingClientRect()];
-    const isCut = inner.top < outer.top || inner.bottom > outer.bottom;
-    if (isCut) box.scrollTop += inner.top - outer.top - Math.max(outer.height - inner.height, 0) / 2;
-    if (isCut && looks > 1) reveal(box, child, looks - 1);
-  });
+// Scrolls a box, and not the page around it.
+export function reveal(box, child) {
+  const [outer, inner] = [box.getBoundingClientRect(), child.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) {
+    box.scrollTop += inner.top - outer.top - Math.max(outer.height - inner.height, 0) / 2;
+  }
 }

@@ -66,6 +66,8 @@ export function drawOrder(list, board, choosing = {}) {
   });
   patch(list, rows.length ? rows : h("li.quiet", "Nobody yet."));
   const turn = list.querySelector("[aria-current]");
-  if (turn && list.turn !== `${board.round} ${slot}`) reveal(list, turn);
+  if (turn && list.turn !== `${board.round} ${slot}`) {
+    requestAnimationFrame(() => turn.isConnected && reveal(list, turn));
+  }
   list.turn = `${board.round} ${slot}`;
 }
