@@ -139,6 +139,8 @@ class Fight:
         require(declaration, Action | None, "A declaration", "Give an action, such as Attack(...).")
         require(unset, Iterable, "What to unset", "Give the names of options.")
         names = [unset] if isinstance(unset, str) else list(unset)
+        for name in names:
+            require(name, str, "What to unset", "Give the names of options.")
         can_ask = ask is not None and not dry_run
         request = Amend(
             ref, declaration, changes, add, names, can_ask, before=before, after=after,

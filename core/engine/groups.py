@@ -7,7 +7,7 @@ from ..model.state import Creature, State
 from ..text.matching import find_name, match_name, name_key
 from ..text.phrasing import clipped
 
-_RANGE = r"(.*?[^0-9])([0-9]{1,7}) ?[-–] ?([0-9]{1,7})"
+_RANGE = r"(.*?[^0-9])([0-9]{1,7}) ?[-–] ?\1?([0-9]{1,7})"
 # The endings of plurals, each with its singular's.
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"),
@@ -45,7 +45,7 @@ def _of_kind(key: str, everyone: list[Creature]) -> list[Creature]:
 
 
 def _in_range(key: str, everyone: list[Creature]) -> list[Creature]:
-    """`gob1-3`: the name is matched as any other is."""
+    """`gob1-3` or `gob1-gob3`: the name is matched as any other is."""
     found = re.fullmatch(_RANGE, key)
     numbers = {c.name: re.search("[0-9]+$", c.name) for c in everyone}
     numbered = [(c, int(number[0])) for c in everyone if (number := numbers[c.name])]

@@ -48,7 +48,9 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
         for field, value in given(action).items():
             if option := options.get(field):
                 full_name = option.kind is kinds.NAME and type(value) is str and value in creatures
-                if not full_name or option.many:
+                if field == "targets" and isinstance(action, a.Cast | a.Act):
+                    changes[field] = self._aimed_at(action, option)
+                elif not full_name or option.many:
                     changes[field] = self.value(option, value)
             elif field == "faces":
                 changes[field] = {}
@@ -70,6 +72,25 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
             if (first := self.rules.basics.first_number(self.state, action.name)) > 1:
                 return replace(action, first=first)
         return action
+
+    def _aimed_at(self, action: a.Cast | a.Act, option: Option) -> Any:
+        """A word that is nobody's name may be meant for --choose."""
+        words = option.clean(action.targets)
+        try:
+            return self.value(option, words)
+        except Refusal as refusal:
+            if len(words) > 1 or action.choose or not self._has_choices(action):
+                raise
+            hint = f"If that is not a target, write --choose '{clipped(words[0])}'. {refusal.hint}"
+            raise Refusal(refusal.reason, hint) from None
+
+    def _has_choices(self, action: a.Cast | a.Act) -> bool:
+        done = self.action(replace(action, targets=()))
+        if isinstance(done, a.Cast):
+            ability = done.definition or self.state.library.get(f"spell:{done.spell}")
+        else:
+            ability = self.state[done.actor].kit.abilities.get(done.what)
+        return bool(ability and (ability.form or ability.choices or ability.variants))
 
     def details(self, command: str, values: Any) -> dict[str, Any]:
         if not isinstance(values, dict):
@@ -159,7 +180,7 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
 def _checked(value: Any, kind: Any) -> Any:
     try:
         return msgspec.convert(value, kind, str_keys=True)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         raise Misuse(f"The stat block or definition is malformed: {error}.", TYPES_HINT) from None
 
 
