@@ -9,9 +9,11 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from fightlog.core import Add, Attack, Heal, Next, Start, open_log
+from fightlog.core import Act, Add, Attack, Cast, Heal, Next, Set, Start, open_log
+from fightlog.projections import status
 
 FIGHTLOG = [str(Path(sys.executable).with_name("fightlog"))]
+HEROES = Path(__file__).parents[1] / "examples" / "heroes.csv"
 # A process starts from its parent's peak memory, so it is launched by a small one.
 _LAUNCHER = """
 import os, sys, time
@@ -31,8 +33,8 @@ class Cost(NamedTuple):
 
 def cost(command: list[str]) -> Cost:
     launch = [sys.executable, "-S", "-c", _LAUNCHER, *command]
-    status, *figures = subprocess.run(launch, stdout=subprocess.PIPE, check=True).stdout.split()
-    if int(status):
+    failed, *figures = subprocess.run(launch, stdout=subprocess.PIPE, check=True).stdout.split()
+    if int(failed):
         raise RuntimeError(f"{command} failed")
     return Cost(*map(float, figures))
 
@@ -71,4 +73,30 @@ def long_fight(path: Path, actions: int, name: str = "long") -> Path:
             played.append(Next())
     with open_log(path) as log:
         log.new(name, seed=1).apply_all(played)
+    return path
+
+
+def long_fight_with_abilities(path: Path, actions: int) -> Path:
+    """Six heroes against two dragons, who breathe when they can. It ends on Osk's turn."""
+    rng = random.Random(actions)
+    heroes = ("Osk", "Ilsa", "Mira", "Grok", "Bram", "Wren")
+    cantrips = {"Osk": "ray-of-frost", "Ilsa": "sacred-flame"}
+    breaths = {"Red": "fire-breath", "Green": "poison-breath"}
+    with open_log(path) as log:
+        fight = log.new("long", seed=1)
+        fight.add_roster(HEROES, defaults=Add(traits=True))
+        for who in breaths:
+            fight.apply(Add(who, monster=f"young-{who}-dragon", traits=True))
+        fight.apply_all(Set(who, hp="100000/100000") for who in (*heroes, *breaths))
+        latest = fight.apply(Start(order=(*heroes, *breaths)))
+        while latest.action < actions:
+            for who in (*heroes, *breaths):
+                foe = rng.choice(heroes if who in breaths else [*breaths])
+                if who in cantrips:
+                    fight.apply(Cast(who, cantrips[who], (foe,)))
+                elif who in breaths and status(fight)[who].uses[breaths[who]]:
+                    fight.apply(Act(who, breaths[who], targets=heroes[:3]))
+                else:
+                    fight.apply(Attack(who, foe))
+                latest = fight.apply(Next())
     return path

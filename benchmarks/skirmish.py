@@ -12,8 +12,8 @@ def apart(a: tuple[int, int], b: tuple[int, int]) -> int:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 
 
-def staged(log: Log, seed: int = 0) -> Fight:
-    fight = log.new(f"skirmish {seed}", seed=seed)
+def staged(log: Log, number: int = 0, seeded: bool = True) -> Fight:
+    fight = log.new(f"skirmish {number}", seed=number if seeded else None)
     for n in range(4):
         fight.apply(
             Add(f"F{n}", hp=12, ac=16, pc=True, weapons=("longsword",), at=(0, n), sheet=FIGHTER)
@@ -22,9 +22,9 @@ def staged(log: Log, seed: int = 0) -> Fight:
     return fight
 
 
-def fight_out(log: Log, seed: int) -> tuple[Fight, int]:
+def fight_out(log: Log, number: int, seeded: bool = True) -> tuple[Fight, int]:
     """Each creature attacks its nearest enemy, and walks up to it first if it must."""
-    fight = staged(log, seed)
+    fight = staged(log, number, seeded)
     fight.apply(Start())
     attacks, moved = 0, False
     while True:
@@ -58,11 +58,11 @@ def beside(
     return min((c for c in cells if c not in taken), key=lambda c: apart(c, me.at), default=None)
 
 
-def attacks_a_second(fights: int) -> float:
+def attacks_a_second(fights: int, seeded: bool = True) -> float:
     """Per CPU second, with setting up, initiative, moves, turns and death saves in the time."""
     began = time.process_time()
     with open_log(":memory:") as log:
-        attacks = sum(fight_out(log, seed)[1] for seed in range(fights))
+        attacks = sum(fight_out(log, n, seeded)[1] for n in range(fights))
     return attacks / (time.process_time() - began)
 
 

@@ -68,7 +68,7 @@ class Resolver(msgspec.Struct, eq=False, gc=False):
         complete = self.rules.completions.get(type(action))
         if complete:
             action = complete(self.rules, action, self.state)
-        if type(action) is a.Add and action.name and action.count and not action.first:
+        if isinstance(action, a.Add) and action.name and action.count and not action.first:
             if (first := self.rules.basics.first_number(self.state, action.name)) > 1:
                 return replace(action, first=first)
         return action

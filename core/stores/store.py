@@ -89,8 +89,10 @@ class Store(ABC):
         first_notes: Mapping[str, str] | None = None,
     ) -> None:
         rows = [Row(n, _TOPICS[format_of(line)], line) for n, line in enumerate(lines, after + 1)]
-        notes = first_notes and {s: Row(1, NOTE_TOPIC, t.encode()) for s, t in first_notes.items()}
-        self._insert(stream, rows, notes or {})
+        notes = {}
+        if first_notes:
+            notes = {name: Row(1, NOTE_TOPIC, text.encode()) for name, text in first_notes.items()}
+        self._insert(stream, rows, notes)
 
     def latest_note(self, stream: str) -> str | None:
         last = self._last(stream)
@@ -122,7 +124,9 @@ class Store(ABC):
                 copy._insert(stream, self.read(stream), {})
 
 
-def records(stream: str, rows: list[Row], notes: Mapping[str, Row]) -> list[tuple[str, int, str, bytes]]:
+def records(
+    stream: str, rows: list[Row], notes: Mapping[str, Row]
+) -> list[tuple[str, int, str, bytes]]:
     """As the columns of eventsourcing's table have them."""
     placed = [*((stream, row) for row in rows), *notes.items()]
     return [(name, row.version, row.topic, row.line) for name, row in placed]
