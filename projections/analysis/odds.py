@@ -11,7 +11,7 @@ from ...core.app.fight import Fight, require_fight
 from ...core.app.receipt import Receipt, change_of
 from ...core.engine.requests import Ref
 from ...core.engine.responses import trigger_of
-from ...core.errors import Refusal
+from ...core.errors import Refusal, require
 from ...core.history.commits import Amended
 from ...core.history.entry import Entry
 from ...core.model import actions as a
@@ -88,6 +88,7 @@ def odds(
     """
     require_fight(fight)
     viewer = THE_PLAYERS if players else viewer
+    require(viewer, Viewer, "A viewer", 'Give Viewer() for the players, or Viewer("Mira").')
     if not viewer.referee:
         from .open_odds import open_odds
 

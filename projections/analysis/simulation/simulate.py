@@ -1,7 +1,7 @@
 """Who wins from here, and whether a ruling changes that."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import sqrt
 from statistics import fmean
 from typing import TYPE_CHECKING, Literal
@@ -13,7 +13,7 @@ from ....core.app.fight import Fight, require_fight
 from ....core.app.receipt import Receipt, change_of
 from ....core.engine.requests import Ref
 from ....core.engine.responses import trigger_of
-from ....core.errors import Misuse, Refusal
+from ....core.errors import Misuse, Refusal, require
 from ....core.history.entry import Entry
 from ....core.history.timeline import Timeline
 from ....core.model.state import Creature, State
@@ -100,8 +100,9 @@ def simulate(
     """
     require_fight(fight)
     _check(runs=runs, rounds=rounds, jobs=1 if jobs is None else jobs)
-    if type(seed) is not int or keep not in (None, "median", "worst", "best"):
-        raise Misuse("The seed is a whole number, and keep is median, worst or best.", "Mend that.")
+    _check_types(seed, tactics, executor, progress)
+    if keep not in (None, "median", "worst", "best"):
+        raise Misuse("That is not a run to keep.", "Give median, worst or best.")
     with fight._reading() as timeline:
         places = timeline.track.places
         place = len(timeline.entries) if at is None else places[timeline.number_of(at)] + 1
@@ -135,6 +136,7 @@ def simulate_ruling(
     """Simulate the fight without and with the change that a receipt tells of, on paired dice."""
     require_fight(fight)
     _check(runs=runs, jobs=1 if jobs is None else jobs)
+    _check_types(seed, tactics, executor, progress)
     change, at = change_of(receipt), None
     versions = [change.old, change.new]
     states = [folded(change.base, entries) for entries in versions]
@@ -166,6 +168,15 @@ def _until_begun(base: State, entries: Sequence[Entry], number: int) -> Sequence
     if not folded(base, entries[:end]).round:
         return entries[: next((n for n, e in enumerate(entries) if e.opens_a_turn), len(entries))]
     return entries[:end]
+
+
+def _check_types(seed: int, tactics: object, executor: object, progress: object) -> None:
+    if type(seed) is not int:
+        raise Misuse("The seed is not a whole number.", "Give one such as 7.")
+    require(tactics, Callable | None, "The tactics", "Give a function of a Situation.")
+    require(progress, Callable | None, "The progress", "Give a function of a count.")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise Misuse("That is not an executor.", "Give one from concurrent.futures.")
 
 
 def _check(**numbers: int) -> None:
