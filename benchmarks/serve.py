@@ -56,7 +56,7 @@ def client(url, token):
 
 @contextmanager
 def streams(url, tokens):
-    """Gives a function that tells, for each page, when each action reached it."""
+    """Gives two functions: when each action reached each page, and a browser's CPU seconds."""
     arrivals = [{} for _ in range(PAGES)]
 
     def follow(token, seen):
@@ -71,7 +71,7 @@ def streams(url, tokens):
         Thread(target=follow, args=(token, seen), daemon=True).start()
     while not all(arrivals):
         time.sleep(0.1)
-    yield lambda: arrivals
+    yield lambda: arrivals, lambda: 0
 
 
 @contextmanager
@@ -88,7 +88,13 @@ def pages(url, tokens):
             page.goto(f"{url}/{role}#{token}")
             page.wait_for_selector("#log .line", state="attached", timeout=120_000)
             page.evaluate(_WATCH)
-        yield lambda: [page.evaluate("arrivals") for page in opened]
+        session = browser.new_browser_cdp_session()
+
+        def spent():
+            processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+            return sum(process["cpuTime"] for process in processes)
+
+        yield lambda: [page.evaluate("arrivals") for page in opened], spent
 
 
 def delays(give, count, arrivals, pause):
@@ -144,18 +150,19 @@ def measure(watch, count, folder):
                 return fight.apply(Attack(*pair) if (pair := next(plays)) else Next()).action
 
             print(f"| idle, nothing open | {idle_share(server):.1%} of a core | next to none |")
-            with watch(**found) as arrivals:
+            with watch(**found) as (arrivals, drawing):
                 time.sleep(IDLE_SECONDS)
                 for how, give in (("sent to the server", posted), ("of another process", recorded)):
                     assert fight.seal
-                    before = cpu_seconds(server)
+                    before, drawn = cpu_seconds(server), drawing()
                     took = delays(give, count, arrivals, PAUSES[watch.__name__])
                     spent = 1000 * (cpu_seconds(server) - before) / count
+                    drawn = 1000 * (drawing() - drawn) / count
                     middle, high = statistics.median(took), statistics.quantiles(took, n=20)[-1]
                     print(
                         f"| an action {how}, on the last of {PAGES} {watch.__name__} "
                         f"| {high:.0f} ms at the 95th percentile, median {middle:.0f}; "
-                        f"{spent:.0f} ms of the server's CPU | 150 ms |"
+                        f"CPU: server {spent:.0f} ms, browser {drawn:.0f} ms | 150 ms |"
                     )
                 print(f"| idle, {PAGES} open | {idle_share(server):.1%} of a core | next to none |")
                 print(f"| peak memory | {peak_megabytes(server):.0f} MB | 150 MB |", flush=True)

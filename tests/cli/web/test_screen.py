@@ -222,9 +222,8 @@ def own_process(table):
 
 def test_it_shows_who_wins_and_whether_a_ruling_mattered(table, own_process, pages):
     screen = pages.open(own_process.link("referee"))
-    table.run(
-        "set Orc --hp 9\nset Mira --hp 1\nset Osk --hp 1\nremove Zlurker\nattack Mira Orc --d20 9 --d8 1"
-    )
+    table.run("set Orc --hp 9\nset Mira --hp 1\nset Osk --hp 1\nremove Zlurker")
+    table("attack Mira Orc --d20 9 --d8 1")
     press(screen, "Who wins?")
     shows(screen, ".shares", "party win")
     assert texts(screen, "dialog tbody th") == ["Mira", "Osk", "Orc"]
