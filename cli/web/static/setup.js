@@ -37,7 +37,7 @@ export function newFightForm() {
 }
 
 const otherFights = async () => (
-  table.now.fight ? (await ask(["fights"])).fights.filter(({ name }) => name !== table.now.fight) : []
+  table.now?.fight ? (await ask(["fights"])).fights.filter(({ name }) => name !== table.now.fight) : []
 );
 
 export async function openFights() {
