@@ -177,6 +177,8 @@ def test_a_wall_catches_whom_the_rules_do_and_stays_on_the_map(table, screen):
     for label in ("Mi", "Zl", "El", "Or"):
         screen.mouse.click(*centre(screen, label))
     shows(screen, ".composer", "Catches Mira, Orc, Elf.")
+    screen.get_by_label("d20").fill("2,2,2")
+    screen.get_by_label("d8").fill("1,1,1,1,1")
     press(screen, "Cast")
     shows(screen, "#sentence", "catching Mira, Orc and Elf")
     shows(screen, ".zone", "wall of fire")
