@@ -223,7 +223,7 @@ class Fight:
         self, requests: list[Request], terms: Terms, dry_run: bool = False, ask: Ask | None = None
     ) -> list[Receipt]:
         sent = sending(requests, **terms) if terms else PLAINLY
-        return self._journal.record(lambda _: requests, sent, dry_run, ask)
+        return self._journal.record(requests, sent, dry_run, ask)
 
 
 def reason(why: str | None, secret_why: str | None) -> dict[str, Any]:

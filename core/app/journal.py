@@ -18,9 +18,9 @@ from .receipt import Receipt, receipt_for
 from .sending import Sending
 
 Ask = Callable[[MissingDie], int]
-# What to record, given the timeline. It is called anew for each attempt. A generator is read as the
-# timeline moves on.
-Plan = Callable[[Timeline], Iterable[Request]]
+# What to record, or a function from the timeline to that, which is called anew for each attempt.
+# A generator is read as the timeline moves on.
+Plan = list[Request] | Callable[[Timeline], Iterable[Request]]
 _TRIES = 1_000
 # Rows are read so many at a time, so that a long fight is not in memory twice.
 _PAGE = 200
@@ -101,7 +101,7 @@ class Journal:
                 return True
             if sent.seal:
                 sent.check_seal(timeline)
-            self._attempt(job.plan(timeline), job)
+            self._attempt(job.plan if isinstance(job.plan, list) else job.plan(timeline), job)
             return True
         except Clash:
             pass
