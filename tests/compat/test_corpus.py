@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from fightlog.core import Damage, Damaged, End, Next, Pass, open_log
-from fightlog.projections import audit, difference, export, status
+from fightlog.projections import audit, difference, export, status, transcript
 from support.compat import as_json, cut_to, outcomes, standing
 
 FIGHTS = {
@@ -90,7 +90,7 @@ def test_the_command_gives_the_same_status(table, unpacked, folder, name, then):
 def test_it_is_amended_and_played_on_under_its_own_rules(imported, then):
     fight, before = imported, outcomes(imported)
     # This decides all of it again. Amending action 1 would move it to the newest rules.
-    assert difference(fight.amend(2)).results == ()
+    assert difference(fight.amend(transcript(fight)[1].action)).results == ()
     assert outcomes(fight) == before
 
     real = then["real_amendment"]

@@ -9,6 +9,9 @@ from fightlog import core, projections
 from fightlog.core import Action, Die
 from fightlog.core.language import catalogue
 
+# Fields of actions that the engine fills in, with types that are not exported.
+FILLED_IN = re.compile(r"\b(block|abilities|definition|form|monsters)\)")
+
 
 def holds(new, old):
     """Whether the new JSON has all that the old one had. It may have more keys."""
@@ -35,7 +38,8 @@ def standing(status):
         combatant["effects"] = sorted(
             [e["name"], e["left"].split("part of")[0]] for e in combatant["effects"]
         )
-    return {key: value for key, value in now.items() if key not in ("fight", "seal", "conflicts")}
+    left_out = ("fight", "seal", "conflicts", "contests")
+    return {key: value for key, value in now.items() if key not in left_out}
 
 
 def outcomes(fight):
@@ -45,7 +49,7 @@ def outcomes(fight):
 def python_surface():
     def parameters(name, function):
         found = inspect.signature(function).parameters.values()
-        for place, p in enumerate(found):
+        for place, p in enumerate(p for p in found if p.kind != p.VAR_KEYWORD):
             yield f"{name}({p.name})" if p.kind >= p.KEYWORD_ONLY else f"{name}({place}: {p.name})"
 
     for package in (core, projections):
@@ -55,7 +59,7 @@ def python_surface():
             if inspect.isfunction(found):
                 yield from parameters(name, found)
             elif issubclass(found, core.Action):
-                yield from (line for line in parameters(name, found) if "block" not in line)
+                yield from (line for line in parameters(name, found) if not FILLED_IN.search(line))
             elif issubclass(found, msgspec.Struct):
                 yield from (
                     f"{name}.{field}" for field in found.__struct_fields__ if field[0] != "_"
