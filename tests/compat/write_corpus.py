@@ -185,10 +185,10 @@ def write_sample(target, folder):
 def add_to_surface():
     file = HERE / "surface.json"
     released = json.loads(file.read_text(encoding="utf-8"))
-    for line in sorted(surface(Table())):
-        stem = re.match(r"fightlog [\w-]+|\w+", line)[0]
-        if (rest := line.removeprefix(stem)) not in released.setdefault(stem, []):
-            released[stem].append(rest)
+    known = {stem + rest for stem, rests in released.items() for rest in rests}
+    for line in sorted(surface(Table()) - known):
+        stem = re.match(r"fightlog [\w-]+|[\w.]+(?=\()|\w+", line)[0]
+        released.setdefault(stem, []).append(line.removeprefix(stem))
     rows = (f"{json.dumps(stem)}: {json.dumps(rests)}" for stem, rests in sorted(released.items()))
     file.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
 

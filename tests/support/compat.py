@@ -49,7 +49,10 @@ def outcomes(fight):
 def python_surface():
     def parameters(name, function):
         found = inspect.signature(function).parameters.values()
-        for place, p in enumerate(p for p in found if p.kind != p.VAR_KEYWORD):
+        for place, p in enumerate(found):
+            if p.name == "terms":
+                yield from (f"{name}({term})" for term in ("user", "key", "if_seal"))
+                continue
             yield f"{name}({p.name})" if p.kind >= p.KEYWORD_ONLY else f"{name}({place}: {p.name})"
 
     for package in (core, projections):
