@@ -1,6 +1,7 @@
 """Making an action's next revision out of its last one and the options that change."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from msgspec import NODEFAULT
@@ -18,11 +19,12 @@ def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterabl
     """Options named replace the old ones; with `add`, those that hold several values grow."""
     options, options_field = fields_of(type(old)), BY_TYPE[type(old)].system_options
     system_options = dict(getattr(old, options_field))
+    defaults = _defaults(type(old))
     new: dict[str, Any] = {}
     by_name = {
         option.name.lower(): field
         for field, option in options.items()
-        if _default(old, field) not in (NODEFAULT, getattr(old, field))
+        if defaults[field] not in (NODEFAULT, getattr(old, field))
     }
     other_names = {o.short: o.name for o in options.values()} | {f: n for n, f in by_name.items()}
     for name in unset:
@@ -34,7 +36,7 @@ def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterabl
         if found in system_options:
             del system_options[found]
         else:
-            new[by_name[found]] = _default(old, by_name[found])
+            new[by_name[found]] = defaults[by_name[found]]
     for field, value in changes.items():
         if field == options_field and isinstance(value, Mapping):
             for key, detail in value.items():
@@ -71,8 +73,9 @@ def revised(old: a.Action, changes: Mapping[str, Any], add: bool, unset: Iterabl
     return replace(old, **new, **{options_field: system_options})
 
 
-def _default(action: a.Action, name: str) -> Any:
-    return next(field.default for field in fields(action) if field.name == name)
+@cache
+def _defaults(kind: type[a.Action]) -> Mapping[str, Any]:
+    return {field.name: field.default for field in fields(kind)}
 
 
 def _grown(old: Any, more: Any) -> Any:
