@@ -32,12 +32,13 @@ def _folder(key: str) -> str:
     return "spells" if key.startswith("spell:") else "features"
 
 
-def names(kind: str, holding: str = "") -> list[str]:
+@cache
+def names(kind: str, holding: str = "") -> tuple[str, ...]:
     """Features and items go together. With `holding`, those whose text has that key."""
     sections = _sections(_folder(key_of(kind, ""))).items()
-    return [
+    return tuple(
         name for key, (_, name, text) in sections if key == key_of(kind, name) and holding in text
-    ]
+    )
 
 
 @cache
