@@ -1,3 +1,7 @@
+import gc
+import os
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,6 +13,16 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+# Every command syncs its log, which on a disk is a fifth of the tests' time.
+if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2**30:
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
+
+
+def pytest_collection_finish():
+    """Thousands of collected tests are no garbage, so the collector need not walk them again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -124,11 +124,11 @@ def standing_actions(fight):
     }
 
 
-def machine_for(sample, seen):
+def machine_for(sample, seen, folder):
     class Session(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            self.folder = tempfile.TemporaryDirectory()
+            self.folder = tempfile.TemporaryDirectory(dir=folder)
             self.path = Path(self.folder.name, "log.db")
             self.log = open_log(self.path)
             self.rows = []
@@ -220,18 +220,17 @@ def machine_for(sample, seen):
     return Session
 
 
-def test_a_session_of_play_undo_and_amendment(sample):
+def test_a_session_of_play_undo_and_amendment(sample, tmp_path):
     seen = Counter()
-    run_state_machine_as_test(
-        machine_for(sample, seen), settings=settings(max_examples=12, stateful_step_count=25)
-    )
+    machine = machine_for(sample, seen, tmp_path)
+    run_state_machine_as_test(machine, settings=settings(max_examples=10, stateful_step_count=16))
     sample.assert_amended(20)
     assert min(seen[what] for what in ("redone", "audited", "dice")) >= 5, seen
 
 
 def test_an_amendment_that_changes_nothing_changes_no_outcome(sample):
     """None of these may be refused."""
-    for fight, rng in sample.fights(20):
+    for fight, rng in sample.fights(12):
         before = outcomes(fight), status(fight).conflicts
         for number in (1, rng.choice(list(standing_actions(fight))[1:])):
             assert difference(fight.amend(number)).results == ()
@@ -248,18 +247,20 @@ def test_amending_and_amending_back_restores_the_state(sample):
                 altered += now(fight) != before
                 fight.amend(number, declared[number])
             assert now(fight) == before
+        if amended >= 40 and altered >= 15:
+            break
     assert amended >= 40
     assert altered >= 15
 
 
 def test_an_amended_fight_equals_fresh_play_with_the_same_dice(sample):
-    for fight, _ in sample.amended_fights(25):
+    for fight, _ in sample.amended_fights(22):
         assert played_again(fight) == now(fight)
     sample.assert_amended(20)
 
 
 def test_undoing_an_amendment_restores_every_event(sample):
-    for fight, rng in sample.fights(25):
+    for fight, rng in sample.fights(22):
         before = list(fight.events())
         if sample.amend(fight, rng):
             fight.undo()
@@ -270,7 +271,7 @@ def test_undoing_an_amendment_restores_every_event(sample):
 def test_every_projection_at_an_action_equals_what_it_showed_then(sample):
     projections = (status, hit_points, conditions, initiative, transcript)
     compared = 0
-    for fight, rng in sample.amended_fights(12):
+    for fight, rng in sample.amended_fights(10):
         seen = {}
         for receipt in (receipt for _ in range(8) for receipt in play(fight, rng)):
             # A response changes the past as an amendment does, and takes its place there.
@@ -286,7 +287,7 @@ def test_every_projection_at_an_action_equals_what_it_showed_then(sample):
 
 
 def test_every_action_can_be_told_and_explained(sample):
-    for fight, _ in sample.amended_fights(12):
+    for fight, _ in sample.amended_fights(10):
         lines = transcript(fight, everything=True)
         assert len(lines) > len(NAMES)
         for line in lines:

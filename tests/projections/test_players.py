@@ -1,6 +1,7 @@
 """Each test plants a secret that the referee can read, and looks for it in the players' views."""
 
 import re
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -17,26 +18,35 @@ CAST = """
 
 
 def views(table, option):
-    """All that the reading commands print, without what a number could turn up in by chance."""
+    """What each reading command prints."""
     last = max(line["action"] for line in table.json("log --all")["lines"])
     commands = ["status", "status --map", "log", "log --all", "log --who Mira", "replay --step"]
     commands += [f"{c} {n}" for c in ("explain", "status --at") for n in range(1, last + 1)]
     commands += ["audit --full", "export --format markdown", "export --format csv"]
-    said = [table.call(f"{c} {option} {form}") for c in commands for form in ("", "--json")]
+    for command, form in product(commands, ("", "--json")):
+        done = table.call(f"{command} {option} {form}")
+        yield done.out + done.err
     table(f"report -o page.html {option}")
     page = Path("page.html").read_text(encoding="utf-8")
-    page = re.sub(r'<style>.*?</style>|<script type="module">.*|sha256-\S+', "", page, flags=re.S)
-    return re.sub("[0-9a-f]{12,}", "", "".join(done.out + done.err for done in said) + page)
+    yield re.sub(r'<style>.*?</style>|<script type="module">.*|sha256-\S+', "", page, flags=re.S)
+
+
+def places(secret, views):
+    """Where it stands, leaving out seals, in which a number could turn up by chance."""
+    for view in views:
+        text = re.sub("[0-9a-f]{12,}", "", view).lower()
+        if (at := text.find(secret.lower())) >= 0:
+            yield text[max(at - 60, 0) : at + 80]
 
 
 @pytest.fixture
 def hides(table):
     def check(script, *secrets):
         table.run(script)
-        referee, players = (views(table, option).lower() for option in ("", "--players"))
+        players = list(views(table, "--players"))
         for secret in secrets:
-            assert secret.lower() in referee
-            assert not re.findall(f".{{0,60}}{re.escape(secret.lower())}.{{0,60}}", players)
+            assert any(places(secret, views(table, "")))
+            assert not list(places(secret, players))
         return table("log --all --players")
 
     return check
