@@ -27,8 +27,8 @@ def spells_for(state: State, creature: Creature, holding: str = "") -> list[str]
     listed = spells_of(creature)
     if not (listed or knows_any_spell(creature)):
         return []
-    known = srd.names("spell", holding)
-    known += (key.removeprefix("spell:") for key in state.homebrew if key.startswith("spell:"))
+    own = (key.removeprefix("spell:") for key in state.homebrew if key.startswith("spell:"))
+    known = [*srd.names("spell", holding), *own]
     names = known if knows_any_spell(creature) else [name for name in listed if name in known]
     classes = {x.name for x in creature.kit.abilities.values() if x.kind == "class" and x.casting}
     highest = max((pool.slot_level for pool in creature.kit.pools.values()), default=0)
