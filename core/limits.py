@@ -16,6 +16,8 @@ NOTE = 10_000
 LINE = 200_000
 SCRIPT_LINES = 250_000
 FILE_BYTES = 200_000_000
+# Of a simulation. Windows allows a pool no more processes.
+RUNS, ROUNDS, JOBS = 100_000, 1_000, 61
 
 
 def past_limit(limit: int, what: str, hint: str) -> Refusal:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from .. import limits
 from ..errors import Misuse
 from ..schema import kinds
 from ..schema.kinds import Kind
@@ -63,8 +64,12 @@ _REASON = (
 _ACTION, _FILE = (argument("REF", _REF),), (argument("FILE", FILE),)
 _STEPS = Option("steps", _N, "How many actions or amendments.")
 _PLAYERS = flag("players", "Show only what the players may know.")
-_RUNS = Option("runs", _N, "How many fights to simulate; 1,000 by default.")
-_JOBS = Option("jobs", _N, "How many processes; one for each core by default.")
+_RUNS = Option(
+    "runs", kinds.number(1, limits.RUNS), "How many fights to simulate; 1,000 by default."
+)
+_JOBS = Option(
+    "jobs", kinds.number(1, limits.JOBS), "How many processes; one for each core by default."
+)
 
 AMEND = Signature(
     "amend", "records", "",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from ....core import limits
 from ....core.app.fight import Fight, require_fight
 from ....core.app.receipt import Receipt, change_of
 from ....core.engine.requests import Ref
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 RUNS, ROUNDS = 1_000, 50
-_MOST = {"runs": 100_000, "rounds": 1_000, "jobs": 61}
+_MOST = {"runs": limits.RUNS, "rounds": limits.ROUNDS, "jobs": limits.JOBS}
 _Z = 1.96
 
 

@@ -95,6 +95,12 @@ def test_bad_options_are_refused_with_a_hint(ford, options):
     assert "Hint: " in done.err
 
 
+def test_a_ruling_with_no_runs_is_refused_before_anything_is_printed(ford):
+    done = ford.call("amend Mira --hp 200 --dry-run --simulate --runs 0")
+    assert (done.out, done.status) == ("", 1)
+    assert "from 1 to 100,000" in done.err
+
+
 def test_a_fight_needs_two_sides(table):
     table.run("new alone\nadd Mira --pc --hp 9")
     assert "two sides" in table.refused("simulate")
