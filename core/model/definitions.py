@@ -218,7 +218,7 @@ class GrantStep(Step, frozen=True, tag="grant"):
 class StateStep(Step, frozen=True, tag="state"):
     """`zero` drops it to 0 HP; `up` brings it back with `hp`; `exhausted` adds `hp` levels."""
 
-    to: Literal["dead", "zero", "stable", "up", "exhausted", "prone"]
+    to: Literal["dead", "vanished", "zero", "stable", "up", "exhausted", "prone"]
     hp: Formula = 1
 
 

@@ -239,6 +239,10 @@ class HpSet(About, frozen=True):
     max_hp: int
 
 
+# The cause when a summoned creature goes with its spell. It counts as dead, but did not die.
+VANISHED = "vanished"
+
+
 class StateChanged(About, frozen=True):
     state: Life
     cause: str = ""

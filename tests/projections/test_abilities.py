@@ -49,6 +49,10 @@ def test_a_foes_slots_are_hidden_but_not_that_it_concentrates(fight):
             "Mage is now paralyzed by hold-person (10 rounds, Wis",
         ),
         ("cast Osk hold-person Mage --d20 20\ndamage Osk 9 --d20 1", "Osk's hold-person ends"),
+        (
+            "cast Osk conjure-animals --amount 3\ndamage Osk 9 --d20 1",
+            "). Wolf1, Wolf2 and Wolf3 vanish.",
+        ),
         (f"{SHIELDED}cast Osk shield", "Osk answers 10 with shield."),
         ("cast Osk fireball Mage\nrest Osk", "Osk regains 1 slot."),
         ("rest Osk --short", "Osk takes a short rest."),

@@ -61,6 +61,8 @@ class EffectNarrator:
             else ""
         )
         if under := listed(x.name for x in fellows if x.under == effect.name):
+            if effect.name.endswith("ed"):
+                return f"{event.who} is now {effect.name}, and so {under}{in_brackets(left)}."
             return f"{event.who} is now {under} by {effect.name}{in_brackets(left)}."
         if len(alike := self.together(event)) > 1:
             names = listed((x.who for x in alike), most=20)

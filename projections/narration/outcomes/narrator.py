@@ -10,7 +10,7 @@ from ....core.model import actions as a
 from ....core.model import outcomes as o
 from ....core.model.state import State
 from ....core.model.values import REFEREE
-from ....core.text.phrasing import counted
+from ....core.text.phrasing import counted, listed
 from ...visibility.bands import is_veiled
 from ..phrases import amounts, health, in_brackets, sum_of
 from . import abilities, plain, rolls
@@ -56,6 +56,7 @@ class OutcomeNarrator:
         self.saves_first = isinstance(action, a.Damage | a.AbilityAction)
         self.initiatives: list[o.InitiativeSet] = self.of_kind(o.InitiativeSet)
         self.last_change = {x.who: x for x in outcomes if isinstance(x, HP_CHANGES)}
+        self.vanished = [x.who for x in self.of_kind(o.StateChanged) if x.cause == o.VANISHED]
 
     @classmethod
     def consequences(cls, outcomes: Sequence[o.Outcome], state: State) -> str:
@@ -73,6 +74,8 @@ class OutcomeNarrator:
 
     def rows(self) -> list[str]:
         for outcome in self.outcomes:
+            if isinstance(outcome, o.HpSet) and outcome.who in self.vanished:
+                continue
             if text := self.sentence(outcome):
                 self.say(text, outcome)
             if isinstance(outcome, HP_CHANGES) and self.last_change[outcome.who] is outcome:
@@ -112,6 +115,8 @@ class OutcomeNarrator:
         """Whether its sentence speaks for several creatures."""
         if isinstance(outcome, o.Used) and not any(one.about for one in self.said):
             return True
+        if isinstance(outcome, o.StateChanged):
+            return outcome.cause == o.VANISHED and len(self.vanished) > 1
         if isinstance(outcome, o.EffectAdded):
             return len(self.effects.together(outcome)) > 1
         ended = isinstance(outcome, o.EffectEnded) and self.effects.endings.get(
@@ -215,6 +220,9 @@ class OutcomeNarrator:
 
     def on_StateChanged(self, event: o.StateChanged) -> str:
         creature = self.state.creatures.get(event.who)
+        if event.cause == o.VANISHED:
+            verb = "vanish" if self.vanished[1:] else "vanishes"
+            return f"{listed(self.vanished)} {verb}." * (event.who == self.vanished[-1])
         if event.state == "dead" and creature and creature.sheet.values.get("object"):
             return f"{event.who} is destroyed."
         verb = _STATES.get(event.state, f"is {event.state}")

@@ -51,6 +51,7 @@ GRANTS = {
 STATES = {
     "dead": "it dies", "zero": "it drops to 0 HP", "stable": "it is stable", "prone": "prone",
     "up": "it is back up with {} HP", "exhausted": "{} level of exhaustion",
+    "vanished": "it vanishes",
 }  # fmt: skip
 ADJUSTS = {
     "roll": "{} to the roll", "ac": "{} AC against that attack", "face": "the d20 counts as {}",
@@ -71,8 +72,7 @@ SMOOTHED = tuple(
     for old, new in (
         (r"or else (?=if |when |until |for |once a turn)", "or else, "),
         (r"it ends, if it has lasted", "it ends after"),
-        (r"when it ends, it vanishes if it is not dead; it dies", "they vanish when it ends"),
-        (r"it vanishes if it is not dead; it dies", "it vanishes"),
+        (r"when it ends, it vanishes", "they vanish when it ends"),
         (r"\ba (?=[aei]|o(?!ne)|unarmed)", "an "),
         (r"an attack with its unarmed(?:-strike)?", "an unarmed strike"),
         (r"DC (\d+ \+ [^;:]*?) ([A-Z][a-z]{2} save)", r"\2 (DC \1)"),

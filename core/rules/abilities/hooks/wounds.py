@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ....model.actions import Heal
 from ....model.conditions import Condition, Origin
-from ....model.outcomes import Healed
+from ....model.outcomes import VANISHED, Healed
 from ....model.state import Creature
 from ....model.values import Modifier
 from ...common.damage import DamageTotals, PendingDamage, pieces_of, restore, take
@@ -110,7 +110,7 @@ def change_state(
     if (state == "dead") != (before.state == "dead"):
         ctx.note(who, DIED_IN, ctx.state.round if state == "dead" else None)
     if state == "dead" != before.state:
-        fire(ctx, "dies", who)
+        fire(ctx, "dies", who, moment=Moment(vanished=cause == VANISHED))
 
 
 def heal(ctx: RuleContext, healed: Healed, origin: Origin | None) -> None:

@@ -35,6 +35,8 @@ class Moment(Struct):
     # Of an ability that is being aimed.
     harmful: bool = False
     area: bool = False
+    # Of a death that leaves no body, so that the creature's own traits do nothing.
+    vanished: bool = False
 
 
 class Run(Struct):

@@ -119,7 +119,8 @@ def _triggers(
     ):
         return
     other = other_party(happening, name)
-    for ability, trigger in creature.kit.triggers.get(event, ()):
+    is_gone = name == happening.who and moment and moment.vanished
+    for ability, trigger in () if is_gone else creature.kit.triggers.get(event, ()):
         if trigger.of != "self" or name == happening.who:
             yield trait_scope(ctx, creature, ability, other, moment), trigger
     for effect in in_force(creature) if event in creature.hooks else ():

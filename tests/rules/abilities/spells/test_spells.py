@@ -284,6 +284,13 @@ SUMMONS = {
     "they vanish with the spell": """
         cast Osk conjure-animals --amount 2 --d20 9; damage Osk 1 --d20 1
         expect Wolf2 state=dead""",
+    "a mephit that vanishes does not burst": """
+        cast Osk conjure-minor-elementals --choose magma-mephit --amount 1 --d20 9
+        set Orc --at 6,0; set "Magma Mephit1" --at 7,0; damage Osk 1 --d20 1
+        expect "Magma Mephit1" state=dead; expect Orc hp=100""",
+    "death ward does not keep one from vanishing": """
+        cast Osk conjure-animals --amount 1 --d20 9; cast Osk death-ward Wolf1 --cost free --force
+        damage Osk 1 --d20 1; expect Wolf1 state=dead""",
     "only what the spell allows": """
         ! cast Osk conjure-animals --choose mammoth # CR 2 or less
         ! cast Osk conjure-animals --choose orc # beast

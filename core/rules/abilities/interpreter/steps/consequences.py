@@ -8,7 +8,7 @@ from typing import Any
 from .....model import definitions as d
 from .....model.actions import Act
 from .....model.conditions import Condition
-from .....model.outcomes import Drawn, HpSet
+from .....model.outcomes import VANISHED, Drawn, HpSet
 from ....common import grid
 from ....common.damage import state_at_zero
 from ....common.effects.bearing import break_concentration, end_effect, impose
@@ -115,6 +115,9 @@ def _state(scope: Scope, step: d.StateStep) -> None:
         change(ctx, who, "up", cause)
     elif step.to == "stable" and creature.state == "dying":
         change(ctx, who, "stable", cause)
+    elif step.to == VANISHED and creature.state != "dead":
+        ctx.emit(HpSet(who, 0, creature.max_hp))
+        change(ctx, who, "dead", VANISHED)
     elif creature.state != "dead" and (step.to == "dead" or (step.to == "zero" and creature.hp)):
         ctx.emit(HpSet(who, 0, creature.max_hp))
         change(ctx, who, "dead" if step.to == "dead" else state_at_zero(creature), cause)
