@@ -1,6 +1,6 @@
 """Where a fight stands: the order, and each creature's hit points and conditions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,10 +28,7 @@ class ActiveEffect(Struct, frozen=True, gc=False):
 
 
 class Combatant(Struct, frozen=True, gc=False):
-    """In the players' view the figures of all but player characters are None; `band` remains.
-
-    One that has not changed may be shared with the next status, so its dicts are only to be read.
-    """
+    """In the players' view the figures of all but player characters are None; `band` remains."""
 
     name: str
     side: str
@@ -144,34 +141,8 @@ def status_of(
     return Status(
         name, state.opened.rules, state.opened.options, state.round, state.acting, order, slot,
         tuple(state.waiting) if state.windows else (), state.ended, conflicts, seal,
-        _combatants(state), contests, seeded,
+        _combatants(state.creatures.values(), state), contests, seeded,
     )  # fmt: skip
-
-
-class _Shown(Struct, gc=False):
-    """A state's combatants by name, and all that they were made from."""
-
-    moment: object = None
-    creatures: dict[str, Creature] = {}
-    combatants: dict[str, Combatant] = {}
-
-
-_latest = _Shown()
-
-
-def _combatants(state: State) -> tuple[Combatant, ...]:
-    """An action changes few creatures, so the rest are taken from the status before."""
-    global _latest
-    kept_up = _concentrations(state)
-    latest, now = _latest, _Shown((state.round, state.opened, kept_up), state.creatures.copy())
-    known = latest.creatures if latest.moment == now.moment else {}
-    for name, creature in now.creatures.items():
-        if known.get(name) is creature:
-            now.combatants[name] = latest.combatants[name]
-        else:
-            now.combatants[name] = _shown(creature, state, kept_up)
-    _latest = now
-    return tuple(now.combatants.values())
 
 
 def _order(state: State) -> tuple[tuple[str, ...], int | None]:
@@ -187,7 +158,7 @@ def _order(state: State) -> tuple[tuple[str, ...], int | None]:
 
 
 def combatant(creature: Creature, state: State) -> Combatant:
-    return _shown(creature, state, _concentrations(state))
+    return _combatants([creature], state)[0]
 
 
 def _concentrations(state: State) -> dict[str, str]:
@@ -209,38 +180,35 @@ def _left(c: Creature) -> tuple[tuple[int, ...], dict[str, int]]:
     return tuple(slots), uses
 
 
-def _shown(c: Creature, state: State, kept_up: dict[str, str]) -> Combatant:
-    effects: tuple[ActiveEffect, ...] = ()
-    names: tuple[str, ...] = ()
-    if c.effects:
-        names = tuple(sorted(c.conditions))
-        effects = tuple(
-            [
-                ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, state.round))
-                for e in c.effects
-                if not e.quiet or lingers(e)
-            ]
-        )
-    gauges: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
-    gauges.update(c.gauges)
-    slots, uses = _left(c) if c.kit.pools else ((), {})
-    shown = Combatant(
-        c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names, effects,
-        c.at, c.span, c.successes, c.failures, c.initiative, c.secret, gauges,
-        slots, uses, kept_up.get(c.name),
-    )  # fmt: skip
-    if c.notes and is_veiled(c):
-        return replace(
-            shown,
-            hp=None,
-            max_hp=None,
-            temp_hp=None,
-            ac=None,
-            gauges=dict.fromkeys(gauges),
-            slots=None,
-            uses=None,
-        )
-    return shown
+def _combatants(creatures: Iterable[Creature], state: State) -> tuple[Combatant, ...]:
+    kept_up, combatants = _concentrations(state), []
+    zeros: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
+    for c in creatures:
+        names, effects = _effects(c, state.round) if c.effects else ((), ())
+        slots, uses = _left(c) if c.kit.pools else ((), {})
+        shown = Combatant(
+            c.name, c.side, c.pc, c.hp, c.max_hp, c.temp_hp, c.ac, band(c), c.state, names,
+            effects, c.at, c.span, c.successes, c.failures, c.initiative, c.secret,
+            zeros | c.gauges, slots, uses, kept_up.get(c.name),
+        )  # fmt: skip
+        combatants.append(_without_figures(shown) if c.notes and is_veiled(c) else shown)
+    return tuple(combatants)
+
+
+def _effects(c: Creature, round_now: int) -> tuple[tuple[str, ...], tuple[ActiveEffect, ...]]:
+    effects = [
+        ActiveEffect(e.name, e.source, e.by or None, what_is_left(e, round_now))
+        for e in c.effects
+        if not e.quiet or lingers(e)
+    ]
+    return tuple(sorted(c.conditions)), tuple(effects)
+
+
+def _without_figures(c: Combatant) -> Combatant:
+    gauges = dict.fromkeys(c.gauges)
+    return replace(
+        c, hp=None, max_hp=None, temp_hp=None, ac=None, gauges=gauges, slots=None, uses=None
+    )
 
 
 def what_is_left(effect: Condition, round_now: int) -> str:

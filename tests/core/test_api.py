@@ -279,3 +279,10 @@ def test_a_search_takes_in_a_fights_own_definitions(log, tmp_path):
     assert projections.abilities("zap", fight=fight) == []
     with pytest.raises(Refusal):
         projections.spells("zap", fight="own")
+
+
+def test_changing_a_status_changes_no_other(fight):
+    earlier, changed = status(fight), status(fight)
+    changed["Mira"].gauges["exhaustion"] = changed["Mira"].uses["luck"] = 9
+    for other in (earlier, status(fight)):
+        assert (other["Mira"].gauges["exhaustion"], other["Mira"].uses) == (0, {})
