@@ -24,7 +24,7 @@ from fightlog.core.dice.sources import Seeded
 from fightlog.core.engine.live import play_live
 from fightlog.core.model import outcomes as o
 from fightlog.core.rules.abilities.library import srd
-from fightlog.core.rules.abilities.library.completing import acts_of
+from fightlog.core.rules.abilities.library.known import acts_of
 from fightlog.projections import monsters, odds
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -38,7 +38,7 @@ class Abilities:
     def named(self, creature: Creature | None, verb: str, word: str) -> "Deed | None":
         own = {d.name: d for d in self.deeds(creature) if d.verb == verb}
         if own and word:
-            from ...core.rules.abilities.library.completing import find_ability
+            from ...core.rules.abilities.library.naming import find_ability
 
             with suppress(Refusal):
                 return own.get(find_ability(word, own) or "")

@@ -166,7 +166,7 @@ def _own(state: State, creature: Creature, word: str) -> Iterator[_Way]:
     if not (creature.kit.abilities or creature.kit.pools or creature.monster):
         return
     from ...core.rules.abilities.library import srd
-    from ...core.rules.abilities.library.completing import acts_of
+    from ...core.rules.abilities.library.known import acts_of
     from ...projections.repertoire.spellbook import knows_any_spell, spells_for
 
     acts, own = acts_of(creature), creature.kit.abilities

@@ -73,7 +73,7 @@ def _all_attacks(timeline: Timeline, notes: list[str], action: a.Attack) -> Seri
         used = (x for x in timeline.entries[-1].outcomes if isinstance(x, Used) and not x.how)
         done = [x.ability for x in used if x.who == who]
         if isinstance(named := action.details.get("use"), tuple) and done:
-            from ..rules.abilities.library.completing import find_ability
+            from ..rules.abilities.library.naming import find_ability
 
             rest = tuple(name for name in named if not find_ability(str(name), done))
             details = {key: value for key, value in action.details.items() if key != "use"}

@@ -91,7 +91,7 @@ def _going_on(attack: a.Attack, ctx: RuleContext) -> a.Attack:
     done = [x.ability for x in ctx.outcomes if isinstance(x, o.Used) and not x.how]
     if not (done and isinstance(named := attack.details.get("use"), tuple)):
         return attack
-    from ...core.rules.abilities.library.completing import find_ability
+    from ...core.rules.abilities.library.naming import find_ability
 
     rest = tuple(name for name in named if not find_ability(str(name), done))
     return replace(attack, details={**attack.details, "use": rest})

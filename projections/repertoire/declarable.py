@@ -13,7 +13,7 @@ from ...core.rules.abilities import aiming, declaring, paying, using
 from ...core.rules.abilities.interpreter.figures import left_in
 from ...core.rules.abilities.interpreter.scope import Scope
 from ...core.rules.abilities.interpreter.steps import walk
-from ...core.rules.abilities.library import completing
+from ...core.rules.abilities.library.known import acts_of
 from ...core.rules.context import RuleContext
 from .deeds import Deed, judged, objection
 from .describer.describing import cost_of, describe, describe_use, is_declared, teller_for
@@ -22,7 +22,7 @@ from .spellbook import spell_named, spells_for
 
 def abilities_of(ctx: RuleContext, creature: Creature, described: bool) -> Iterator[Deed]:
     who, kit = creature.name, creature.kit
-    for name in completing.acts_of(creature):
+    for name in acts_of(creature):
         if name in kit.pools and name not in kit.abilities:
             left = left_in(creature, name)
             counter = Deed(

@@ -14,7 +14,7 @@ from ...core.model.viewer import THE_REFEREE, Viewer
 from ...core.rules.abilities.hooks.granting import wake
 from ...core.rules.abilities.interpreter.figures import left_in
 from ...core.rules.abilities.interpreter.modifiers import trait_scope
-from ...core.rules.abilities.library import completing
+from ...core.rules.abilities.library.known import unused_traits
 from ...core.rules.common.stats import ABILITIES
 from ...core.rules.context import RuleContext
 from ...core.schema.kinds import word
@@ -110,7 +110,7 @@ def _screened(ability: Deed, who: str, view: View) -> Deed:
 def sheet_in(ctx: RuleContext, who: str, described: bool = True) -> Sheet:
     has_abilities = ctx.rules.respond is not None
     if has_abilities:
-        unused = completing.unused_traits(ctx.rules, ctx.state[who], ctx.state)
+        unused = unused_traits(ctx.rules, ctx.state[who], ctx.state)
         wake(ctx, a.Act(who, "", abilities=unused))
     creature = ctx.state[who]
     values, pools, shown = (

@@ -3,7 +3,7 @@
 from ...core.model.definitions import Ability
 from ...core.model.state import Creature, State
 from ...core.rules.abilities.library import srd
-from ...core.rules.abilities.library.completing import spells_of
+from ...core.rules.abilities.library.known import spells_of
 
 
 def spell_named(state: State, name: str) -> Ability | None:

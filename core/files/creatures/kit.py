@@ -10,7 +10,7 @@ from ...errors import Refusal
 from ...model.definitions import Ability, Casting, Enchantment, Passive
 from ...model.kit import PACT, SLOT
 from ...model.values import Weapon
-from ...rules.abilities.library.completing import keys_for
+from ...rules.abilities.library.sheets import keys_for
 from ...text.phrasing import listed
 from .figures import Arm, Bonus, Figures, modifier
 from .known import Known, slug

@@ -15,7 +15,8 @@ from .interpreter.figures import left_in, origin_of
 from .interpreter.formulas import number
 from .interpreter.modifiers import shaping
 from .interpreter.scope import Scope
-from .library.completing import find_ability, spells_of
+from .library.known import spells_of
+from .library.naming import find_ability
 
 
 def legendary_casting(ctx: RuleContext, actor: Creature, found: Declared) -> d.Ability | None:

@@ -16,7 +16,8 @@ from .interpreter.modifiers import applying, effect_scope, trait_scope
 from .interpreter.scope import Scope
 from .interpreter.triggers import Happening, other_party
 from .library import srd
-from .library.completing import acts_of, find_ability, spells_of
+from .library.known import acts_of, spells_of
+from .library.naming import find_ability
 
 _STEM = 4
 

@@ -20,7 +20,7 @@ from .hooks import (
     turns,
     wounds,
 )
-from .library import completing
+from .library import completing, sheets
 
 _WITH_USES = (a.Attack, a.React, a.Check, a.Save)
 
@@ -33,8 +33,8 @@ def enabled(rules: Ruleset) -> Ruleset:
     return replace(
         rules,
         completions={
-            a.Add: completing.add,
-            a.Set: completing.set_sheet,
+            a.Add: sheets.add,
+            a.Set: sheets.set_sheet,
             a.Cast: completing.cast,
             a.Act: completing.act,
             a.Define: completing.define,

@@ -14,7 +14,7 @@ from .declaring import declared, scope_for
 from .interpreter.clauses import holds
 from .interpreter.scope import Cancelled, dice_of
 from .interpreter.triggers import Happening, concerns
-from .library.completing import acts_of, spells_of
+from .library.known import acts_of, spells_of
 
 
 def respond(ctx: RuleContext, response: Response, happening: Happening) -> None:

@@ -32,7 +32,8 @@ from .interpreter.scope import Moment, Scope, dice_of
 from .interpreter.steps import begin, walk
 from .interpreter.steps.consequences import EXTRA_ATTACK
 from .interpreter.triggers import Happening, conclude, fire, joining
-from .library.completing import acts_of, find_ability
+from .library.known import acts_of
+from .library.naming import find_ability
 
 
 def cast(ctx: RuleContext, action: Cast) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from ....core.errors import Refusal
 from ....core.model import definitions as d
 from ....core.model.state import Creature
-from ....core.rules.abilities.library import completing
+from ....core.rules.abilities.library.known import acts_of, spells_of
 from ....core.rules.systems.dnd5e import bestiary
 
 
@@ -15,14 +15,14 @@ def unused(me: Creature, used: set[tuple[str, str]]) -> tuple[str, ...]:
     if me.kit.dormant or (me.monster and not me.kit.own):
         abilities = me.kit.own or _traits(me.monster)
         return tuple(ability.name for ability in abilities)
-    declarable = set(completing.acts_of(me))
+    declarable = set(acts_of(me))
     names = [
         x.name
         for x in abilities
         if (x.name in declarable and not (x.aura or x.triggers or x.casts))
         or (x.left and not (x.modifiers or x.triggers or x.aura or x.grants or x.casting))
     ]
-    names = [name for name in (*names, *completing.spells_of(me)) if (me.name, name) not in used]
+    names = [name for name in (*names, *spells_of(me)) if (me.name, name) not in used]
     is_classless = not any(ability.casting for ability in abilities)
     if is_classless and "slots" in me.sheet.values and "spells" not in me.sheet.values:
         names.append("any spell, since it has no list")

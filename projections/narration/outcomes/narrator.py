@@ -222,7 +222,7 @@ class OutcomeNarrator:
         creature = self.state.creatures.get(event.who)
         if event.cause == o.VANISHED:
             verb = "vanish" if self.vanished[1:] else "vanishes"
-            return f"{listed(self.vanished)} {verb}." * (event.who == self.vanished[-1])
+            return f"{listed(self.vanished)} {verb}." if event.who == self.vanished[-1] else ""
         if event.state == "dead" and creature and creature.sheet.values.get("object"):
             return f"{event.who} is destroyed."
         verb = _STATES.get(event.state, f"is {event.state}")

@@ -16,7 +16,7 @@ from ...context import RuleContext
 from ...systems.dnd5e.creature.sheet import sheet_of
 from ..interpreter.formulas import number
 from ..interpreter.modifiers import trait_scope
-from ..library.completing import keys_for
+from ..library.sheets import keys_for
 from ..library.slots import caster_slots, pact_magic
 
 _DIVISORS = {"full": 1, "half": 2, "third": 3}

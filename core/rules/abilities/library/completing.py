@@ -1,152 +1,27 @@
-"""Copying definitions into the action that brings them in, so that no log depends on our data."""
+"""Copying definitions into the action that uses them, so that no log depends on our data."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ....errors import Refusal
 from ....model.actions import (
     AbilityAction,
     Act,
     Action,
-    Add,
     Attack,
     Cast,
     Deed,
     Define,
-    Set,
     targets,
 )
 from ....model.definitions import Ability, OddStep, StatBlock
 from ....model.state import Creature, State
-from ....text.matching import find_keyword, suggestion
-from ....text.phrasing import clipped
+from ....text.matching import find_keyword
 from ...ruleset import Ruleset
-from ...systems.dnd5e import bestiary
-from ...systems.dnd5e.creature.sheet import class_levels, sheet_of
-from . import srd
-from .naming import find_ability as find_ability
-
-S = TypeVar("S", Add, Set)
-_NAMED = {"subclass": "subclass", "race": "race", "has": "feature", "spells": "spell"}
-_LISTS = {"spell": "`spells WORD` searches them.", "feature": "`abilities WORD` searches them."}
-
-
-def _full_name(kind: str, word: str, state: State, first: Collection[str] = ()) -> str:
-    word, prefix = word.replace("'", "").replace("’", "").replace("/", "-"), srd.key_of(kind, "")
-    own = [
-        key.removeprefix(prefix) for key in state.homebrew if key == prefix + key.rpartition(":")[2]
-    ]
-    known = dict.fromkeys([*srd.names(kind), *own])
-    if found := find_keyword(word, known) or find_ability(word, first) or find_ability(word, known):
-        return found
-    hint = suggestion(word, known, _LISTS.get(kind, ""))
-    if kind == "feature" and "+" in word:
-        hint = "weapon-plus-1, armor-plus-1 and shield-plus-1 enchant the one that it has."
-    raise Refusal(
-        f"There is no {'ability' if kind == 'feature' else kind} '{clipped(word)}'.", hint
-    )
-
-
-def keys_for(sheet: Mapping[str, Any], lookup: Callable[[str], Ability | None]) -> Iterator[str]:
-    """What a sheet's classes, subclass, race and `has` give it, in that order."""
-    levels = class_levels(sheet.get("class", ()), sheet.get("level"))
-    total = sum(levels.values()) or sheet.get("level", 1)
-    roots = [f"class:{name}" for name in levels]
-    roots += [f"subclass:{name}" for name in sheet.get("subclass", ())]
-    roots += [f"race:{sheet['race']}"] if "race" in sheet else []
-    for key in (*roots, *sheet.get("has", ())):
-        yield key
-        if root := lookup(key):
-            level = levels.get(root.classes[0] if root.classes else root.name, total)
-            if root.kind == "subclass" and root.classes and root.classes[0] not in levels:
-                raise Refusal(
-                    f"{root.name} is for a {root.classes[0]}.", f"Give --class {root.classes[0]}:N."
-                )
-            for least, names in root.grants.items():
-                yield from names if level >= least else ()
-
-
-def _with_full_names(sheet: Mapping[str, Any], state: State) -> dict[str, Any]:
-    named = dict(sheet)
-    for option, kind in _NAMED.items():
-        if isinstance(given := sheet.get(option), tuple):
-            named[option] = tuple(dict.fromkeys(_full_name(kind, word, state) for word in given))
-        elif given:
-            named[option] = _full_name(kind, given, state)
-    if "class" in sheet:
-        parts = (entry.partition(":") for entry in sheet["class"])
-        named["class"] = tuple(
-            _full_name("class", name, state) + colon + n for name, colon, n in parts
-        )
-    return named
-
-
-def _with_items(
-    given: Mapping[str, Any], sheet: Mapping[str, Any], state: State
-) -> Mapping[str, Any]:
-    """`--uses potion-of-healing=3` is three such potions, and no mere counter."""
-    has = given.get("has", sheet.get("has", ()))
-    counted = (entry.partition("=")[0] for entry in given.get("uses", ()))
-    found = (state.library.get(name) or srd.definition(name) for name in counted if name not in has)
-    items = [ability.name for ability in found if ability and ability.kind == "item"]
-    return {**given, "has": (*has, *items)} if items else given
-
-
-def _srd_unless_homebrew(state: State, key: str) -> Ability | None:
-    return None if key in state.homebrew else srd.definition(key)
-
-
-def _brought(action: S, sheet: Mapping[str, Any], state: State) -> S:
-    if action.abilities:
-        return action
-    action = replace(action, sheet=_with_full_names(_with_items(action.sheet, sheet, state), state))
-    keys = keys_for(
-        {**sheet, **action.sheet}, lambda k: _srd_unless_homebrew(state, k) or state.library.get(k)
-    )
-    found = (_srd_unless_homebrew(state, key) for key in dict.fromkeys(keys))
-    return replace(action, abilities=tuple(filter(None, found)))
-
-
-def _block(rules: Ruleset, name: str, state: State) -> StatBlock:
-    """With all its traits."""
-    if own := find_keyword(name, state.monsters):
-        return state.monsters[own]
-    return bestiary.with_traits(bestiary.find_monster(name))
-
-
-def add(rules: Ruleset, action: Add, state: State) -> Add:
-    if (
-        action.monster
-        and not action.block
-        and (action.traits or find_keyword(action.monster, state.monsters))
-    ):
-        block = _block(rules, action.monster, state)
-        action = replace(
-            action, name=action.name or bestiary.short_name(block), monster=block.name, block=block
-        )
-    action = bestiary.complete(rules, action, state)
-    return _brought(action, action.block.sheet if action.block else {}, state)
-
-
-def set_sheet(rules: Ruleset, action: Set, state: State) -> Set:
-    if action.sheet.keys().isdisjoint((*_NAMED, "class", "level", "uses")):
-        return action
-    sheet, classes = state[action.name].sheet.values, action.sheet.get("class")
-    if isinstance(classes, tuple) and all(":" in str(entry) for entry in classes):
-        # The levels that they name now take the place of an earlier --level.
-        if "level" in sheet and "level" not in (*action.sheet, *action.unset):
-            action = replace(action, unset=(*action.unset, "level"))
-    return _brought(action, {k: v for k, v in sheet.items() if k not in action.unset}, state)
-
-
-def unused_traits(rules: Ruleset, creature: Creature, state: State) -> tuple[Ability, ...]:
-    """A monster that was added without them gets them when it first needs them."""
-    if not creature.monster or creature.kit.own:
-        return ()
-    return _block(rules, creature.monster, state).abilities
+from .finding import block_of, full_name, srd_unless_homebrew
+from .known import acts_of, spells_of, unused_traits
+from .naming import find_ability
 
 
 def _form(
@@ -157,7 +32,7 @@ def _form(
     name = action.choose or next(iter(ability.choices), "")
     shapes = {c.partition("-")[2]: c for c in ability.choices if c.endswith("-form")}
     name = shapes.get(find_ability(name, shapes) or "", name)
-    return _block(rules, name, state) if name else None
+    return block_of(rules, name, state) if name else None
 
 
 def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
@@ -166,8 +41,8 @@ def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
         return action
     caster = state[action.actor]
     traits = unused_traits(rules, caster, state)
-    name = _full_name("spell", action.spell, state, spells_of(caster, traits))
-    spell = _srd_unless_homebrew(state, f"spell:{name}")
+    name = full_name("spell", action.spell, state, spells_of(caster, traits))
+    spell = srd_unless_homebrew(state, f"spell:{name}")
     ability = spell or state.library[f"spell:{name}"]
     # `reduce` names a choice as well as a spell.
     if not (action.choose or name.startswith(action.spell.lower())):
@@ -175,43 +50,6 @@ def cast(rules: Ruleset, action: Cast, state: State) -> Cast:
         action = replace(action, choose=next(kin, None))
     form = _form(rules, ability, action, state)
     return replace(action, spell=name, definition=spell, abilities=traits, form=form)
-
-
-def spells_of(
-    creature: Creature, more: tuple[Ability, ...] = (), paid_for: bool = True
-) -> list[str]:
-    """Those of its list, and those that are `paid_for` by its abilities."""
-    listed: Any = creature.sheet.values.get("spells", ())
-    abilities = (*creature.kit.abilities.values(), *more)
-    own = (name for a in abilities if a.casting for name in a.casting.spells)
-    paid = (name for a in abilities for name in a.casts if paid_for)
-    return list(dict.fromkeys([*listed, *(_prepared(creature) if listed else ()), *own, *paid]))
-
-
-def _prepared(creature: Creature) -> Iterator[str]:
-    sheet = sheet_of(creature)
-    for ability in creature.kit.abilities.values():
-        for least, names in ability.prepares.items():
-            level = sheet.class_levels.get(next(iter(ability.classes), ""), sheet.total_level)
-            yield from names if level >= least else ()
-
-
-def acts_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
-    """What `act` takes for it, besides the simple actions."""
-    abilities = [
-        a for a in (*creature.kit.abilities.values(), *more) if a.kind in ("feature", "item")
-    ]
-    lasting = (
-        e.origin.ability
-        for e in creature.effects
-        if e.origin and e.spec and (e.spec.again or e.spec.aura)
-    )
-    counters = (name for name, pool in creature.kit.pools.items() if not pool.slot_level)
-    usable = (a.name for a in abilities if a.steps or a.variants or a.aura or a.lasting or a.cost)
-    named = {a.name for a in abilities}
-    return list(
-        dict.fromkeys([*usable, *lasting, *(name for name in counters if name not in named)])
-    )
 
 
 def act(rules: Ruleset, action: Act, state: State) -> Act | Cast:

@@ -16,7 +16,8 @@ from .....core.rules.abilities import using
 from .....core.rules.abilities.declaring import declared, scope_for
 from .....core.rules.abilities.interpreter.formulas import number
 from .....core.rules.abilities.interpreter.steps import walk
-from .....core.rules.abilities.library import completing, srd
+from .....core.rules.abilities.library import srd
+from .....core.rules.abilities.library.known import acts_of, spells_of
 from .trying import Bench, bearing
 
 ANY = 10**6
@@ -65,11 +66,11 @@ def declarations(state: State, me: Creature) -> Iterator[tuple[a.Act | a.Cast, d
     """All that it has. A caster with no list of spells has its classes' lists."""
     if me.kit.dormant:
         return
-    for name in completing.acts_of(me):
+    for name in acts_of(me):
         if ability := me.kit.abilities.get(name):
             yield a.Act(me.name, name), ability
     own = {key for key in state.homebrew if key.startswith("spell:")}
-    keys = [f"spell:{name}" for name in completing.spells_of(me)]
+    keys = [f"spell:{name}" for name in spells_of(me)]
     classes = {x.name for x in me.kit.abilities.values() if x.kind == "class" and x.casting}
     unlisted = classes and "spells" not in me.sheet.values
     others = sorted({f"spell:{name}" for name in srd.names("spell")} | own) if unlisted else []
