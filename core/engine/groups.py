@@ -13,6 +13,10 @@ _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"),
     ("ice", "ouse"), ("i", "us"), ("oxen", "ox"),
 )  # fmt: skip
+_OWN_PLURALS = (
+    "folk", "fish", "spawn", "deer", "elk", "sheep", "drow", "duergar", "sahuagin", "merrow", "oni",
+    "azer", "magmin", "xorn", "erinyes",
+)  # fmt: skip
 
 
 def group(state: State, word: str) -> tuple[str, ...] | None:
@@ -38,10 +42,17 @@ def _stem(creature: Creature) -> str:
 
 def _of_kind(key: str, everyone: list[Creature]) -> list[Creature]:
     """`wolves` are Wolf1 and Wolf2; where there are none such, Dire Wolf1 too."""
-    singulars = {key.removesuffix(many) + one for many, one in _ENDINGS if key.endswith(many)}
-    return [c for c in everyone if _stem(c) in singulars] or [
-        c for c in everyone if _stem(c).endswith(tuple(f" {word}" for word in singulars))
+    noun, of, rest = key.replace("-", " ").partition(" of ")
+    endings = [("", "")] if noun.endswith(_OWN_PLURALS) else _ENDINGS
+    singulars = {noun.removesuffix(s) + one + of + rest for s, one in endings if noun.endswith(s)}
+    stems = [(c, _stem(c).replace("-", " ")) for c in everyone]
+    found = [c for c, stem in stems if stem in singulars] or [
+        c
+        for c, stem in stems
+        if any(stem.endswith(f" {one}") or stem.startswith(f"{one} of ") for one in singulars)
     ]
+    # A lone drow is found by its name, dead or alive.
+    return found if endings is _ENDINGS or len(found) > 1 else []
 
 
 def _in_range(key: str, everyone: list[Creature]) -> list[Creature]:

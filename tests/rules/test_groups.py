@@ -37,6 +37,27 @@ def test_a_group_is_its_living_members_in_the_order_added(table, targets, member
     assert hit(table, targets) == members
 
 
+@pytest.mark.parametrize(
+    ("name", "plural"),
+    [
+        ("Lizardfolk", "lizardfolk"),
+        ("Drow", "drow"),
+        ("Vampire Spawn", "vampire-spawn"),
+        ("Giant Rat", "giant-rats"),
+        ("Half-Ogre", "half-ogres"),
+        ("Swarm of Rats", "swarms"),
+        ("Swarm of Rats", "swarms-of-rats"),
+    ],
+)
+def test_a_plural_is_taken_as_it_is_said(table, name, plural):
+    play(table, CAST, f"add '{name}' --hp 9 --count 2")
+    assert hit(table, plural) == f"{name}1,{name}2"
+
+
+def test_a_singular_stands_for_no_group(table):
+    play(table, CAST, "! damage goblin 1  # could be Goblin1")
+
+
 @pytest.mark.parametrize("rules", SYSTEMS)
 def test_a_creatures_own_name_wins(table, rules):
     play(table, CAST, "add Goblins --hp 9", rules=rules)
