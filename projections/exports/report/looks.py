@@ -12,6 +12,7 @@ from ....core.model import outcomes as o
 from ....core.model.state import Creature, State
 from ....core.model.values import Cell
 from ....core.text.escaping import printable
+from ...narration.outcomes.narrator import OutcomeNarrator
 from ...narration.phrases import health
 from ...narration.transcript import Line, round_of
 from ...scenes import Scene
@@ -131,9 +132,11 @@ def _abbreviations(stem: str) -> list[str]:
 
 
 def only_passes(scene: Scene) -> bool:
-    """A turn ends and another begins, and nothing else happens."""
-    outcomes = scene.entry.all_outcomes
-    return isinstance(scene.entry.action, a.Next) and all(isinstance(e, _ROUTINE) for e in outcomes)
+    """A turn ends and another begins, and there is nothing else to tell."""
+    if not isinstance(scene.entry.action, a.Next):
+        return False
+    others = [e for e in scene.entry.all_outcomes if not isinstance(e, _ROUTINE)]
+    return not (others and OutcomeNarrator.consequences(others, scene.after))
 
 
 def text_of(line: Line) -> str:

@@ -94,6 +94,23 @@ def test_a_stream_follows_the_shell_and_always_adds_up_to_the_log(table, api):
             assert told[who] == [one["text"] for one in table.json(log)["lines"]], (who, line)
 
 
+def test_a_turn_only_passes_if_there_is_nothing_to_tell_of_it(table):
+    table.run("""
+        new crypt
+        add Grok --pc --hp 40 --class barbarian:3
+        add Orc --hp 90
+        effect Grok burning --each-turn 1
+        start --order Grok,Orc
+        act Grok rage
+        attack Grok Orc
+        next
+        next
+    """)
+    with served() as api:
+        lines = next(api.events("referee"))["lines"]
+    assert [line.get("passing", False) for line in lines[-2:]] == [True, False]
+
+
 def test_from_an_empty_folder_the_pages_follow_each_new_fight(table):
     with served() as api:
         events = api.events("players", "/api/events")
