@@ -71,6 +71,7 @@ SMOOTHED = tuple(
     (re.compile(old), new)
     for old, new in (
         (r"or else (?=if |when |until |for |once a turn)", "or else, "),
+        (r"reaction action", "reaction"),
         (r"it ends, if it has lasted", "it ends after"),
         (r"when it ends, it vanishes", "they vanish when it ends"),
         (r"\ba (?=[aei]|o(?!ne)|unarmed)", "an "),

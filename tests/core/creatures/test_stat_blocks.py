@@ -307,6 +307,25 @@ def test_several_blocks_in_one_text(blocks):
     assert found[0].abilities == found[1].abilities
 
 
+@pytest.mark.parametrize(
+    ("heading", "spent"), [("Bonus Actions", "bonus"), ("Reactions", "reaction"), ("", "action")]
+)
+def test_a_spell_costs_what_its_heading_says(fight, heading, spent):
+    aid = "Aid (2/Day). The hound casts Bless, using Wisdom as the spellcasting ability."
+    table = fight(f"{PLAIN}\n{heading}\n{aid}")
+    table("start --order Ash,Dummy")
+    events = table.json("cast Ash bless Ash")["events"]
+    assert [event["resource"] for event in events if event["type"] == "spent"] == [spent]
+
+
+def test_a_parry_needs_no_weapon(block):
+    coil = (
+        "Coil. The hound adds 3 to its AC against one melee attack that would hit it. "
+        "To do so, the hound must see the attacker."
+    )
+    assert not block(f"{PLAIN}\nReactions\n{coil}").left
+
+
 def test_a_spell_list_does_not_swallow_the_next_trait(block):
     casting = (
         "Innate Spellcasting. The hound's spellcasting ability is\nCharisma (spell save DC 12). "

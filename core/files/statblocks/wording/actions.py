@@ -129,7 +129,7 @@ def _parries(draft: Draft, bonus: str) -> None:
     _raises_its_guard(draft, bonus)
 
 
-@phrase("to do so, @ must see the attacker and be wielding a melee weapon")
+@phrase("to do so, @ must see the attacker(?: and be wielding a melee weapon)?")
 def _seeing_the_attacker(draft: Draft) -> None:
     if "answers" not in draft.table:
         raise Unread

@@ -153,8 +153,12 @@ class _Reader:
             pool["uses"] = int(found[1] or found[2])
 
     def spellcasting(self, entry: Entry, key: str, table: Table) -> None:
-        table.pop("cost", None)
+        cost = table.pop("cost", None)
         tables, unknown = read_spellcasting(key, entry.text, table)
+        spells = [s for one in tables.values() for s in one["casts"] if s not in unknown]
+        if cost in ("bonus", "reaction") and spells:
+            when = [f"by {','.join(spells)}"]
+            tables[key]["modifiers"] = [{"gives": "spell-cost", "value": cost, "when": when}]
         for name, found in tables.items():
             taken = name in self.tables or name in self.attacks or name in self.actions()
             self.tables[f"cast-{name}" if taken and name != key else name] = found
