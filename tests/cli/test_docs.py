@@ -62,10 +62,11 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize(
     "script", sorted((ROOT / "examples").glob("*.fight")), ids=lambda p: p.name
 )
-def test_an_example_fight_runs_twice_in_a_row_and_passes_the_audit(clone, script):
+def test_an_example_fight_runs_twice_in_a_row_and_passes_the_audit(table, script):
+    """From any folder."""
     for _ in range(2):
-        clone(f"run examples/{script.name}")
-    assert clone.json("audit --all")["ok"]
+        table(["run", str(script)])
+    assert table.json("audit --all")["ok"]
 
 
 def test_the_api_example_runs(capsys):

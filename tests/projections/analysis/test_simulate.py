@@ -1,7 +1,6 @@
 """The command, its workers and the runs that it keeps."""
 
 import shlex
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pexpect
@@ -175,8 +174,7 @@ def test_a_run_is_kept_after_undos_amendments_and_links(ford):
 
 @pytest.mark.parametrize("name", ["adnd1e", "ambush", "bridge", "house-rules", "lite", "metric"])
 def test_every_example_can_be_played_on_from_its_middle_and_kept(table, name):
-    shutil.copytree(ROOT / "examples", "examples")
-    table(f"run examples/{name}.fight")
+    table(["run", str(ROOT / f"examples/{name}.fight")])
     lines = table.json("log")["lines"]
     middle = lines[len(lines) * 2 // 3]["action"]
     kept = table.json(f"simulate --runs 3 --at {middle} --keep worst")["kept"]
