@@ -9,7 +9,7 @@ from ...core.language.printer import quoted
 from ...core.model import actions as a
 from ...core.model import definitions as d
 from ...core.model.state import Creature
-from ...core.rules.abilities import aiming, declaring, paying, using
+from ...core.rules.abilities import aiming, casting, declaring, paying, using
 from ...core.rules.abilities.interpreter.figures import left_in
 from ...core.rules.abilities.interpreter.scope import Scope
 from ...core.rules.abilities.interpreter.steps import walk
@@ -46,9 +46,10 @@ def _declarable(ctx: RuleContext, action: a.Act | a.Cast, described: bool) -> De
     payer = next((x for x in creature.kit.abilities.values() if ability.name in x.casts), ability)
     pool = paying.pool_of(payer) if paying.pool_of(payer) in creature.kit.pools else None
     only_holds = not (use.steps or is_declared(ability) or use.cost)
+    cost = "legendary" if casting.legendary_casting(ctx, creature, found) else cost_of(ability, use)
     deed = Deed(
         ability.name, verb, "lasting" if found.effect else ability.kind,
-        f"{verb} {quoted(who)} {ability.name}", "free" if only_holds else cost_of(ability, use),
+        f"{verb} {quoted(who)} {ability.name}", "free" if only_holds else cost,
         _text(found, scope) if described else "",
         left=ability.left, response=bool(use.answers), concentration=ability.concentration,
         level=ability.level, slots=tuple(slots), pool=pool,

@@ -100,3 +100,10 @@ def test_a_script_plays_spells_responses_and_traits_again(fight):
     fight.run(script)
     assert fight.json("status")["combatants"] == played
     assert "--monster" in script
+
+
+def test_in_anothers_turn_a_sheet_offers_a_spell_as_a_legendary_action(fight):
+    fight("spawn lich")
+    deeds = fight.json("sheet Lich")["actions"]
+    costs = {one["name"]: one["cost"] for one in deeds if one["ready"]}
+    assert (costs["ray-of-frost"], "fireball" in costs) == ("legendary", False)

@@ -40,7 +40,12 @@ def acts_of(creature: Creature, more: tuple[Ability, ...] = ()) -> list[str]:
         if e.origin and e.spec and (e.spec.again or e.spec.aura)
     )
     counters = (name for name, pool in creature.kit.pools.items() if not pool.slot_level)
-    usable = (a.name for a in abilities if a.steps or a.variants or a.aura or a.lasting or a.cost)
+    # One that only casts a spell is declared as that spell.
+    usable = (
+        a.name
+        for a in abilities
+        if a.steps or a.variants or a.aura or a.lasting or (a.cost and not a.casts)
+    )
     named = {a.name for a in abilities}
     return list(
         dict.fromkeys([*usable, *lasting, *(name for name in counters if name not in named)])

@@ -260,6 +260,13 @@ CASES = {
         expect A hp=96
         expect M uses.legendary=2 slots=4,3,3,3,3,1,1,1,1
     """),
+    "a legendary action that casts is the spell": ("lich", """
+        next
+        ! act M cantrip A  # casts mage-hand, prestidigitation or ray-of-frost
+        act M cantrip A --choose ray-of-frost --distance 20 --d20 2 --d8 1,1,1,1
+        expect A hp=96
+        expect M uses.legendary=2
+    """),
     "a rakshasa ignores lesser spells": ("rakshasa", """
         set A --class wizard:13
         next
