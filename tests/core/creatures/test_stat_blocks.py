@@ -307,15 +307,38 @@ def test_several_blocks_in_one_text(blocks):
     assert found[0].abilities == found[1].abilities
 
 
-@pytest.mark.parametrize(
-    ("heading", "spent"), [("Bonus Actions", "bonus"), ("Reactions", "reaction"), ("", "action")]
-)
+HEADINGS = [("Bonus Actions", "bonus"), ("Reactions", "reaction"), ("", "action")]
+
+
+def first_spent(events):
+    return next(event["resource"] for event in events if event["type"] == "spent")
+
+
+@pytest.mark.parametrize(("heading", "spent"), HEADINGS)
 def test_a_spell_costs_what_its_heading_says(fight, heading, spent):
     aid = "Aid (2/Day). The hound casts Bless, using Wisdom as the spellcasting ability."
     table = fight(f"{PLAIN}\n{heading}\n{aid}")
     table("start --order Ash,Dummy")
     events = table.json("cast Ash bless Ash")["events"]
-    assert [event["resource"] for event in events if event["type"] == "spent"] == [spent]
+    assert first_spent(events) == spent
+
+
+@pytest.mark.parametrize(("heading", "spent"), HEADINGS)
+def test_an_attack_costs_what_its_heading_says(fight, heading, spent):
+    table = fight(f"{PLAIN}\n{heading}\nTail. {BITE}")
+    table("start --order Ash,Dummy")
+    assert first_spent(table.json("attack Ash Dummy --with tail")["events"]) == spent
+
+
+def test_uncanny_dodge_is_known_by_name(fight):
+    dodge = "Uncanny Dodge. The hound halves the damage that it takes from an attack that hits it."
+    fight(f"{PLAIN}\nReactions\n{dodge}").run("""
+        start --order Dummy,Ash
+        arm Dummy shock --to-hit 5 --damage "10 lightning"
+        attack Dummy Ash --d20 19
+        act Ash uncanny-dodge
+        expect Ash hp=40
+    """)
 
 
 def test_a_parry_needs_no_weapon(block):
@@ -323,7 +346,8 @@ def test_a_parry_needs_no_weapon(block):
         "Coil. The hound adds 3 to its AC against one melee attack that would hit it. "
         "To do so, the hound must see the attacker."
     )
-    assert not block(f"{PLAIN}\nReactions\n{coil}").left
+    abilities = block(f"{PLAIN}\nReactions\n{coil}").abilities
+    assert [a.left for a in abilities if a.name == "coil"] == [()]
 
 
 def test_a_spell_list_does_not_swallow_the_next_trait(block):

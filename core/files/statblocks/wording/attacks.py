@@ -135,7 +135,8 @@ def _aside(draft: Draft, words: str, weapon: Weapon) -> list[str]:
 
 def as_a_rider(draft: Draft) -> Table:
     table, mine = draft.table, f"with {draft.name}"
-    table.pop("cost", None)
+    if (cost := table.pop("cost", None)) in ("bonus", "reaction"):
+        draft.own("attack-cost", value=cost, when=[mine])
     if draft.measured:
         draft.steps.insert(
             0, {"do": "odd", "name": "counts-only", "values": {"damage": draft.measured}}

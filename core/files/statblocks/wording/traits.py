@@ -56,6 +56,7 @@ _BY_NAME = {
     "sure-footed": "advantage on strength and dexterity saving throws.*prone",
     "swarm": "can't regain hit points",
     "turn-resistance": "advantage on saving throws.*turns? undead",
+    "uncanny-dodge": "halves? the (?:attack's )?damage",
     "undead-fortitude": r"constitution saving throw.*\b5 ?(?:\+|plus).*radiant",
     "web-walker": "ignores movement restrictions caused by web",
 }
@@ -220,7 +221,7 @@ def _martial_advantage(draft: Draft, amount: str) -> None:
 
 @phrase(
     f"(?:once per turn, )?@ deals an extra ({DICE}) damage when it hits a target with a weapon "
-    "attack and has advantage on the attack roll, or when the target is within "
+    "attack and has advantage on the attack roll,? or when the target is within "
     "5 ft of an ally of @ "
     "that isn't incapacitated and @ doesn't have disadvantage on the attack roll"
 )

@@ -55,6 +55,8 @@ def aim(ctx: RuleContext, attack: AttackContext) -> None:
             why = f"{who} cannot attack {target.name} with {attack.weapon.name}"
             why += f" while {in_words(causes)}." if causes else "."
         ctx.refuse(why, f"`sheet {who}` shows what holds it.")
+    if attack.cost == "attack":
+        attack.cost = next((a.text for a in _attackers(ctx, attack, "attack-cost")), attack.cost)
     for away in applying(ctx, target, "untouchable", "", _moment(attack), who)[:1]:
         ctx.refuse(f"{target.name} is out of reach, under {away.name}.", "Choose another target.")
     if attack.ability and not ctx.detail("ability"):

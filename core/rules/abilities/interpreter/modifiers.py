@@ -82,6 +82,7 @@ GIVES = {
     "no-reactions": "takes no reactions",
     "no-spells": "cannot cast spells",
     "reactions": "{value} reactions a round",
+    "attack-cost": "its attack takes a {value} action",
     "spell-cost": "its spell takes a {value} action",
     "spell-targets": "its spell has {value} more targets",
     "spell-range": "its spell has {value} times the range",

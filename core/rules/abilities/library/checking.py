@@ -29,7 +29,10 @@ _CLAUSES = ("when", "only", "needs", "test", "advantage", "disadvantage")
 _FIGURES = ("size", "range", "targets", "rays", "dc", "uses", "price", "bonus")
 _THROWN = ("dice", "max_hp", "amount", "rounds", "distance", "hp", "by", "roll")
 _ROLLED = ("bonus", "damage-bonus", "healing-bonus", "weapon-die", "weapon-damage")
-_WORDED = {"weapon-ability": (*ABILITIES, "casting"), "spell-cost": ("action", "bonus", "reaction")}
+_WORDED = {
+    "weapon-ability": (*ABILITIES, "casting"),
+    **dict.fromkeys(("attack-cost", "spell-cost"), ("action", "bonus", "reaction")),
+}
 _DEFENCES = (*DAMAGE_TYPES, "all")
 ON: dict[str, Collection[str]] = {
     **dict.fromkeys(("resist", "vulnerable", "absorbs"), _DEFENCES),
