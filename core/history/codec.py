@@ -15,11 +15,11 @@ _read_commit = msgspec.json.Decoder(Commit).decode
 # Format 2 only added keys and tags, so the same types read both.
 _READERS = {1: _read_commit, 2: _read_commit}
 _UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
-# A line as it is written here, its start in each format, and the place of its commit.
-_LINE = b'{"format":%d,"seal":"%b","commit":%b}'
+# How a line that is written here starts in each format, and the place of its commit.
+_OPENINGS = {format: b'{"format":%d,"seal":"' % format for format in _READERS}
 _STARTS = {b'{"format":%d,' % format: format for format in _READERS}
 _START = len(b'{"format":1,')
-_BODY = slice(len(_LINE % (1, b"0" * 64, b"")) - 1, -1)
+_BODY = slice(len(_OPENINGS[1]) + 64 + len(b'","commit":'), -1)
 
 
 class _Versioned(Struct, gc=False):
@@ -33,7 +33,7 @@ class _Sealed(_Versioned, forbid_unknown_fields=True, gc=False):
 
 def _sealed(previous: str, body: bytes | Raw, format: int) -> tuple[str, bytes]:
     seal = sha256(previous.encode() + body).hexdigest()
-    return seal, _LINE % (format, seal.encode(), body)
+    return seal, b"".join((_OPENINGS[format], seal.encode(), b'","commit":', body, b"}"))
 
 
 def seal_commit(previous: str, commit: Commit, format: int = FORMAT) -> tuple[str, bytes]:

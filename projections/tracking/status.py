@@ -181,7 +181,7 @@ def _left(c: Creature) -> tuple[tuple[int, ...], dict[str, int]]:
 
 
 def _combatants(creatures: Iterable[Creature], state: State) -> tuple[Combatant, ...]:
-    kept_up, combatants = _concentrations(state), []
+    kept_up, combatants = _concentrations(state) if state.borne else {}, []
     zeros: dict[str, int | None] = dict.fromkeys(state.opened.gauges, 0)
     for c in creatures:
         names, effects = _effects(c, state.round) if c.effects else ((), ())
