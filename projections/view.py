@@ -61,9 +61,7 @@ class View:
         viewer = THE_PLAYERS if players else viewer
         with fight._reading() as timeline:
             self._state, self.seal = timeline.state, timeline.seal
-            self.hiding = None
-            if viewer is not THE_REFEREE:
-                self.hiding = filter_for(viewer, self._state, timeline.retired.values())
+            self.hiding = filter_for(viewer, self._state, timeline.retired.values())
             self._entries = timeline.track.entries[:]
             self.seeded = self._state.opened.seed is not None
             self._commits, self._contested = len(timeline.commits), bool(timeline.contests)
