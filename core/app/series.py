@@ -4,7 +4,7 @@ A series is a generator of actions that reads the timeline as it goes. They are 
 One that is refused is left out and the rest stand, since their dice have been rolled.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,7 @@ from ..errors import MissingDie, Misuse, Refusal, face_option
 from ..history.commits import Faces
 from ..history.timeline import Timeline
 from ..model import actions as a
-from ..model.outcomes import TurnLost, TurnSkipped, TurnStarted, Used
+from ..model.outcomes import Outcome, TurnLost, TurnSkipped, TurnStarted, Used
 from ..model.state import Creature, State
 from ..rules.common.weapons import carried
 from ..schema.verbs import VERBS
@@ -70,14 +70,20 @@ def _all_attacks(timeline: Timeline, notes: list[str], action: a.Attack) -> Seri
             return
         if state.windows or state[who].state != "up":
             return
-        used = (x for x in timeline.entries[-1].outcomes if isinstance(x, Used) and not x.how)
-        done = [x.ability for x in used if x.who == who]
-        if isinstance(named := action.details.get("use"), tuple) and done:
-            from ..rules.abilities.library.naming import find_ability
+        action = going_on(action, timeline.entries[-1].outcomes)
 
-            rest = tuple(name for name in named if not find_ability(str(name), done))
-            details = {key: value for key, value in action.details.items() if key != "use"}
-            action = replace(action, details=details | ({"use": rest} if rest else {}))
+
+def going_on(attack: a.Attack, outcomes: Iterable[Outcome]) -> a.Attack:
+    """The attack after one with these outcomes: without what --use has set going already."""
+    used = (x for x in outcomes if isinstance(x, Used) and not x.how)
+    done = [x.ability for x in used if x.who == attack.actor]
+    if not (done and isinstance(named := attack.details.get("use"), tuple)):
+        return attack
+    from ..rules.abilities.library.naming import find_ability
+
+    rest = tuple(name for name in named if not find_ability(str(name), done))
+    details = {key: value for key, value in attack.details.items() if key != "use"}
+    return replace(attack, details=details | ({"use": rest} if rest else {}))
 
 
 def _next_weapon(timeline: Timeline, action: a.Attack) -> str | None:

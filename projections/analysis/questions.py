@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from ...core.app.series import going_on
 from ...core.engine.requests import Ref
 from ...core.engine.resolve import Resolver
 from ...core.engine.responses import candidates, trigger_of
@@ -70,7 +71,8 @@ def _routine(trial: Trial, attack: a.Attack) -> list[a.Attack]:
         attacks.append(replace(attack, weapon=weapon or None))
         if ctx.state[who].spent == state[who].spent:
             break
-        state, objections, attack = ctx.state, objections | overridden, _going_on(attack, ctx)
+        state, objections = ctx.state, objections | overridden
+        attack = going_on(attack, ctx.outcomes)
     return attacks or [attack]
 
 
@@ -84,17 +86,6 @@ def _next_weapon(ctx: RuleContext, attack: a.Attack) -> str | None:
     return next_attack(
         ctx, creature, carried(ctx, creature, attack.weapon).name if attack.weapon else ""
     )
-
-
-def _going_on(attack: a.Attack, ctx: RuleContext) -> a.Attack:
-    """Without what --use has set going already."""
-    done = [x.ability for x in ctx.outcomes if isinstance(x, o.Used) and not x.how]
-    if not (done and isinstance(named := attack.details.get("use"), tuple)):
-        return attack
-    from ...core.rules.abilities.library.naming import find_ability
-
-    rest = tuple(name for name in named if not find_ability(str(name), done))
-    return replace(attack, details={**attack.details, "use": rest})
 
 
 def _lenient(rules: Ruleset) -> Ruleset:

@@ -6,10 +6,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from ....errors import Refusal
-from ....model.actions import (
-    Add,
-    Set,
-)
+from ....model.actions import Add, Set
 from ....model.definitions import Ability
 from ....model.state import State
 from ....text.matching import find_keyword
